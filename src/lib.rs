@@ -1,0 +1,21 @@
+//! refsift sifts code cross-reference listings. Many formats come in, one table sits in the
+//! middle, and small pages go out to thin views. `docs/architecture.md` has the map.
+//!
+//! Each module uses only those declared above it.
+
+pub mod model;
+
+pub mod syntax;
+
+pub mod import;
+
+pub mod query;
+
+pub mod tree;
+
+pub mod review;
+
+pub mod export;
+
+#[cfg(not(target_arch = "wasm32"))]
+pub mod cli;

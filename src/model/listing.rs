@@ -1,0 +1,114 @@
+//! A listing: rows, the symbol they are about, and an account of where they came from.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Hits, Marks, Pattern, RowId, Rows, vocabulary};
+
+#[derive(Clone, Debug, Default)]
+pub struct Listing {
+    pub rows: Rows,
+    pub hits: Hits,
+    pub subject: Subject,
+    pub provenance: Provenance,
+    pub marks: Marks,
+    /// Present in a comparison of two listings.
+    pub changes: Option<Changes>,
+}
+
+impl Listing {
+    /// Appends a labelled row of another listing, with its hits and its mark.
+    pub fn copy_row(&mut self, from: &Listing, row: RowId) -> RowId {
+        let copy = self.rows.push(from.rows.get(row));
+        for hit in from.hits.of(row) {
+            self.hits.push(hit);
+        }
+        self.hits.end_row();
+        self.marks.set(copy, from.marks.get(row));
+        if let Some(note) = from.marks.note(row) {
+            self.marks.set_note(copy, Some(note.clone()));
+        }
+        copy
+    }
+}
+
+/// What a listing is about.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Subject {
+    /// An occurrence of any of these is a hit. Empty if nothing is known.
+    pub patterns: Vec<Pattern>,
+    pub basis: Basis,
+    /// The query as the listing's header or the search gave it.
+    pub query: Option<String>,
+}
+
+impl Subject {
+    /// The symbol, or a few of them, for a title.
+    pub fn name(&self) -> Option<String> {
+        const SHOWN: usize = 3;
+        let mut names: Vec<_> = self
+            .patterns
+            .iter()
+            .take(SHOWN)
+            .map(Pattern::to_string)
+            .collect();
+        if self.patterns.len() > SHOWN {
+            names.push(format!("{} more", self.patterns.len() - SHOWN));
+        }
+        (!names.is_empty()).then(|| names.join(", "))
+    }
+}
+
+vocabulary! {
+    /// How the subject came to be known.
+    #[derive(Default)]
+    Basis {
+        #[default]
+        Inferred = "inferred",
+        Header = "header",
+        /// The producer marked each hit, by colour, markup or offset.
+        Marked = "marked",
+        Search = "search",
+        Chosen = "chosen",
+    }
+}
+
+/// All that is known of the input besides its rows, so that no line vanishes.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Provenance {
+    /// The format in words, such as `grep with context`.
+    pub format: String,
+    pub skipped: Vec<SkippedLine>,
+    /// Whole sentences for the user: bytes were replaced, the listing is incomplete…
+    pub notices: Vec<String>,
+    /// The hits that the producer marked, in order of row and then of position.
+    pub marked: Vec<(RowId, Range<u32>)>,
+    /// The rows hold messages about the source, such as a compiler's, so they get no labels.
+    pub is_prose: bool,
+}
+
+/// A line of input that was not understood.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SkippedLine {
+    pub number: u32,
+    pub text: String,
+}
+
+vocabulary! {
+    Change {
+        Same = "same",
+        New = "new",
+        Changed = "changed",
+        Gone = "gone",
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Changes {
+    /// One for each row.
+    pub kinds: Vec<Change>,
+    /// The earlier text of each changed row.
+    pub before: BTreeMap<RowId, String>,
+}

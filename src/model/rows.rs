@@ -1,0 +1,184 @@
+//! The row table: one source line a row.
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use super::{NameColumn, vocabulary};
+
+/// The most text in one listing. Whoever fills a table checks this, so offsets fit in `u32`.
+pub const MAX_TEXT_BYTES: usize = 1 << 30;
+pub const MAX_ROWS: usize = 20_000_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct RowId(pub u32);
+
+impl RowId {
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+vocabulary! {
+    #[derive(Default)]
+    Role {
+        #[default]
+        Match = "match",
+        Context = "context",
+    }
+}
+
+/// One row, borrowed. `text` holds no line feed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Row<'a> {
+    pub path: Option<&'a str>,
+    /// Counts from 1.
+    pub line: Option<u32>,
+    pub role: Role,
+    pub scope: Option<&'a str>,
+    pub tag: Option<&'a str>,
+    pub text: &'a str,
+}
+
+#[derive(Clone, Debug)]
+pub struct Rows {
+    /// Each row's text and a line feed: one scan covers all rows, and neighbours read as source.
+    text: String,
+    /// Row `n` owns `text[bounds[n]..bounds[n + 1]]`, hence one extra entry.
+    bounds: Vec<u32>,
+    /// Zero where the number is unknown.
+    lines: Vec<u32>,
+    roles: Vec<Role>,
+    match_count: usize,
+    pub paths: NameColumn,
+    pub scopes: NameColumn,
+    pub tags: NameColumn,
+}
+
+impl Default for Rows {
+    fn default() -> Self {
+        Self {
+            text: String::new(),
+            bounds: vec![0],
+            lines: Vec::new(),
+            roles: Vec::new(),
+            match_count: 0,
+            paths: NameColumn::default(),
+            scopes: NameColumn::default(),
+            tags: NameColumn::default(),
+        }
+    }
+}
+
+impl Rows {
+    #[inline]
+    pub fn push(&mut self, row: Row) -> RowId {
+        debug_assert!(!row.text.contains('\n'));
+        self.text.push_str(row.text);
+        self.text.push('\n');
+        self.bounds.push(self.text.len() as u32);
+        self.lines.push(row.line.unwrap_or(0));
+        self.roles.push(row.role);
+        self.match_count += usize::from(row.role == Role::Match);
+        self.paths.push(row.path);
+        self.scopes.push(row.scope);
+        self.tags.push(row.tag);
+        RowId(self.lines.len() as u32 - 1)
+    }
+
+    pub fn get(&self, row: RowId) -> Row<'_> {
+        Row {
+            path: self.paths.get(row.index()),
+            line: self.line(row),
+            role: self.role(row),
+            scope: self.scopes.get(row.index()),
+            tag: self.tags.get(row.index()),
+            text: self.text(row),
+        }
+    }
+
+    #[inline]
+    pub fn text(&self, row: RowId) -> &str {
+        &self.text[self.span(row)]
+    }
+
+    #[inline]
+    pub fn line(&self, row: RowId) -> Option<u32> {
+        Some(self.lines[row.index()]).filter(|&line| line != 0)
+    }
+
+    #[inline]
+    pub fn role(&self, row: RowId) -> Role {
+        self.roles[row.index()]
+    }
+
+    /// The text of all rows, each followed by a line feed.
+    pub fn all_text(&self) -> &str {
+        &self.text
+    }
+
+    /// Where a row's text lies in [`Self::all_text`], less its line feed.
+    #[inline]
+    pub fn span(&self, row: RowId) -> Range<usize> {
+        self.bounds[row.index()] as usize..self.bounds[row.index() + 1] as usize - 1
+    }
+
+    /// Whether `row` is the source line right after the row before it.
+    #[inline]
+    pub fn continues(&self, row: RowId) -> bool {
+        self.lines_after_previous(row) == Some(1)
+    }
+
+    /// Whether `row` lists the same source line as the row before it, as `--vimgrep` does.
+    #[inline]
+    pub fn repeats(&self, row: RowId) -> bool {
+        self.lines_after_previous(row) == Some(0) && self.text(row) == self.text(RowId(row.0 - 1))
+    }
+
+    #[inline]
+    fn lines_after_previous(&self, row: RowId) -> Option<u32> {
+        let previous = RowId(row.0.checked_sub(1)?);
+        let paths = self.paths.ids();
+        let distance = self.line(row)?.checked_sub(self.line(previous)?)?;
+        (paths[row.index()] == paths[previous.index()]).then_some(distance)
+    }
+
+    pub fn ids(
+        &self,
+    ) -> impl DoubleEndedIterator<Item = RowId> + ExactSizeIterator + Clone + use<> {
+        (0..self.len() as u32).map(RowId)
+    }
+
+    pub fn len(&self) -> usize {
+        self.lines.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.lines.is_empty()
+    }
+
+    pub fn match_count(&self) -> usize {
+        self.match_count
+    }
+
+    /// Makes room at once. WebAssembly memory never shrinks, so growth by doubling is paid for.
+    pub fn reserve(&mut self, more_rows: usize, more_bytes: usize) {
+        self.text.reserve_exact(more_bytes);
+        self.bounds.reserve_exact(more_rows);
+        self.lines.reserve_exact(more_rows);
+        self.roles.reserve_exact(more_rows);
+        for column in [&mut self.paths, &mut self.scopes, &mut self.tags] {
+            column.reserve(more_rows);
+        }
+    }
+
+    pub fn shrink_to_fit(&mut self) {
+        self.text.shrink_to_fit();
+        self.bounds.shrink_to_fit();
+        self.lines.shrink_to_fit();
+        self.roles.shrink_to_fit();
+        for column in [&mut self.paths, &mut self.scopes, &mut self.tags] {
+            column.shrink_to_fit();
+        }
+    }
+}
