@@ -1,0 +1,87 @@
+//! CSV for spreadsheets: one record a row, with the distinct labels of its hits side by side.
+//!
+//! No cell can be read as a formula. Cells lose their indentation, one that then starts like a
+//! formula gains a `'`, and all are quoted, since importers may split at `;` and tabs too.
+
+use csv::{ByteRecord, QuoteStyle, WriterBuilder};
+
+use super::{Export, Part};
+use crate::model::{Access, Change, Label, Mark, Place};
+
+const COLUMNS: [&str; 13] = [
+    "path", "line", "role", "scope", "tag", "text", "access", "member", "via", "callee", "in",
+    "mark", "note",
+];
+const COMPARISON_COLUMNS: [&str; 2] = ["change", "before"];
+const FORMULA_STARTS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
+/// Keeps the search for repeats short on a line with thousands of hits.
+const REPEATS_WINDOW: usize = 16;
+
+const LABELS: [for<'a> fn(&Label<'a>) -> Option<&'a str>; 5] = [
+    |label| label.access.map(Access::word),
+    |label| label.member,
+    |label| label.via,
+    |label| label.callee,
+    |label| label.place.map(Place::word),
+];
+
+pub fn write(export: &Export, part: Part, out: &mut Vec<u8>) {
+    write_records(export, part, out).expect("records of one length always fit in a vector");
+}
+
+fn write_records(export: &Export, part: Part, out: &mut Vec<u8>) -> csv::Result<()> {
+    let listing = export.listing;
+    let mut writer = WriterBuilder::new()
+        .quote_style(QuoteStyle::Always)
+        .from_writer(out);
+    if part.previous.is_none() {
+        let more = listing.changes.iter().flat_map(|_| COMPARISON_COLUMNS);
+        writer.write_record(COLUMNS.into_iter().chain(more))?;
+    }
+    let mut record = ByteRecord::new();
+    let (mut labels, mut values, mut joined) = (Vec::new(), Vec::new(), String::new());
+    for &id in part.rows {
+        let row = listing.rows.get(id);
+        let mut digits = itoa::Buffer::new();
+        let line = row.line.map(|line| digits.format(line));
+        let role = Some(row.role.word());
+        record.clear();
+        for cell in [row.path, line, role, row.scope, row.tag, Some(row.text)] {
+            push_cell(&mut record, cell);
+        }
+        labels.clear();
+        labels.extend(listing.hits.of(id).map(|hit| hit.label));
+        for value_of in LABELS {
+            values.clear();
+            joined.clear();
+            for value in labels.iter().filter_map(value_of) {
+                let mut recent = values.iter().rev().take(REPEATS_WINDOW);
+                if !value.is_empty() && !recent.any(|&earlier| earlier == value) {
+                    values.push(value);
+                    joined.extend([" ", value]);
+                }
+            }
+            push_cell(&mut record, Some(&joined));
+        }
+        let mark = Some(listing.marks.get(id)).filter(|&mark| mark != Mark::None);
+        push_cell(&mut record, mark.map(Mark::word));
+        push_cell(&mut record, listing.marks.note(id).map(|note| &**note));
+        if listing.changes.is_some() {
+            push_cell(&mut record, export.change(id).map(Change::word));
+            push_cell(&mut record, export.before(id));
+        }
+        writer.write_byte_record(&record)?;
+    }
+    Ok(writer.flush()?)
+}
+
+fn push_cell(record: &mut ByteRecord, text: Option<&str>) {
+    let text = text.unwrap_or_default().trim_start();
+    let visible =
+        text.trim_start_matches(|first: char| first.is_control() || first.is_whitespace());
+    if visible.starts_with(FORMULA_STARTS) {
+        record.push_field(format!("'{text}").as_bytes());
+    } else {
+        record.push_field(text.as_bytes());
+    }
+}

@@ -1,0 +1,38 @@
+//! OpenGrok's "Lines Matching" text. Its rows name no file, so `xref: PATH` precedes each file's.
+
+use super::plain::{push, push_harmless, push_number};
+use super::{Export, Part};
+
+pub fn write(export: &Export, part: Part, out: &mut Vec<u8>) {
+    let rows = &export.listing.rows;
+    if let (None, Some(query)) = (part.previous, &export.listing.subject.query) {
+        push(out, "Lines Matching ");
+        push_harmless(out, query);
+        out.push(b'\n');
+    }
+    let mut path = part.previous.and_then(|row| rows.paths.get(row.index()));
+    for &id in part.rows {
+        let row = rows.get(id);
+        if row.path != path {
+            path = row.path;
+            push(out, "xref: ");
+            push_harmless(out, path.unwrap_or(super::UNKNOWN_PATH));
+            out.push(b'\n');
+        }
+        if let Some(line) = row.line {
+            push_number(out, line as usize);
+            out.push(b' ');
+        }
+        push(out, row.text);
+        if let Some(scope) = row.scope {
+            push(out, "  in ");
+            push_harmless(out, scope);
+            push(out, "()");
+        }
+        if let Some(tag) = row.tag {
+            push(out, "  ");
+            push_harmless(out, tag);
+        }
+        out.push(b'\n');
+    }
+}
