@@ -17,5 +17,8 @@ pub mod review;
 
 pub mod export;
 
+#[cfg(target_arch = "wasm32")]
+pub mod site;
+
 #[cfg(not(target_arch = "wasm32"))]
 pub mod cli;

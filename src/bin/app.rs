@@ -1,0 +1,6 @@
+//! The page, which Trunk builds for the browser.
+
+fn main() {
+    #[cfg(target_arch = "wasm32")]
+    refsift::ui::run();
+}

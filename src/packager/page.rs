@@ -1,0 +1,86 @@
+//! Writes the HTML of both builds. They share their style and script, and differ in where the
+//! assets are.
+//!
+//! Invariant: the policy names the one script that may run, and no other origin.
+
+use crate::{asset::integrity, inputs};
+use anyhow::{Context, Result, ensure};
+use base64::prelude::*;
+use serde_json::Value;
+use std::path::Path;
+
+/// What the site may ask of its own origin. The single file may ask for nothing.
+pub const SITE_SOURCES: &str =
+    "connect-src 'self'; manifest-src 'self'; img-src 'self' data:; worker-src 'self' blob:";
+pub const SINGLE_FILE_SOURCES: &str = "img-src data:; worker-src blob:";
+
+pub struct Page {
+    template: String,
+    notice: String,
+    icon: String,
+    style: String,
+    script: String,
+    worker_script: String,
+}
+
+impl Page {
+    pub fn read(source: &Path, stage: &Path) -> Result<Self> {
+        let own = |name| inputs::text(&source.join("static").join(name));
+        let built = |name| inputs::take(&stage.join(name), inputs::text);
+        Ok(Self {
+            template: built("index.html")?,
+            notice: own("NOTICE.txt")?,
+            icon: BASE64_STANDARD.encode(own("icon.svg")?),
+            style: inputs::styles(source)?,
+            script: built("app.js")? + &own("boot.js")?,
+            worker_script: built("worker.js")? + &own("worker-boot.js")?,
+        })
+    }
+
+    /// `index` is what `static/types.d.ts` calls `Index`, and `extra` is more HTML for the head.
+    pub fn render(&self, sources: &str, index: &Value, extra: &str) -> Result<String> {
+        let (before, after) =
+            (self.template.split_once("</head>")).context("index.html has no </head>")?;
+        let policy = format!(
+            "default-src 'none'; script-src '{}' 'wasm-unsafe-eval'; style-src '{}'; \
+             style-src-attr 'unsafe-inline'; base-uri 'none'; form-action 'none'; {sources}",
+            integrity(self.script.as_bytes()),
+            integrity(self.style.as_bytes()),
+        );
+        let index = index.to_string().replace('<', "\\u003c");
+        Ok([
+            before.trim_end(),
+            &format!(r#"<meta http-equiv="Content-Security-Policy" content="{policy}">"#),
+            &data_block("refsift-notice", &self.notice)?,
+            &format!(
+                r#"<link rel="icon" href="data:image/svg+xml;base64,{}">"#,
+                self.icon
+            ),
+            &raw_element("style", "", &self.style)?,
+            &data_block("refsift-index", &index)?,
+            &data_block("refsift-worker", &self.worker_script)?,
+            extra,
+            &raw_element("script", "", &self.script)?,
+            "</head>",
+            after.trim_start(),
+        ]
+        .join("\n"))
+    }
+}
+
+/// Text that the browser keeps, but neither shows nor runs.
+pub fn data_block(id: &str, text: &str) -> Result<String> {
+    raw_element("script", &format!(r#" type="text/plain" id="{id}""#), text)
+}
+
+/// HTML has no escapes inside these elements, so text that would end one early is refused.
+fn raw_element(tag: &str, attributes: &str, text: &str) -> Result<String> {
+    let lowercase = text.to_ascii_lowercase();
+    for ending in [&format!("</{tag}"), "<!--"] {
+        ensure!(
+            !lowercase.contains(ending),
+            "cannot put `{ending}` inside <{tag}{attributes}>"
+        );
+    }
+    Ok(format!("<{tag}{attributes}>{text}</{tag}>"))
+}

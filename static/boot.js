@@ -1,0 +1,110 @@
+// Starts the page in both builds, and does what cannot wait for WebAssembly. `src/site/boot.rs`
+// is the other side of `refsiftBoot`.
+(() => {
+  "use strict";
+
+  /** Leaves the network to the first listing before the offline copy is fetched. */
+  const OFFLINE_COPY_DELAY_MS = 500;
+
+  /** @param {string} id */
+  const dataBlock = (id) => document.getElementById(id)?.textContent ?? "";
+
+  /** @type {Index} */
+  const index = JSON.parse(dataBlock("refsift-index"));
+  const storageName = `refsift:${(index.site ? new URL(".", location.href) : location).pathname}`;
+
+  /** @param {Embedded} asset */
+  function unpack({ element }) {
+    const binary = atob(dataBlock(element));
+    const bytes = new Uint8Array(binary.length);
+    for (let i = 0; i < bytes.length; i++) bytes[i] = binary.charCodeAt(i);
+    return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip")));
+  }
+
+  /** @param {Link} asset */
+  async function download({ url, integrity }) {
+    const response = await fetch(url, { integrity }).catch(() => null);
+    if (!response?.ok) {
+      throw new Error("the site is out of reach or has been updated. Reconnect, then reload");
+    }
+    // On a first visit there is no service worker yet to do this. The page works without it.
+    keep(url, response.clone()).catch(() => {});
+    return response;
+  }
+
+  /** @param {string} url @param {Response} response */
+  async function keep(url, response) {
+    const cache = await caches.open(storageName);
+    if (!(await cache.match(url))) await cache.put(url, response);
+  }
+
+  /** @param {Asset} asset */
+  const load = async (asset) => ("url" in asset ? download(asset) : unpack(asset));
+
+  /** @param {Asset} asset */
+  async function compile(asset) {
+    const response = await load(asset);
+    return response.headers.get("Content-Type") === "application/wasm"
+      ? WebAssembly.compileStreaming(response)
+      : WebAssembly.compile(await response.arrayBuffer());
+  }
+
+  /** Resolves once a deployment other than this page's is ready to work offline. */
+  async function workOffline() {
+    const container = navigator.serviceWorker;
+    if (!index.site || !container) return new Promise(() => {});
+    const { build } = index.site;
+    const greet = () => container.controller?.postMessage(build);
+    const updated = new Promise((resolve) => {
+      container.onmessage = (event) => event.data !== build && resolve(undefined);
+    });
+    container.addEventListener("controllerchange", greet);
+    await Promise.allSettled([pageModule, workerModule]);
+    await new Promise((resolve) => setTimeout(resolve, OFFLINE_COPY_DELAY_MS));
+    // Both fail when offline, or where storage is refused.
+    const check = async () => {
+      const registration = await container.register("service-worker.js");
+      await registration.update();
+      // A worker that is about to be replaced may be older than this page.
+      if (!registration.installing && !registration.waiting) greet();
+    };
+    const checkIfVisible = () => document.hidden || check().catch(() => {});
+    check().catch(() => {});
+    document.addEventListener("visibilitychange", checkIfVisible);
+    addEventListener("online", checkIfVisible);
+    return updated;
+  }
+
+  async function start() {
+    await new Promise((resolve) => addEventListener("DOMContentLoaded", resolve));
+    // The single file cannot fetch itself, so it remembers how it looked before the app ran.
+    const pristine = /** @type {Element} */ (document.documentElement.cloneNode(true));
+    pristine.querySelector("#refsift-report")?.remove();
+    const boot = {
+      storageName,
+      load: async (/** @type {string} */ asset) => (await load(JSON.parse(asset))).blob(),
+      workerModule: () => (workerModule = workerModule.catch(() => compile(index.worker))),
+      updated: () => updated,
+      ownSource: () => `<!doctype html>\n${pristine.outerHTML}\n`,
+    };
+    Object.assign(globalThis, { refsiftBoot: boot });
+    await wasm_bindgen({ module_or_path: await pageModule });
+  }
+
+  const pageModule = compile(index.page);
+  let workerModule = compile(index.worker);
+  // Whoever needs a module reports its failure.
+  Promise.allSettled([pageModule, workerModule]);
+  const updated = workOffline().catch(() => new Promise(() => {}));
+
+  start().catch((error) => {
+    const alert = document.createElement("p");
+    alert.setAttribute("role", "alert");
+    const advice =
+      error.name === "CompileError" || error.name === "ReferenceError"
+        ? " It needs WebAssembly with SIMD: Chrome 111, Firefox 121, Safari 16.4 or later."
+        : "";
+    alert.textContent = `refsift could not start: ${error.message}.${advice}`;
+    document.body.replaceChildren(alert);
+  });
+})();

@@ -1,0 +1,74 @@
+// Keeps the site working without its server. The packager puts `DEPLOYMENT` above this text.
+//
+// Every cached URL holds a hash of its content, so one cache serves all deployments without mixing
+// them, and a new worker can take over at once: an older page still gets the files that it names.
+"use strict";
+
+/** How long a visit waits for a newer page before it settles for the offline one. */
+const PATIENCE_MS = 1000;
+
+const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
+const root = new URL(".", location.href);
+const cacheName = `refsift:${root.pathname}`;
+
+/** @param {URL} url */
+const isPage = ({ pathname }) => [root.pathname, `${root.pathname}index.html`].includes(pathname);
+
+/** Fetches whatever is missing, and fails unless all of it is this deployment's. */
+async function fill() {
+  const cache = await caches.open(cacheName);
+  const add = async (/** @type {Link} */ { url, integrity }) => {
+    if (!(await cache.match(url))) await cache.add(new Request(url, { integrity }));
+  };
+  await Promise.all(DEPLOYMENT.eager.map(add));
+}
+
+/** Drops other deployments' files, unless another tab or a newer worker may need them. */
+async function prune() {
+  const cache = await caches.open(cacheName);
+  const requests = await cache.keys();
+  const tabs = await worker.clients.matchAll({ includeUncontrolled: true });
+  if (tabs.filter((tab) => isPage(new URL(tab.url))).length > 1) return;
+  if (worker.registration.installing || worker.registration.waiting) return;
+  const current = new Set(DEPLOYMENT.urls.map((url) => new URL(url, root).href));
+  await Promise.all(requests.filter(({ url }) => !current.has(url)).map((old) => cache.delete(old)));
+}
+
+/** @param {Request} request */
+async function page(request) {
+  const fresh = fetch(request, { cache: "no-cache" }).catch(() => null);
+  /** @type {Promise<null>} */
+  const timeout = new Promise((resolve) => setTimeout(resolve, PATIENCE_MS, null));
+  const response = await Promise.race([fresh, timeout]);
+  // A redirect is passed on: a private site sends its visitors to sign in.
+  if (response?.ok || response?.type === "opaqueredirect") return response;
+  return new Response(DEPLOYMENT.page, { headers: { "Content-Type": "text/html; charset=utf-8" } });
+}
+
+/** @param {Request} request */
+async function asset(request) {
+  const cached = await caches.match(request, { cacheName, ignoreVary: true }).catch(() => null);
+  return cached ?? fetch(request);
+}
+
+worker.addEventListener("install", (event) => {
+  event.waitUntil(fill().then(() => worker.skipWaiting()));
+});
+
+worker.addEventListener("activate", (event) => event.waitUntil(worker.clients.claim()));
+
+// A page sends its build, and learns ours. Filling again repairs a cache that something cleared.
+worker.addEventListener("message", (event) => {
+  event.source?.postMessage(DEPLOYMENT.build);
+  if (event.data === DEPLOYMENT.build) event.waitUntil(Promise.allSettled([prune(), fill()]));
+});
+
+worker.addEventListener("fetch", (event) => {
+  const { request } = event;
+  const url = new URL(request.url);
+  if (request.method !== "GET" || url.origin !== root.origin) return;
+  if (isPage(url)) event.respondWith(page(request));
+  else if (request.mode !== "navigate" || url.pathname === `${root.pathname}refsift.html`) {
+    event.respondWith(asset(request));
+  }
+});
