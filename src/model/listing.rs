@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Hits, Marks, Pattern, RowId, Rows, vocabulary};
+use super::{Hits, Marks, NameColumn, Pattern, RowId, Rows, vocabulary};
 
 #[derive(Clone, Debug, Default)]
 pub struct Listing {
@@ -16,6 +17,8 @@ pub struct Listing {
     pub marks: Marks,
     /// Present in a comparison of two listings.
     pub changes: Option<Changes>,
+    /// Each row's statement shape, worked out on first use. Whoever changes the hits empties it.
+    pub shapes: OnceLock<NameColumn>,
 }
 
 impl Listing {

@@ -122,6 +122,21 @@ impl Expr {
         terms
     }
 
+    /// The field that every term is about, if they agree on one.
+    pub(super) fn only_field(&self) -> Option<Field> {
+        match self {
+            Self::Term(term) => term.field,
+            Self::Not(inner) => inner.only_field(),
+            Self::And(parts) | Self::Or(parts) => {
+                let field = parts.first()?.only_field()?;
+                parts[1..]
+                    .iter()
+                    .all(|part| part.only_field() == Some(field))
+                    .then_some(field)
+            }
+        }
+    }
+
     fn collect_terms<'a>(&'a self, wanted: bool, terms: &mut Vec<&'a Term>) {
         match self {
             Self::Term(term) => terms.extend(wanted.then_some(term)),

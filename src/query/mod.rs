@@ -1,5 +1,23 @@
 //! The grammar that the filter and the search share, and the filter itself.
+//!
+//! ```
+//! # let listing = refsift::model::Listing::default();
+//! let filter = refsift::query::Filter::new("via:qhp access:write")?;
+//! for row in filter.select(&listing).rows {
+//!     println!("{}", listing.rows.text(row));
+//! }
+//! # Ok::<(), refsift::query::QueryError>(())
+//! ```
 
+mod column;
+mod context;
+pub mod edit;
+mod filter;
 mod grammar;
+mod values;
 
+pub use column::Column;
+pub use context::WithContext;
+pub use filter::{Filter, Selection, Sifted, rows_of};
 pub use grammar::{Dialect, Expr, Field, QueryError, Term, Value, parse};
+pub use values::{NameMatcher, path_matcher};

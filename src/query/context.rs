@@ -1,0 +1,74 @@
+//! Keeps context rows with their match, however the matches are filtered or ordered.
+
+use std::ops::Range;
+
+use crate::model::{Role, RowId, Rows};
+
+/// Hands out each match row with its context, leaving out what it gave for the match just before.
+pub struct WithContext<'a> {
+    rows: &'a Rows,
+    has_context: bool,
+    last_match: u32,
+    last_end: u32,
+}
+
+impl<'a> WithContext<'a> {
+    pub fn new(rows: &'a Rows) -> Self {
+        Self {
+            rows,
+            has_context: rows.match_count() < rows.len(),
+            last_match: 0,
+            last_end: 0,
+        }
+    }
+
+    #[inline]
+    pub fn around(&mut self, RowId(row): RowId) -> Range<u32> {
+        if !self.has_context {
+            return row..row + 1;
+        }
+        let (before, after) = (self.gap_ending_at(row), self.gap_starting_at(row + 1));
+        let mut start = self.split(before).1;
+        if self.last_match < row {
+            start = start.max(self.last_end);
+        }
+        (self.last_match, self.last_end) = (row, self.split(after).0);
+        start..self.last_end
+    }
+
+    fn is_context(&self, row: u32) -> bool {
+        self.rows.role(RowId(row)) == Role::Context
+    }
+
+    fn gap_ending_at(&self, end: u32) -> Range<u32> {
+        end - (0..end)
+            .rev()
+            .take_while(|&row| self.is_context(row))
+            .count() as u32..end
+    }
+
+    fn gap_starting_at(&self, start: u32) -> Range<u32> {
+        start
+            ..start
+                + (start..self.rows.len() as u32)
+                    .take_while(|&row| self.is_context(row))
+                    .count() as u32
+    }
+
+    /// Where the earlier match's share of a run of context rows ends, and the later one's starts.
+    fn split(&self, gap: Range<u32>) -> (u32, u32) {
+        if gap.start == 0 || gap.end as usize == self.rows.len() {
+            return (gap.end, gap.start);
+        }
+        let paths = self.rows.paths.ids();
+        let same_path = |one: u32, other: u32| paths[one as usize] == paths[other as usize];
+        let follows = |row: u32| match self.rows.line(RowId(row)) {
+            Some(_) if same_path(gap.start - 1, gap.end) => self.rows.continues(RowId(row)),
+            _ => same_path(row - 1, row),
+        };
+        match (gap.start..=gap.end).find(|&row| !follows(row)) {
+            Some(first_apart) => (first_apart, first_apart),
+            None => (gap.end, gap.start),
+        }
+    }
+}

@@ -1,0 +1,245 @@
+//! Runs a filter over a listing's hits. A row stays if the whole expression holds for one of them.
+
+use std::ops::{Range, RangeInclusive};
+
+use super::grammar::parse_clauses;
+use super::values::{field_matcher, line_range, text_finder};
+use super::{Column, Dialect, Expr, Field, NameMatcher, QueryError, WithContext};
+use crate::model::{Finder, HitId, Listing, Role, RowId};
+
+/// The default lets everything through.
+#[derive(Clone, Debug, Default)]
+pub struct Filter {
+    /// The tests that must all pass, each with the field that it is wholly about, if there is one.
+    clauses: Vec<(Option<Field>, Test)>,
+    highlights: Vec<Finder>,
+}
+
+#[derive(Clone, Debug)]
+enum Test {
+    Text(Finder),
+    Line(RangeInclusive<u32>),
+    Field(Field, NameMatcher),
+    Not(Box<Test>),
+    All(Vec<Test>),
+    Any(Vec<Test>),
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Selection {
+    /// The rows that stay, with their context, in listing order.
+    pub rows: Vec<RowId>,
+    pub hits: Vec<HitId>,
+}
+
+/// The hits that pass, and what each facet counts.
+#[derive(Clone, Debug, Default)]
+pub struct Sifted {
+    pub hits: Vec<HitId>,
+    without: Vec<(Field, Vec<HitId>)>,
+}
+
+impl Sifted {
+    /// The hits that would pass but for the filter's terms on this field.
+    pub fn ignoring(&self, field: Field) -> &[HitId] {
+        self.without
+            .iter()
+            .find(|(other, _)| *other == field)
+            .map_or(&self.hits, |(_, hits)| hits)
+    }
+}
+
+impl Filter {
+    pub fn new(text: &str) -> Result<Self, QueryError> {
+        let mut filter = Self::default();
+        for (clause, _) in parse_clauses(text, Dialect::Filter)? {
+            filter
+                .clauses
+                .push((clause.only_field(), Test::new(&clause)?));
+            for term in clause
+                .wanted_terms()
+                .into_iter()
+                .filter(|term| term.field.is_none())
+            {
+                filter.highlights.push(text_finder(term)?);
+            }
+        }
+        Ok(filter)
+    }
+
+    pub fn select(&self, listing: &Listing) -> Selection {
+        let hits = self.keep(listing, match_entries(listing), |_| true);
+        let mut context = WithContext::new(&listing.rows);
+        let rows = if self.clauses.is_empty() {
+            listing
+                .rows
+                .ids()
+                .take(listing.hits.labelled_rows())
+                .collect()
+        } else {
+            rows_of(listing, &hits)
+                .flat_map(|row| context.around(row))
+                .map(RowId)
+                .collect()
+        };
+        Selection { rows, hits }
+    }
+
+    pub fn sift(&self, listing: &Listing) -> Sifted {
+        let candidates = self.keep(listing, match_entries(listing), |field| field.is_none());
+        let mut fields: Vec<Field> = self
+            .clauses
+            .iter()
+            .filter_map(|(field, _)| *field)
+            .collect();
+        fields.sort_unstable();
+        fields.dedup();
+        let ignoring = |ignored| {
+            self.keep(listing, candidates.clone(), |field| {
+                field.is_some_and(|field| field != ignored)
+            })
+        };
+        let without = fields
+            .into_iter()
+            .map(|field| (field, ignoring(field)))
+            .collect();
+        Sifted {
+            hits: self.keep(listing, candidates, |field| field.is_some()),
+            without,
+        }
+    }
+
+    /// Where the filter's words occur in a line, in no order.
+    pub fn highlights<'a>(&'a self, text: &'a str) -> impl Iterator<Item = Range<usize>> + 'a {
+        self.highlights
+            .iter()
+            .flat_map(move |finder| finder.find_all(text))
+    }
+
+    fn keep(
+        &self,
+        listing: &Listing,
+        hits: Vec<HitId>,
+        applies: impl Fn(Option<Field>) -> bool,
+    ) -> Vec<HitId> {
+        let tests = self.clauses.iter().filter(|(field, _)| applies(*field));
+        tests.fold(hits, |hits, (_, test)| test.keep(listing, hits))
+    }
+}
+
+/// The rows of hits that are in listing order, each once.
+pub fn rows_of<'a>(listing: &'a Listing, hits: &'a [HitId]) -> impl Iterator<Item = RowId> + 'a {
+    let mut last = None;
+    hits.iter()
+        .map(|&hit| listing.hits.row(hit))
+        .filter(move |&row| last.replace(row) != Some(row))
+}
+
+fn match_entries(Listing { rows, hits, .. }: &Listing) -> Vec<HitId> {
+    let mut entries: Vec<_> = (0..hits.entry_count() as u32).map(HitId).collect();
+    if rows.match_count() < rows.len() {
+        entries.retain(|&hit| rows.role(hits.row(hit)) == Role::Match);
+    }
+    entries
+}
+
+impl Test {
+    fn new(expr: &Expr) -> Result<Self, QueryError> {
+        let each = |parts: &[Expr]| parts.iter().map(Self::new).collect::<Result<_, _>>();
+        Ok(match expr {
+            Expr::Not(inner) => Self::Not(Box::new(Self::new(inner)?)),
+            Expr::And(parts) => Self::All(each(parts)?),
+            Expr::Or(parts) => Self::Any(each(parts)?),
+            Expr::Term(term) => match term.field {
+                None => Self::Text(text_finder(term)?),
+                Some(Field::Line) => Self::Line(line_range(term)?),
+                Some(field) => Self::Field(field, field_matcher(field, term)?),
+            },
+        })
+    }
+
+    /// Hits come and go in listing order.
+    fn keep(&self, listing: &Listing, mut hits: Vec<HitId>) -> Vec<HitId> {
+        match self {
+            Self::Text(finder) => keep_with_text(listing, finder, &mut hits),
+            Self::Line(range) => {
+                hits.retain(|&hit| {
+                    range.contains(&listing.rows.line(listing.hits.row(hit)).unwrap_or(0))
+                });
+            }
+            Self::Field(field, matcher) => {
+                let column = Column::new(listing, *field);
+                let passes: Vec<_> = column
+                    .names()
+                    .iter()
+                    .map(|name| matcher.matches(name.unwrap_or_default()))
+                    .collect();
+                let mut keys = column.keys(&hits).into_iter();
+                hits.retain(|_| keys.next().is_some_and(|key| passes[key.index()]));
+            }
+            Self::Not(test) => test.drop_passing(listing, &mut hits),
+            Self::All(tests) => {
+                return tests
+                    .iter()
+                    .fold(hits, |hits, test| test.keep(listing, hits));
+            }
+            Self::Any(tests) => {
+                let mut failing = hits.clone();
+                tests
+                    .iter()
+                    .for_each(|test| test.drop_passing(listing, &mut failing));
+                subtract(&mut hits, &failing);
+            }
+        }
+        hits
+    }
+
+    fn drop_passing(&self, listing: &Listing, hits: &mut Vec<HitId>) {
+        let passing = self.keep(listing, hits.clone());
+        subtract(hits, &passing);
+    }
+}
+
+fn subtract(hits: &mut Vec<HitId>, subset: &[HitId]) {
+    let mut subset = subset.iter().peekable();
+    hits.retain(|hit| subset.next_if_eq(&hit).is_none());
+}
+
+fn keep_with_text(listing: &Listing, finder: &Finder, hits: &mut Vec<HitId>) {
+    /// With fewer candidates than one in this many, reading just their rows beats one long scan.
+    const SPARSE: usize = 16;
+    let span_of = |hit| listing.rows.span(listing.hits.row(hit));
+    let text = listing.rows.all_text();
+    if hits.len() < listing.hits.entry_count() / SPARSE {
+        let mut last = (0..0, false);
+        return hits.retain(|&hit| {
+            let span = span_of(hit);
+            if span != last.0 || span.is_empty() {
+                last = (span.clone(), finder.occurs_in(&text[span]));
+            }
+            last.1
+        });
+    }
+    let (mut kept, mut next) = (0, 0);
+    while let Some(found) = hits
+        .get(next)
+        .and_then(|&hit| finder.find(text, span_of(hit).start))
+    {
+        next += gallop(&hits[next..], |&hit| span_of(hit).end < found.start);
+        while next < hits.len() && span_of(hits[next]).start <= found.start {
+            hits[kept] = hits[next];
+            (kept, next) = (kept + 1, next + 1);
+        }
+    }
+    hits.truncate(kept);
+}
+
+/// `partition_point` for an answer that is likely to be near the start.
+#[inline]
+fn gallop(hits: &[HitId], is_before: impl Fn(&HitId) -> bool) -> usize {
+    let mut end = 1;
+    while end <= hits.len() && is_before(&hits[end - 1]) {
+        end *= 2;
+    }
+    end / 2 + hits[end / 2..(end - 1).min(hits.len())].partition_point(is_before)
+}

@@ -1,0 +1,108 @@
+//! What a field's value matches.
+
+use std::ops::RangeInclusive;
+
+use super::{Field, QueryError, Term, Value};
+use crate::model::{Access, Change, Finder, Mark, Place, wildcard_matches};
+
+/// Tests one name, such as a function or a path.
+#[derive(Clone, Debug)]
+pub enum NameMatcher {
+    Exact(String),
+    Contains(String),
+    Wildcard(String),
+    Regex(Finder),
+}
+
+impl NameMatcher {
+    pub fn matches(&self, name: &str) -> bool {
+        match self {
+            Self::Exact(wanted) => name == wanted,
+            Self::Contains(part) => name.contains(part),
+            Self::Wildcard(pattern) => wildcard_matches(pattern, name),
+            Self::Regex(finder) => finder.occurs_in(name),
+        }
+    }
+}
+
+pub(super) fn text_finder(term: &Term) -> Result<Finder, QueryError> {
+    Finder::new(&term.value.as_text_pattern()).map_err(|error| QueryError::new(error, &term.span))
+}
+
+/// Matches any part of a path. Outside quotes, `^` ties the value to the start and `$` to the end.
+pub fn path_matcher(term: &Term) -> Result<NameMatcher, QueryError> {
+    Ok(match &term.value {
+        Value::Regex(_) => NameMatcher::Regex(text_finder(term)?),
+        Value::Quoted(text) if text.is_empty() => NameMatcher::Exact(String::new()),
+        Value::Bare(text)
+            if text.contains(['*', '?']) || text.starts_with('^') || text.ends_with('$') =>
+        {
+            let (before, text) = text
+                .strip_prefix('^')
+                .map_or(("*", &text[..]), |rest| ("", rest));
+            let (after, text) = text
+                .strip_suffix('$')
+                .map_or(("*", text), |rest| ("", rest));
+            NameMatcher::Wildcard(format!("{before}{text}{after}"))
+        }
+        Value::Bare(text) | Value::Quoted(text) => NameMatcher::Contains(text.clone()),
+    })
+}
+
+pub(super) fn field_matcher(field: Field, term: &Term) -> Result<NameMatcher, QueryError> {
+    let text = term.value.text();
+    let matcher = match &term.value {
+        _ if field == Field::Path => path_matcher(term)?,
+        Value::Regex(_) => NameMatcher::Regex(text_finder(term)?),
+        value if value.has_wildcards() => NameMatcher::Wildcard(text.to_owned()),
+        // People write a member as the code does, and a function as OpenGrok does.
+        Value::Bare(_) if matches!(field, Field::Member | Field::Via) => {
+            NameMatcher::Exact(text.replace("->", "."))
+        }
+        Value::Bare(_) if matches!(field, Field::Func | Field::Callee) => {
+            NameMatcher::Exact(text.strip_suffix("()").unwrap_or(text).to_owned())
+        }
+        _ => NameMatcher::Exact(text.to_owned()),
+    };
+    match fixed_words(field) {
+        Some(words) if !text.is_empty() && !words.iter().any(|word| matcher.matches(word)) => {
+            let message = format!("{}: is one of {}", field.word(), words.join(", "));
+            Err(QueryError::new(message, &term.span))
+        }
+        _ => Ok(matcher),
+    }
+}
+
+/// All the values of a field that has a closed set of them.
+pub(super) fn fixed_words(field: Field) -> Option<&'static [&'static str]> {
+    match field {
+        Field::Access => Some(Access::WORDS),
+        Field::In => Some(Place::WORDS),
+        Field::Mark => Some(Mark::WORDS),
+        Field::Change => Some(Change::WORDS),
+        _ => None,
+    }
+}
+
+/// Reads `10`, `10-90`, `10-` or `-90`. The empty value is line 0, which stands for unknown.
+pub(super) fn line_range(term: &Term) -> Result<RangeInclusive<u32>, QueryError> {
+    let text = term.value.text();
+    let number = |digits: &str, default| {
+        if digits.is_empty() {
+            Some(default)
+        } else {
+            digits.parse().ok()
+        }
+    };
+    let bounds = match text.split_once(['-', '–']) {
+        Some((first, last)) => number(first, 1).zip(number(last, u32::MAX)),
+        None => number(text, 0).map(|line| (line, line)),
+    };
+    match bounds {
+        Some((first, last)) if first <= last => Ok(first..=last),
+        _ => Err(QueryError::new(
+            "line: takes a number or a rising range, such as line:10-90",
+            &term.span,
+        )),
+    }
+}
