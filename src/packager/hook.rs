@@ -6,8 +6,9 @@ use std::{env, path::PathBuf};
 fn main() -> Result<()> {
     let source = folder("TRUNK_SOURCE_DIR")?;
     let stage = folder("TRUNK_STAGING_DIR")?;
-    for name in packager::package(&source, &stage)? {
-        eprintln!("note: seeds/{name} is on the site, but too large for refsift.html");
+    let seeds = source.join(env::var_os("REFSIFT_SEEDS").unwrap_or("seeds".into()));
+    for name in packager::package(&source.join("static"), &seeds, &stage)? {
+        eprintln!("note: the seed {name} is on the site, but too large for refsift.html");
     }
     Ok(())
 }

@@ -12,18 +12,16 @@ pub struct Seed {
     pub asset: Asset,
 }
 
-pub fn seeds(source: &Path) -> Result<Vec<Seed>> {
-    let folder = source.join("seeds");
+pub fn seeds(folder: &Path) -> Result<Vec<Seed>> {
     let read = |name: String| {
         let asset = Asset::named(&format!("seeds/{name}"), bytes(&folder.join(&name))?);
         Ok(Seed { name, asset })
     };
-    file_names(&folder)?.into_iter().map(read).collect()
+    file_names(folder)?.into_iter().map(read).collect()
 }
 
-pub fn styles(source: &Path) -> Result<String> {
-    let folder = source.join("static");
-    let names = file_names(&folder)?;
+pub fn styles(folder: &Path) -> Result<String> {
+    let names = file_names(folder)?;
     let sheets = names.iter().filter(|name| name.ends_with(".css"));
     sheets.map(|name| text(&folder.join(name))).collect()
 }
@@ -53,9 +51,9 @@ fn file_names(folder: &Path) -> Result<Vec<String>> {
         return Ok(names);
     }
     let walk = WalkDir::new(folder).follow_links(true).sort_by_file_name();
-    let visible = walk
-        .into_iter()
-        .filter_entry(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
+    let visible = walk.into_iter().filter_entry(|entry| {
+        entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
+    });
     for entry in visible {
         let entry = entry?;
         if entry.file_type().is_file() {

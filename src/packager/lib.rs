@@ -29,19 +29,19 @@ struct App {
 }
 
 /// Rewrites `stage` in place, and returns the names of the seeds that the single file leaves out.
-pub fn package(source: &Path, stage: &Path) -> Result<Vec<String>> {
+pub fn package(statics: &Path, seeds: &Path, stage: &Path) -> Result<Vec<String>> {
     let wasm = |name| -> Result<Asset> {
         let bytes = inputs::take(&stage.join(format!("{name}_bg.wasm")), inputs::bytes)?;
         Ok(Asset::hashed(name, "wasm", bytes))
     };
     let app = App {
-        page: Page::read(source, stage)?,
+        page: Page::read(statics, stage)?,
         page_wasm: wasm("app")?,
         worker_wasm: wasm("worker")?,
-        seeds: inputs::seeds(source)?,
+        seeds: inputs::seeds(seeds)?,
     };
     let (single_file, left_out) = single_file(&app)?;
-    write_site(&app, &single_file, &source.join("static"), stage)?;
+    write_site(&app, &single_file, statics, stage)?;
     Ok(left_out)
 }
 

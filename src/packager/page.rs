@@ -24,14 +24,14 @@ pub struct Page {
 }
 
 impl Page {
-    pub fn read(source: &Path, stage: &Path) -> Result<Self> {
-        let own = |name| inputs::text(&source.join("static").join(name));
+    pub fn read(statics: &Path, stage: &Path) -> Result<Self> {
+        let own = |name| inputs::text(&statics.join(name));
         let built = |name| inputs::take(&stage.join(name), inputs::text);
         Ok(Self {
             template: built("index.html")?,
             notice: own("NOTICE.txt")?,
             icon: BASE64_STANDARD.encode(own("icon.svg")?),
-            style: inputs::styles(source)?,
+            style: inputs::styles(statics)?,
             script: built("app.js")? + &own("boot.js")?,
             worker_script: built("worker.js")? + &own("worker-boot.js")?,
         })

@@ -71,8 +71,8 @@ pub fn single_file_url() -> Option<String> {
     boot::index().ok()?.site?.single_file.url
 }
 
-/// The single file, without any report. Unlike a download from [`single_file_url`], this is sure
-/// to work offline.
+/// The single file, without any report. Download this rather than [`single_file_url`]: Chromium
+/// sends a link's download past the service worker, so that it fails offline.
 pub async fn single_file() -> Result<Blob, String> {
     let file = match boot::index()?.site {
         Some(site) => boot::load(&site.single_file).await,

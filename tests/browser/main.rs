@@ -1,0 +1,6 @@
+//! Drives the built site in real Chromium and Firefox. `docs/development.md` says how to run it.
+
+#[macro_use]
+pub mod support;
+
+mod harness;

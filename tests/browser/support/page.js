@@ -1,0 +1,102 @@
+// The harness's side in the page. Each call is sent with all of this text.
+/* oxlint-disable no-unused-vars */
+
+/** @param {string} selector @param {string} text */
+function withText(selector, text) {
+  return [...document.querySelectorAll(selector)].filter((e) => e.textContent.includes(text));
+}
+
+/**
+ * Narrows the search, since asking the browser for an accessible name is slow.
+ * @param {string} name
+ */
+function mightBeNamed(name) {
+  const squeeze = (/** @type {string} */ text) => text.replace(/\s/g, "");
+  const nameable = "a, button, input, select, textarea, summary, dialog, [role], [aria-label]";
+  return withText(nameable, "").filter((element) => {
+    const labels = [
+      ...(/** @type {HTMLInputElement} */ (element).labels ?? []),
+      ...(element.ariaLabelledByElements ?? []),
+      element,
+    ];
+    const texts = [
+      ...labels.map((label) => label.textContent),
+      ...["aria-label", "title", "placeholder"].map((key) => element.getAttribute(key)),
+    ];
+    return squeeze(texts.join("")).includes(squeeze(name));
+  });
+}
+
+function settledStatuses() {
+  if (document.querySelector("[role=grid][aria-busy=true]")) return "a busy grid";
+  return withText("[role=status], output", "").map((status) => status.textContent.trim());
+}
+
+/**
+ * Makes the next copy put this on the clipboard, unseen by the page.
+ * @param {[string, string][]} flavours media types and their text
+ */
+function hijackCopy(flavours) {
+  const done = new AbortController();
+  const first = { capture: true, signal: done.signal };
+  addEventListener("keydown", (event) => event.stopImmediatePropagation(), first);
+  addEventListener(
+    "copy",
+    (event) => {
+      for (const [type, text] of flavours) event.clipboardData?.setData(type, text);
+      event.preventDefault();
+      event.stopImmediatePropagation();
+      done.abort();
+    },
+    first,
+  );
+}
+
+/** Pastes land here instead of in the page, once. */
+function hijackPaste() {
+  const listener = (/** @type {ClipboardEvent} */ event) => {
+    Object.assign(window, { pastedText: event.clipboardData?.getData("text/plain") });
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  };
+  Object.assign(window, { pastedText: undefined });
+  addEventListener("paste", listener, { capture: true, once: true });
+}
+
+function logViolations() {
+  if ("isWatched" in window) return;
+  Object.assign(window, { isWatched: true });
+  addEventListener("securitypolicyviolation", ({ effectiveDirective, blockedURI }) =>
+    window.console.error(`${effectiveDirective} refused ${blockedURI}`),
+  );
+}
+
+/**
+ * Moves the files of one input to another, as if they had been picked there as a folder.
+ * @param {HTMLInputElement} from @param {HTMLInputElement} to @param {string[]} paths
+ */
+function pickAsFolder(from, to, paths) {
+  const transfer = new DataTransfer();
+  [...(from.files ?? [])].forEach((file, i) => {
+    transfer.items.add(Object.defineProperty(file, "webkitRelativePath", { value: paths[i] }));
+  });
+  from.remove();
+  to.files = transfer.files;
+  for (const type of ["input", "change"]) to.dispatchEvent(new Event(type, { bubbles: true }));
+}
+
+function addFileInput() {
+  const input = Object.assign(document.createElement("input"), { type: "file", multiple: true });
+  return document.documentElement.appendChild(input);
+}
+
+/** @param {HTMLInputElement} input */
+function dropFilesOf(input) {
+  const dataTransfer = new DataTransfer();
+  for (const file of input.files ?? []) dataTransfer.items.add(file);
+  input.remove();
+  for (const type of ["dragenter", "dragover", "drop"]) {
+    const event = new DragEvent(type, { dataTransfer, bubbles: true, cancelable: true });
+    document.elementFromPoint(innerWidth / 2, innerHeight / 2)?.dispatchEvent(event);
+  }
+}

@@ -1,0 +1,139 @@
+//! Serves a folder on loopback as GitHub Pages would: under a sub-path, and with no headers that
+//! the site could depend on.
+
+use percent_encoding::percent_decode_str;
+use std::fs::File;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+use std::thread::{self, JoinHandle};
+
+#[derive(Clone, Debug)]
+pub struct Request {
+    /// Decoded, from the server's root, without the query.
+    pub path: String,
+    /// The file that was sent, if there was one.
+    pub file: Option<PathBuf>,
+}
+
+#[derive(Default)]
+struct State {
+    /// Each sub-path, and the folder that it serves.
+    sites: Vec<(String, PathBuf)>,
+    requests: Vec<Request>,
+}
+
+pub struct Server {
+    origin: String,
+    state: Arc<Mutex<State>>,
+    running: Option<(Arc<tiny_http::Server>, JoinHandle<()>)>,
+}
+
+impl Server {
+    pub const SUB_PATH: &str = "/team/refsift/";
+
+    pub fn start(folder: &Path) -> Self {
+        let http = Arc::new(tiny_http::Server::http("127.0.0.1:0").unwrap());
+        let state = Arc::<Mutex<State>>::default();
+        let thread = thread::spawn({
+            let (http, state) = (http.clone(), state.clone());
+            move || {
+                http.incoming_requests()
+                    .for_each(|request| answer(request, &state))
+            }
+        });
+        let server = Self {
+            origin: format!("http://{}", http.server_addr()),
+            state,
+            running: Some((http, thread)),
+        };
+        server.deploy(folder);
+        server
+    }
+
+    /// The address of the site, followed by `rest`, such as a fragment.
+    pub fn url(&self, rest: &str) -> String {
+        format!("{}{}{rest}", self.origin, Self::SUB_PATH)
+    }
+
+    /// Replaces the site with another build.
+    pub fn deploy(&self, folder: &Path) {
+        self.deploy_at(Self::SUB_PATH, folder);
+    }
+
+    /// Serves a site under another sub-path of the same origin, and returns its address.
+    pub fn deploy_at(&self, sub_path: &str, folder: &Path) -> String {
+        let sites = &mut self.state.lock().unwrap().sites;
+        sites.insert(0, (sub_path.to_owned(), folder.to_owned()));
+        format!("{}{sub_path}", self.origin)
+    }
+
+    /// The requests since the last call.
+    pub fn take_requests(&self) -> Vec<Request> {
+        std::mem::take(&mut self.state.lock().unwrap().requests)
+    }
+
+    pub fn stop(&mut self) {
+        if let Some((http, thread)) = self.running.take() {
+            http.unblock();
+            thread.join().unwrap();
+        }
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        self.stop();
+    }
+}
+
+fn answer(request: tiny_http::Request, state: &Mutex<State>) {
+    let path = request.url().split('?').next().unwrap_or_default();
+    let path = percent_decode_str(path).decode_utf8_lossy().into_owned();
+    let mut state = state.lock().unwrap();
+    let file = (state.sites.iter())
+        .find_map(|(sub_path, folder)| Some(folder.join(path.strip_prefix(sub_path)?)))
+        .map(|file| {
+            if file.is_dir() {
+                file.join("index.html")
+            } else {
+                file
+            }
+        })
+        .filter(|file| file.is_file() && !path.contains("..") && !path.contains("//"));
+    state.requests.push(Request {
+        path,
+        file: file.clone(),
+    });
+    let head = |status, media_type, length| {
+        // Without the HTTP cache and kept connections, a stopped server is really gone.
+        format!(
+            "HTTP/1.1 {status}\r\nContent-Type: {media_type}\r\nContent-Length: {length}\r\n\
+             Cache-Control: no-store\r\nConnection: close\r\n\r\n"
+        )
+    };
+    thread::spawn(move || -> io::Result<()> {
+        let mut writer = request.into_writer();
+        if let Some(path) = file {
+            let mut file = File::open(&path)?;
+            let length = file.metadata()?.len();
+            writer.write_all(head("200 OK", media_type(&path), length).as_bytes())?;
+            io::copy(&mut file, &mut writer)?;
+        } else {
+            writer.write_all(head("404 Not Found", "text/plain", 0).as_bytes())?;
+        }
+        writer.flush()
+    });
+}
+
+fn media_type(file: &Path) -> &'static str {
+    match file.extension().and_then(|extension| extension.to_str()) {
+        Some("html") => "text/html; charset=utf-8",
+        Some("js") => "text/javascript",
+        Some("json") => "application/json",
+        Some("png") => "image/png",
+        Some("svg") => "image/svg+xml",
+        Some("wasm") => "application/wasm",
+        _ => "application/octet-stream",
+    }
+}
