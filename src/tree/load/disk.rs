@@ -1,0 +1,129 @@
+//! Loads a folder from disk on every core, by the same rules as the page.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use rayon::prelude::*;
+
+use super::builder::{Builder, clean_path};
+use super::ignores::{EXCLUDE, Ignores};
+use super::intake::{IntakeError, Text, decode, read_all};
+use super::{LoadError, MAX_TREE_BYTES, MAX_TREE_FILES, SkipReason};
+use crate::tree::Tree;
+
+/// Reads all of a folder and follows no link in it. A file whose path and text `keep` rejects is
+/// left empty, which saves a single search the time and memory of holding it.
+pub fn read_folder(
+    root: &Path,
+    keep: &(dyn Fn(&str, &str) -> bool + Sync),
+) -> Result<Tree, LoadError> {
+    let mut builder = Builder::default();
+    let files = walk(root, &mut builder)?;
+    let text_bytes = AtomicU64::new(0);
+    let read = |bytes: &mut Vec<u8>, (path, place): (String, PathBuf)| {
+        let room = MAX_TREE_BYTES.saturating_sub(text_bytes.load(Relaxed));
+        match read_file(&place, bytes, room) {
+            Ok(()) => {}
+            Err(IntakeError::Io(_)) => return Ok((path, Err(SkipReason::Unreadable))),
+            Err(IntakeError::Refused(error)) => return Err(error),
+        }
+        let Some(Text { text, is_lossy }) = decode(bytes) else {
+            return Ok((path, Err(SkipReason::Binary)));
+        };
+        let size = text.len() as u64;
+        if text_bytes.fetch_add(size, Relaxed) + size > MAX_TREE_BYTES {
+            return Err(LoadError::TooMuchText);
+        }
+        let text = keep(&path, &text).then(|| text.into_owned());
+        let text = text.unwrap_or_default();
+        Ok((path, Ok(Text { text, is_lossy })))
+    };
+    let contents: Result<Vec<_>, _> = files.into_par_iter().map_init(Vec::new, read).collect();
+    for (path, content) in contents? {
+        match content {
+            Ok(text) => builder.add(path, text)?,
+            Err(reason) => builder.skip(path, reason),
+        }
+    }
+    Ok(builder.finish(&Ignores::default()))
+}
+
+fn read_file(place: &Path, bytes: &mut Vec<u8>, room: u64) -> Result<(), IntakeError> {
+    let mut file = fs::File::open(place).map_err(IntakeError::Io)?;
+    let size = file.metadata().map_err(IntakeError::Io)?.len();
+    read_all(&mut file, bytes, size, room)
+}
+
+type Entries = Vec<(String, PathBuf, fs::FileType)>;
+
+/// Lists a level of folders at a time, so that depth costs no stack.
+fn walk(root: &Path, builder: &mut Builder) -> Result<Vec<(String, PathBuf)>, LoadError> {
+    let mut ignores = Ignores::default();
+    let mut files = Vec::new();
+    let mut level = vec![(String::new(), root.to_owned())];
+    while !level.is_empty() {
+        let listed: Vec<_> = (level.par_drain(..))
+            .map(|(folder, place)| (list(&folder, &place), folder))
+            .collect();
+        for (entries, folder) in listed {
+            let entries = match entries {
+                Ok(entries) => entries,
+                Err(error) if folder.is_empty() => {
+                    return Err(LoadError::Unreadable(error.to_string()));
+                }
+                Err(_) => {
+                    builder.skip(folder, SkipReason::Unreadable);
+                    continue;
+                }
+            };
+            learn_rules(&folder, &entries, &mut ignores);
+            for (mut path, place, kind) in entries {
+                let is_safe = clean_path(&path).is_some();
+                path.extend(kind.is_dir().then_some('/'));
+                match ignores.judge(&path) {
+                    Some(reason) if is_safe => builder.skip(path, reason),
+                    _ if !is_safe => builder.skip(path, SkipReason::UnsafePath),
+                    _ if kind.is_dir() => level.push((path, place)),
+                    _ if kind.is_file() => files.push((path, place)),
+                    _ if kind.is_symlink() => builder.skip(path, SkipReason::Link),
+                    _ => builder.skip(path, SkipReason::Special),
+                }
+            }
+            if files.len() > MAX_TREE_FILES {
+                return Err(LoadError::TooManyFiles);
+            }
+        }
+    }
+    Ok(files)
+}
+
+fn list(folder: &str, place: &Path) -> std::io::Result<Entries> {
+    let describe = |entry: std::io::Result<fs::DirEntry>| {
+        let entry = entry?;
+        let path = [folder, &entry.file_name().to_string_lossy()].concat();
+        Ok((path, entry.path(), entry.file_type()?))
+    };
+    fs::read_dir(place)?.map(describe).collect()
+}
+
+fn learn_rules(folder: &str, entries: &Entries, ignores: &mut Ignores) {
+    for (path, place, kind) in entries {
+        let (path, place) = if &path[folder.len()..] == ".git" {
+            ignores.see(path);
+            ([folder, EXCLUDE].concat(), place.with_file_name(EXCLUDE))
+        } else if Ignores::holds_rules(path) {
+            (path.clone(), place.clone())
+        } else {
+            continue;
+        };
+        let mut bytes = Vec::new();
+        if !kind.is_symlink()
+            && fs::symlink_metadata(&place).is_ok_and(|rules| rules.is_file())
+            && read_file(&place, &mut bytes, MAX_TREE_BYTES).is_ok()
+            && let Some(rules) = decode(&bytes)
+        {
+            ignores.add_rules(&path, &rules.text);
+        }
+    }
+}

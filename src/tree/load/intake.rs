@@ -1,0 +1,100 @@
+//! Decides whether bytes are text, and decodes them.
+//!
+//! As for ripgrep, a file is binary if it holds a zero byte and no UTF-16 byte order mark.
+
+use std::borrow::Cow;
+use std::io::{self, Read};
+
+use encoding_rs::{Encoding, UTF_8};
+
+use super::LoadError;
+
+/// A binary file gives itself away within this, before its whole size is allocated.
+pub(super) const CHUNK_BYTES: u64 = 256 << 10;
+
+pub(super) struct Text<T = String> {
+    pub text: T,
+    /// Invalid bytes were replaced.
+    pub is_lossy: bool,
+}
+
+pub(super) fn decode(bytes: &[u8]) -> Option<Text<Cow<'_, str>>> {
+    if !is_utf16(bytes) && has_zero(bytes) {
+        return None;
+    }
+    let (text, encoding, is_lossy) = UTF_8.decode(bytes);
+    (encoding == UTF_8 || !has_zero(text.as_bytes())).then_some(Text { text, is_lossy })
+}
+
+/// Like [`decode`], but text that is valid already keeps its allocation.
+pub(super) fn decode_owned(bytes: Vec<u8>) -> Option<Text> {
+    let Text { text, is_lossy } = decode(&bytes)?;
+    let text = match text {
+        // SAFETY: `text` is a `str` borrowed from `bytes`, and as long as all of them.
+        Cow::Borrowed(text) if text.len() == bytes.len() => unsafe {
+            String::from_utf8_unchecked(bytes)
+        },
+        text => text.into_owned(),
+    };
+    Some(Text { text, is_lossy })
+}
+
+fn is_utf16(bytes: &[u8]) -> bool {
+    Encoding::for_bom(bytes).is_some_and(|(encoding, _)| encoding != UTF_8)
+}
+
+fn has_zero(bytes: &[u8]) -> bool {
+    memchr::memchr(0, bytes).is_some()
+}
+
+pub(super) enum Chunk {
+    More,
+    Last,
+    Binary,
+}
+
+pub(super) enum IntakeError {
+    Io(io::Error),
+    Refused(LoadError),
+}
+
+/// Appends the next chunk of a file of `size` bytes, of which the tree has `room` for so many.
+pub(super) fn read_chunk(
+    file: &mut dyn Read,
+    bytes: &mut Vec<u8>,
+    size: u64,
+    room: u64,
+) -> Result<Chunk, IntakeError> {
+    let start = bytes.len();
+    let left = size - start as u64;
+    let count = left.min(CHUNK_BYTES);
+    if start > 0 && size > room {
+        return Err(IntakeError::Refused(LoadError::TooMuchText));
+    }
+    let wanted = if start == 0 { count } else { left };
+    if bytes.try_reserve_exact(wanted as usize).is_err() {
+        return Err(IntakeError::Refused(LoadError::OutOfMemory));
+    }
+    bytes.resize(start + count as usize, 0);
+    file.read_exact(&mut bytes[start..])
+        .map_err(IntakeError::Io)?;
+    Ok(if count == left {
+        Chunk::Last
+    } else if !is_utf16(bytes) && has_zero(&bytes[start..]) {
+        Chunk::Binary
+    } else {
+        Chunk::More
+    })
+}
+
+/// Reads a whole file, or as much of it as shows [`decode`] that it is binary.
+pub(super) fn read_all(
+    file: &mut dyn Read,
+    bytes: &mut Vec<u8>,
+    size: u64,
+    room: u64,
+) -> Result<(), IntakeError> {
+    bytes.clear();
+    while let Chunk::More = read_chunk(file, bytes, size, room)? {}
+    Ok(())
+}

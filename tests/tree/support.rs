@@ -1,0 +1,109 @@
+//! Makes trees in each way that a user can.
+
+use std::io::{Cursor, Write};
+use std::path::{Path, PathBuf};
+
+use refsift::tree::{ArchiveLoader, FolderLoader, LoadError, Tree, read_folder};
+
+pub type Files<'a> = &'a [(&'a str, &'a [u8])];
+
+pub fn project_path(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+pub fn sample() -> Tree {
+    open(std::fs::read(project_path("seeds/ferry.tar.gz")).unwrap()).unwrap()
+}
+
+pub fn open(archive: Vec<u8>) -> Result<Tree, LoadError> {
+    let mut loader = ArchiveLoader::new(Box::new(Cursor::new(archive)))?;
+    loop {
+        if let Some(tree) = loader.step()? {
+            return Ok(tree);
+        }
+    }
+}
+
+/// As the page does it, with the reads finishing in reverse.
+pub fn dropped(files: Files) -> Tree {
+    let sizes = (files.iter()).map(|(path, bytes)| (path.to_string(), bytes.len() as u64));
+    let mut loader = FolderLoader::new(sizes);
+    for index in loader.ignore_files() {
+        loader.add_ignore_file(index, files[index].1);
+    }
+    for index in loader.wanted().unwrap().into_iter().rev() {
+        loader.add(index, files[index].1.to_vec()).unwrap();
+    }
+    assert_eq!(loader.progress().done, loader.progress().total);
+    loader.finish()
+}
+
+pub fn written(files: Files) -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    for (path, bytes) in files {
+        let place = folder.path().join(path);
+        std::fs::create_dir_all(place.parent().unwrap()).unwrap();
+        std::fs::write(place, bytes).unwrap();
+    }
+    folder
+}
+
+pub fn from_disk(folder: &Path) -> Tree {
+    read_folder(folder, &|_, _| true).unwrap()
+}
+
+pub fn header(kind: tar::EntryType, size: u64) -> tar::Header {
+    let mut header = tar::Header::new_gnu();
+    header.set_entry_type(kind);
+    header.set_size(size);
+    header
+}
+
+pub fn tar_builder(files: Files) -> tar::Builder<Vec<u8>> {
+    let mut builder = tar::Builder::new(Vec::new());
+    for &(path, bytes) in files {
+        let mut header = header(tar::EntryType::Regular, bytes.len() as u64);
+        builder.append_data(&mut header, path, bytes).unwrap();
+    }
+    builder
+}
+
+pub fn tar(files: Files) -> Vec<u8> {
+    tar_builder(files).into_inner().unwrap()
+}
+
+pub fn gzip(bytes: &[u8]) -> Vec<u8> {
+    let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::default());
+    encoder.write_all(bytes).unwrap();
+    encoder.finish().unwrap()
+}
+
+pub fn xz(bytes: &[u8]) -> Vec<u8> {
+    let options = lzma_rust2::XzOptions::with_preset(0);
+    let mut encoder = lzma_rust2::XzWriter::new(Vec::new(), options).unwrap();
+    encoder.write_all(bytes).unwrap();
+    encoder.finish().unwrap()
+}
+
+pub fn zip_writer(files: Files) -> zip::ZipWriter<Cursor<Vec<u8>>> {
+    let mut writer = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    let methods = [
+        zip::CompressionMethod::Deflated,
+        zip::CompressionMethod::Stored,
+    ];
+    for (&(path, bytes), &method) in files.iter().zip(methods.iter().cycle()) {
+        let options = zip::write::SimpleFileOptions::default().compression_method(method);
+        writer.start_file(path, options).unwrap();
+        writer.write_all(bytes).unwrap();
+    }
+    writer
+}
+
+pub fn zip(files: Files) -> Vec<u8> {
+    zip_writer(files).finish().unwrap().into_inner()
+}
+
+pub fn archives(files: Files) -> [Vec<u8>; 4] {
+    let tar = tar(files);
+    [gzip(&tar), xz(&tar), tar, zip(files)]
+}
