@@ -7,9 +7,9 @@ pub mod model;
 
 pub mod syntax;
 
-pub mod import;
-
 pub mod query;
+
+pub mod import;
 
 pub mod tree;
 

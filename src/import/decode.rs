@@ -1,0 +1,171 @@
+//! Turns bytes into text: gzip, a byte-order mark and UTF-16 are undone, bad bytes replaced.
+//!
+//! Invariant: what comes out is UTF-8, and ends in an error once it passes the limit on text.
+
+use std::cell::Cell;
+use std::io::{self, BufRead, Cursor, ErrorKind, Read};
+use std::rc::Rc;
+
+use encoding_rs::{Decoder, UTF_8};
+use flate2::read::MultiGzDecoder;
+
+use super::ImportError;
+use crate::model::MAX_TEXT_BYTES;
+
+const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
+const CHUNK_BYTES: usize = 64 << 10;
+
+/// Reads `reader` as UTF-8 text. Its errors convert to [`ImportError`] with their cause intact.
+pub fn decoded(reader: Box<dyn Read>) -> Decoded {
+    let progress = Rc::<Progress>::default();
+    Decoded {
+        source: Box::new(Counted(reader, progress.clone())),
+        is_gzip: None,
+        decoder: UTF_8.new_decoder(),
+        bytes: Vec::new(),
+        text: String::new(),
+        consumed: 0,
+        total: 0,
+        has_ended: false,
+        progress,
+    }
+}
+
+/// What decoding has met so far, to be watched while a parser owns the text.
+#[derive(Default)]
+pub(super) struct Progress {
+    pub bytes_read: Cell<u64>,
+    /// The name of the encoding in which some bytes were not valid.
+    pub invalid_in: Cell<Option<&'static str>>,
+}
+
+struct Counted(Box<dyn Read>, Rc<Progress>);
+
+impl Read for Counted {
+    fn read(&mut self, into: &mut [u8]) -> io::Result<usize> {
+        let count = self.0.read(into)?;
+        self.1.bytes_read.update(|read| read + count as u64);
+        Ok(count)
+    }
+}
+
+pub struct Decoded {
+    source: Box<dyn Read>,
+    /// Unknown until the first read.
+    is_gzip: Option<bool>,
+    decoder: Decoder,
+    bytes: Vec<u8>,
+    text: String,
+    consumed: usize,
+    total: usize,
+    has_ended: bool,
+    pub(super) progress: Rc<Progress>,
+}
+
+impl Decoded {
+    /// The text that has been decoded and not consumed.
+    pub(super) fn buffered(&self) -> &str {
+        &self.text[self.consumed..]
+    }
+
+    pub(super) fn has_ended(&self) -> bool {
+        self.has_ended
+    }
+
+    /// The least text that an input of `size` bytes can hold, once its start has been read.
+    pub(super) fn least_text_in(&self, size: u64) -> u64 {
+        match self.is_gzip {
+            Some(false) if self.decoder.encoding() == UTF_8 => size.saturating_sub(3),
+            Some(false) => size.saturating_sub(2) / 2,
+            _ => 0,
+        }
+    }
+
+    /// Decodes one more chunk onto the end of the buffered text.
+    pub(super) fn extend(&mut self) -> Result<(), ImportError> {
+        if self.has_ended {
+            return Ok(());
+        }
+        let count = self.read_chunk()?;
+        self.has_ended = count < CHUNK_BYTES;
+        // A reader of bytes may have stopped inside a character.
+        let done = self.text.floor_char_boundary(self.consumed);
+        self.text.drain(..done);
+        self.consumed -= done;
+
+        let before = self.text.len();
+        let room = self.decoder.max_utf8_buffer_length(count);
+        self.text.reserve(room.ok_or(ImportError::TooMuchText)?);
+        let (_, _, replaced) =
+            self.decoder
+                .decode_to_string(&self.bytes[..count], &mut self.text, self.has_ended);
+        if replaced {
+            let encoding = self.decoder.encoding().name();
+            self.progress.invalid_in.set(Some(encoding));
+        }
+        self.total += self.text.len() - before;
+        if self.total > MAX_TEXT_BYTES {
+            return Err(ImportError::TooMuchText);
+        }
+        Ok(())
+    }
+
+    fn read_chunk(&mut self) -> Result<usize, ImportError> {
+        if self.is_gzip.is_none() {
+            self.look_for_gzip()?;
+        }
+        self.bytes.resize(CHUNK_BYTES, 0);
+        let mut count = 0;
+        while count < CHUNK_BYTES {
+            match self.source.read(&mut self.bytes[count..]) {
+                Ok(0) => break,
+                Ok(more) => count += more,
+                Err(error) => match error.kind() {
+                    ErrorKind::Interrupted => {}
+                    ErrorKind::InvalidInput | ErrorKind::InvalidData | ErrorKind::UnexpectedEof
+                        if self.is_gzip == Some(true) =>
+                    {
+                        return Err(ImportError::Gzip(error.to_string()));
+                    }
+                    _ => return Err(error.into()),
+                },
+            }
+        }
+        Ok(count)
+    }
+
+    fn look_for_gzip(&mut self) -> io::Result<()> {
+        let mut start = Vec::new();
+        (&mut self.source).take(2).read_to_end(&mut start)?;
+        let is_gzip = start == GZIP_MAGIC;
+        let rest = std::mem::replace(&mut self.source, Box::new(io::empty()));
+        self.source = Box::new(Cursor::new(start).chain(rest));
+        if is_gzip {
+            let packed = std::mem::replace(&mut self.source, Box::new(io::empty()));
+            self.source = Box::new(MultiGzDecoder::new(packed));
+        }
+        self.is_gzip = Some(is_gzip);
+        Ok(())
+    }
+}
+
+impl BufRead for Decoded {
+    fn fill_buf(&mut self) -> io::Result<&[u8]> {
+        while self.consumed == self.text.len() && !self.has_ended {
+            self.extend().map_err(io::Error::other)?;
+        }
+        Ok(&self.text.as_bytes()[self.consumed..])
+    }
+
+    fn consume(&mut self, count: usize) {
+        self.consumed += count;
+    }
+}
+
+impl Read for Decoded {
+    fn read(&mut self, into: &mut [u8]) -> io::Result<usize> {
+        let count = self.fill_buf()?.read(into)?;
+        self.consume(count);
+        Ok(count)
+    }
+}

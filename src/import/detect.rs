@@ -1,0 +1,156 @@
+//! Decides the format of a listing from its head.
+//!
+//! Each format's own parser reads the head on trial, and the one that explains most lines wins.
+
+use super::lines::{Held, Line, Parser, Splitter};
+use super::scan::{MAX_PATH_BYTES, is_clear_path, is_code, is_possible_path};
+use super::sink::{Findings, Sink};
+use super::{Format, grep, opengrok};
+use crate::model::{Listing, RowId, Rows};
+
+/// A line shows its shape well within this many bytes.
+pub const CLIPPED_LINE_BYTES: usize = MAX_PATH_BYTES + 1024;
+
+/// Of two that explain as much, the earlier wins.
+const CANDIDATES: &[Format] = &[Format::Grep, Format::OpenGrokLines, Format::OpenGrokResults];
+
+/// The lines of `head`, but for a last one that is cut off before it shows its shape.
+pub fn head_lines(head: &str, is_whole: bool) -> Held {
+    let mut splitter = Splitter::for_head(head);
+    let complete = head
+        .rfind(char::from(splitter.terminator))
+        .map_or(0, |at| at + 1);
+    let keeps_last = is_whole || head.len() - complete > CLIPPED_LINE_BYTES;
+    let mut lines = Held::default();
+    splitter.split(if keeps_last { head } else { &head[..complete] }, |line| {
+        let text = &line.text[..line.text.floor_char_boundary(CLIPPED_LINE_BYTES)];
+        lines.push(&Line { text, ..*line });
+    });
+    lines
+}
+
+/// A parser for `format`, set to the layout that `head` shows.
+pub fn parser(format: Format, head: &Held) -> Box<dyn Parser> {
+    match format {
+        Format::OpenGrokLines => Box::new(opengrok::LinesPage::new(head)),
+        Format::OpenGrokResults => Box::new(opengrok::ResultsPage::default()),
+        Format::Grep => grep::numbered(head, false),
+        Format::GrepColumns => grep::numbered(head, true),
+        Format::GrepUnnumbered => Box::new(grep::Unnumbered::new(head)),
+    }
+}
+
+pub fn detect(head: &Held) -> Option<Format> {
+    let mut best: Option<(usize, Format)> = None;
+    for &candidate in CANDIDATES {
+        let mut trial = Trial::run(candidate, head);
+        if candidate == Format::Grep {
+            trial = trial.in_its_grep_layout(head);
+        }
+        let score = trial.score(head.len());
+        if score > best.map_or(0, |(score, _)| score) {
+            best = Some((score, trial.format));
+        }
+        if score == head.len() {
+            break;
+        }
+    }
+    best.map(|(_, format)| format)
+}
+
+struct Trial {
+    format: Format,
+    listing: Listing,
+    findings: Findings,
+}
+
+impl Trial {
+    fn run(format: Format, head: &Held) -> Self {
+        let (mut listing, mut findings) = Default::default();
+        let mut sink = Sink {
+            listing: &mut listing,
+            findings: &mut findings,
+        };
+        let mut parser = parser(format, head);
+        head.iter().for_each(|line| parser.read(&line, &mut sink));
+        if parser.finish(&mut sink).is_err() {
+            (listing, findings) = Default::default();
+        }
+        Self {
+            format,
+            listing,
+            findings,
+        }
+    }
+
+    /// Numbers and columns are required of all rows or of none, which no count of lines shows.
+    fn in_its_grep_layout(self, head: &Held) -> Self {
+        if grep::lacks_numbers(&self.listing) {
+            Self::run(Format::GrepUnnumbered, head)
+        } else if grep::has_columns(&self.listing.rows) {
+            Self {
+                format: Format::GrepColumns,
+                ..self
+            }
+        } else {
+            self
+        }
+    }
+
+    /// How many of the lines are explained, or zero if chance could explain as many.
+    fn score(&self, lines: usize) -> usize {
+        let rows = &self.listing.rows;
+        let (mut telling, mut odd) = (0, 0);
+        let mut last = None;
+        for row in rows.ids() {
+            let path = rows.paths.get(row.index());
+            let weight = match (path, last) {
+                (Some(_), Some((last_path, weight))) if path == last_path => weight,
+                _ => self.weigh(rows, row),
+            };
+            last = Some((path, weight));
+            telling += usize::from(weight == Weight::Telling);
+            odd += usize::from(weight == Weight::Odd);
+        }
+        let explained = lines.saturating_sub(self.listing.provenance.skipped.len() + odd);
+        let is_grep = matches!(self.format, Format::Grep | Format::GrepColumns);
+        let is_likely = match self.format {
+            // Source code and prose are full of words before a colon.
+            Format::GrepUnnumbered => telling * 3 > lines,
+            _ => {
+                telling * 8 >= lines && telling * 4 >= rows.len()
+                    || is_grep && explained * 2 > lines
+            }
+        };
+        let is_listing = self.findings.is_certain || (rows.match_count() > 0 && is_likely);
+        if is_listing { explained } else { 0 }
+    }
+
+    fn weigh(&self, rows: &Rows, row: RowId) -> Weight {
+        match rows.paths.get(row.index()) {
+            Some(path) if is_clear_path(path) => Weight::Telling,
+            Some(path) if is_possible_path(path) || self.findings.is_certain => Weight::Possible,
+            Some(_) => Weight::Odd,
+            // The hours of a log repeat, while the lines of a file do not.
+            None if row.0 > 0
+                && rows.line(row) == rows.line(RowId(row.0 - 1))
+                && !rows.repeats(row)
+                && self.format == Format::Grep =>
+            {
+                Weight::Odd
+            }
+            None if is_code(rows.text(row)) || rows.scopes.get(row.index()).is_some() => {
+                Weight::Telling
+            }
+            None => Weight::Possible,
+        }
+    }
+}
+
+/// What a row says for the format that read it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Weight {
+    Telling,
+    Possible,
+    Odd,
+}

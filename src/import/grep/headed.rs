@@ -1,0 +1,106 @@
+//! Rows that start with their number, `9:text` or `8-text`, perhaps under a path on its own line.
+//!
+//! A line is a heading only if a row follows it, so each candidate is held for one line.
+
+use super::{CurrentPath, GROUP_SEPARATOR, Numbered, Style, prefixed, read_notice, unquote};
+use crate::import::ImportError;
+use crate::import::lines::{Held, Line, Parser};
+use crate::import::scan::{has_extension, is_clear_path, is_possible_path};
+use crate::import::sink::Sink;
+use crate::model::Role;
+
+pub struct Headed {
+    style: Style,
+    path: CurrentPath,
+    last_line: u32,
+    candidate: Held,
+}
+
+impl Headed {
+    pub(super) fn new(style: Style) -> Self {
+        Self {
+            style,
+            path: CurrentPath::default(),
+            last_line: 0,
+            candidate: Held::default(),
+        }
+    }
+
+    fn emit(&mut self, numbered: Numbered, line: &Line, sink: &mut Sink) {
+        self.last_line = numbered.line;
+        self.style.emit(self.path.get(), numbered, line, sink);
+    }
+
+    /// Decides the held line, now that the number of the row after it is known, if there is one.
+    fn settle(&mut self, next_line: Option<u32>, sink: &mut Sink) {
+        let mut candidate = std::mem::take(&mut self.candidate);
+        if let Some(line) = candidate.first() {
+            let as_row = Numbered::parse(line.text).filter(|row| {
+                next_line.is_none_or(|next| next - 1 == row.line || row.separator == b'=')
+            });
+            match (as_row, next_line) {
+                (Some(row), _) => self.emit(row, &line, sink),
+                (None, Some(_)) if self.is_heading(&line) => {
+                    self.path.set(line.text.trim_ascii_end());
+                    self.last_line = 0;
+                }
+                _ => {
+                    // It may have been a heading after all, so the path above no longer holds.
+                    if line.follows_blank || next_line.is_some_and(|next| next <= self.last_line) {
+                        self.path.set("");
+                    }
+                    sink.skip(&line);
+                }
+            }
+        }
+        candidate.clear();
+        self.candidate = candidate;
+    }
+
+    fn is_heading(&self, line: &Line) -> bool {
+        let text = unquote(line.text.trim_ascii_end());
+        let is_command =
+            text.split(' ').any(|word| matches!(word, "grep" | "rg")) && text.contains(' ');
+        let is_in_place = line.number == 1 || (line.follows_blank && self.path.get().is_some());
+        let is_unusual_path = is_in_place
+            && (has_extension(&text) || text.contains('/'))
+            && !text.ends_with([':', '.']);
+        !is_command && (is_possible_path(&text) || is_unusual_path)
+    }
+}
+
+impl Parser for Headed {
+    fn line(&mut self, line: &Line, sink: &mut Sink) -> bool {
+        let numbered = Numbered::parse(line.text);
+        if !self.candidate.is_empty() {
+            self.settle(numbered.map(|row| row.line), sink);
+        }
+        if let Some(row) = numbered {
+            // `0001-fix.patch` is no row, but `2024-notes.txt` passes for one.
+            let may_be_heading = row.role() == Role::Context
+                && (line.follows_blank || row.line - 1 != self.last_line)
+                && is_clear_path(line.text);
+            if !may_be_heading {
+                self.emit(row, line, sink);
+                return true;
+            }
+        } else if line.text.trim_ascii_end() == GROUP_SEPARATOR || read_notice(line.text, sink) {
+            return true;
+        } else if let Some((length, row)) = prefixed::first_match(line.text, false) {
+            // `rg --heading --null` puts a file's first row on the line of its heading.
+            if line.text.as_bytes()[length] != 0 {
+                return false;
+            }
+            self.path.set(&line.text[..length]);
+            self.emit(row, line, sink);
+            return true;
+        }
+        self.candidate.push(line);
+        true
+    }
+
+    fn finish(&mut self, sink: &mut Sink) -> Result<(), ImportError> {
+        self.settle(None, sink);
+        Ok(())
+    }
+}

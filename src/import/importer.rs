@@ -1,0 +1,243 @@
+//! Runs an import in short steps: decide the format, feed its parser, keep the limits.
+
+use std::io::{BufRead, Read};
+use std::rc::Rc;
+
+use super::decode::{Decoded, Progress, decoded};
+use super::lines::{Parser, Splitter};
+use super::remarks::Remark;
+use super::scan::excerpt;
+use super::sink::{Findings, Sink};
+use super::{Format, ImportError, detect};
+use crate::model::{Basis, Listing, MAX_ROWS, MAX_TEXT_BYTES, Rows};
+
+/// The format is decided from the first of these lengths of text that shows one.
+const HEAD_BYTES: [usize; 2] = [60 << 10, 1 << 20];
+const CHUNKS_PER_STEP: usize = 6;
+const MAX_LINE_BYTES: usize = 256 << 20;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Options {
+    /// Overrides detection.
+    pub format: Option<Format>,
+    /// The length of the raw input, to make room once and to refuse early.
+    pub size_hint: Option<u64>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Step {
+    More,
+    Done,
+}
+
+pub fn read(reader: Box<dyn Read>, options: Options) -> Result<Listing, ImportError> {
+    let mut listing = Listing::default();
+    let mut importer = Importer::new(reader, options);
+    while importer.step(&mut listing)? == Step::More {}
+    Ok(listing)
+}
+
+/// Fills one listing, which starts empty. Between steps its rows only grow.
+///
+/// The subject is set by the first step that yields a match and again by the last, unless the
+/// caller has set one with [`Basis::Chosen`]. Notices come with the last step.
+pub struct Importer {
+    options: Options,
+    stage: Stage,
+    progress: Rc<Progress>,
+    findings: Findings,
+    /// The rows and the bytes of text for which room has been made.
+    room: (usize, usize),
+}
+
+enum Stage {
+    Unread(Box<Decoded>),
+    Lines(Box<LineFeed>),
+    Done,
+}
+
+impl Importer {
+    pub fn new(reader: Box<dyn Read>, options: Options) -> Self {
+        let text = decoded(reader);
+        Self {
+            options,
+            progress: text.progress.clone(),
+            stage: Stage::Unread(Box::new(text)),
+            findings: Findings::default(),
+            room: (0, 0),
+        }
+    }
+
+    /// Known after the first step.
+    pub fn format(&self) -> Option<Format> {
+        self.options.format
+    }
+
+    /// Of the raw input, before any decompression.
+    pub fn bytes_read(&self) -> u64 {
+        self.progress.bytes_read.get()
+    }
+
+    /// Does a few milliseconds of work. After an error the listing is to be thrown away.
+    pub fn step(&mut self, listing: &mut Listing) -> Result<Step, ImportError> {
+        let had_matches = listing.rows.match_count() > 0;
+        let (mut stage, chunks) = match std::mem::replace(&mut self.stage, Stage::Done) {
+            Stage::Unread(text) => (self.start(*text, listing)?, 0),
+            stage => (stage, CHUNKS_PER_STEP),
+        };
+        let mut sink = Sink {
+            listing,
+            findings: &mut self.findings,
+        };
+        let step = match &mut stage {
+            Stage::Lines(feed) => feed.step(chunks, &mut sink)?,
+            Stage::Unread(_) | Stage::Done => return Ok(Step::Done),
+        };
+        if listing.rows.len() + listing.provenance.skipped.len() > MAX_ROWS {
+            return Err(ImportError::TooManyRows);
+        }
+        if listing.rows.all_text().len() > MAX_TEXT_BYTES {
+            return Err(ImportError::TooMuchText);
+        }
+        let needs_subject = step == Step::Done || (!had_matches && listing.rows.match_count() > 0);
+        if needs_subject && listing.subject.basis != Basis::Chosen {
+            listing.subject = self.findings.clues.subject(listing);
+        }
+        match step {
+            Step::More => {
+                self.stage = stage;
+                self.make_room(&mut listing.rows);
+            }
+            Step::Done => self.finish(listing)?,
+        }
+        Ok(step)
+    }
+
+    fn start(&mut self, mut text: Decoded, listing: &mut Listing) -> Result<Stage, ImportError> {
+        let mut first_line = None;
+        for length in HEAD_BYTES {
+            while text.buffered().len() <= length && !text.has_ended() {
+                text.extend()?;
+            }
+            if text.least_text_in(self.options.size_hint.unwrap_or(0)) > MAX_TEXT_BYTES as u64 {
+                return Err(ImportError::TooMuchText);
+            }
+            let all = text.buffered();
+            let head = &all[..all.floor_char_boundary(length)];
+            let is_whole = head.len() == all.len();
+            if is_binary(head) {
+                return Err(ImportError::Binary);
+            }
+            let lines = detect::head_lines(head, is_whole);
+            if is_whole && lines.is_empty() {
+                return Err(ImportError::Empty);
+            }
+            if let Some(format) = self.options.format.or_else(|| detect::detect(&lines)) {
+                self.options.format = Some(format);
+                listing.provenance.format = format.title().to_owned();
+                return Ok(Stage::Lines(Box::new(LineFeed {
+                    splitter: Splitter::for_head(head),
+                    parser: detect::parser(format, &lines),
+                    text,
+                    searched: 0,
+                })));
+            }
+            if head.contains('\0') {
+                return Err(ImportError::Binary);
+            }
+            first_line = lines.first().map(|line| (line.number, excerpt(line.text)));
+            if is_whole {
+                break;
+            }
+        }
+        let (number, text) = first_line.unwrap_or((1, String::new()));
+        Err(ImportError::Unrecognised { number, text })
+    }
+
+    /// Reserves for the whole input at the rate seen so far, again only if that proves too little.
+    fn make_room(&mut self, rows: &mut Rows) {
+        let used = (rows.len(), rows.all_text().len());
+        let (size, read) = (self.options.size_hint.unwrap_or(0), self.bytes_read());
+        let is_tight = |used: usize, room: usize| used + used / 64 > room;
+        if size <= read || !(is_tight(used.0, self.room.0) || is_tight(used.1, self.room.1)) {
+            return;
+        }
+        let share_left = (size - read) as f64 / read as f64;
+        let more = |used: usize, limit: usize| {
+            ((used as f64 * (share_left * 1.2 + 0.05)) as usize).min(limit - used)
+        };
+        let more = (more(used.0, MAX_ROWS), more(used.1, MAX_TEXT_BYTES));
+        rows.reserve(more.0, more.1);
+        self.room = (used.0 + more.0, used.1 + more.1);
+    }
+
+    fn finish(&mut self, listing: &mut Listing) -> Result<(), ImportError> {
+        if listing.rows.is_empty() && !self.findings.is_certain {
+            let first = listing.provenance.skipped.first();
+            let (number, text) = first.map_or((1, ""), |line| (line.number, &line.text));
+            let text = excerpt(text);
+            return Err(ImportError::Unrecognised { number, text });
+        }
+        let remarks = &mut self.findings.remarks;
+        if let Some(encoding) = self.progress.invalid_in.get() {
+            remarks.add(Remark::InvalidBytes, encoding);
+        }
+        listing.provenance.notices.extend(remarks.sentences());
+        listing.rows.shrink_to_fit();
+        Ok(())
+    }
+}
+
+/// `grep -Z` prints a NUL or two in each line, and `grep -a` a few more, but no tool this many.
+fn is_binary(head: &str) -> bool {
+    let is_odd = |byte: &u8| matches!(byte, 0..=6 | 14..=25 | 28..=31);
+    let odd = head.bytes().filter(is_odd).count();
+    odd * 5 > head.len() * 2
+}
+
+/// Gives a parser whole lines.
+struct LineFeed {
+    text: Decoded,
+    splitter: Splitter,
+    parser: Box<dyn Parser>,
+    /// How much of the buffered text is known to hold no line ending.
+    searched: usize,
+}
+
+impl LineFeed {
+    /// Parses what is buffered, and then up to `chunks` more.
+    fn step(&mut self, chunks: usize, sink: &mut Sink) -> Result<Step, ImportError> {
+        self.parse_buffered(sink)?;
+        for _ in 0..chunks {
+            self.text.extend()?;
+            self.parse_buffered(sink)?;
+        }
+        if !self.text.has_ended() {
+            return Ok(Step::More);
+        }
+        self.parser.finish(sink)?;
+        if self.splitter.has_hard_blanks {
+            sink.remark(Remark::HardBlanks, "");
+        }
+        Ok(Step::Done)
+    }
+
+    fn parse_buffered(&mut self, sink: &mut Sink) -> Result<(), ImportError> {
+        let text = self.text.buffered();
+        let whole = if self.text.has_ended() {
+            text.len()
+        } else {
+            let unsearched = &text.as_bytes()[self.searched..];
+            memchr::memrchr(self.splitter.terminator, unsearched)
+                .map_or(0, |at| self.searched + at + 1)
+        };
+        (self.splitter).split(&text[..whole], |line| self.parser.read(line, sink));
+        self.searched = text.len() - whole;
+        self.text.consume(whole);
+        if self.searched > MAX_LINE_BYTES {
+            let number = self.splitter.number + 1;
+            return Err(ImportError::LineTooLong { number });
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,133 @@
+//! Reads the results page: a directory, then for each file `H A D`, its name and its rows.
+//!
+//! Pastes are often fragments, so a path holds as much as was seen: perhaps just the file's name.
+
+use super::annotations::Annotations;
+use super::framing::{is_pager, is_sentence, read_furniture, read_results_title};
+use crate::import::ImportError;
+use crate::import::lines::{Line, Parser};
+use crate::import::remarks::Remark;
+use crate::import::scan::{has_extension, inner_numbers, is_possible_path, number_and_text};
+use crate::import::sink::Sink;
+use crate::model::Row;
+
+#[derive(Default)]
+pub struct ResultsPage {
+    directory: String,
+    path: Option<String>,
+    /// Zero while the file has no row.
+    last_line: u32,
+}
+
+/// `/demo/src/`, perhaps with a description after it.
+fn directory(text: &str) -> Option<&str> {
+    let text = text.trim_ascii_end();
+    let described = text.find("/ - ").map(|at| &text[..=at]);
+    let path = described.unwrap_or(text.trim_end_matches(['!', ' ']));
+    (path.starts_with('/')
+        && path.ends_with('/')
+        && !path.starts_with("/*")
+        && !path.starts_with("//"))
+    .then_some(path)
+}
+
+/// What follows the links to a file's history, annotation and download.
+fn after_letters(text: &str) -> Option<&str> {
+    let rest = ["H A D", "H\tA\tD", "HAD", "H D", "A D", "D"]
+        .iter()
+        .find_map(|letters| text.strip_prefix(letters))?;
+    rest.starts_with([' ', '\t'])
+        .then(|| rest.trim_ascii_start())
+}
+
+/// A file's name, and what follows it.
+fn file(text: &str) -> Option<(&str, &str)> {
+    let lettered = after_letters(text);
+    let cells = lettered.unwrap_or(text);
+    let before_number = || {
+        let names = || inner_numbers(cells).map(|(name, ..)| name);
+        names()
+            .find(|name| has_extension(name))
+            .or_else(|| names().next())
+    };
+    let name = match cells.split_once('\t') {
+        Some((name, _))
+            if before_number().is_none_or(|other| other.len() >= name.trim_ascii_end().len()) =>
+        {
+            name
+        }
+        _ => before_number().unwrap_or(cells),
+    };
+    let (name, rest) = (
+        name.trim_ascii_end(),
+        cells[name.len()..].trim_ascii_start(),
+    );
+    let is_file = match lettered {
+        Some(_) => text.starts_with('H') || is_possible_path(name),
+        None => {
+            let is_named = has_extension(name) && (!name.contains(' ') || cells.contains('\t'))
+                || cells[name.len()..].starts_with('\t');
+            is_named && is_possible_path(name) && number_and_text(rest).is_some()
+        }
+    };
+    (is_file && !name.is_empty() && !name.contains('/')).then_some((name, rest))
+}
+
+impl ResultsPage {
+    fn row(&mut self, text: &str, sink: &mut Sink) -> bool {
+        let Some((number, text)) = number_and_text(text) else {
+            return false;
+        };
+        self.last_line = number;
+        sink.row(Row {
+            path: self.path.as_deref(),
+            line: Some(number),
+            ..Annotations::RESULTS.peel(text.trim_ascii_end())
+        });
+        true
+    }
+
+    fn end_file(&mut self, sink: &mut Sink) {
+        if let Some(path) = self.path.take().filter(|_| self.last_line == 0) {
+            sink.remark(Remark::FileWithoutRows, &path);
+        }
+        self.last_line = 0;
+    }
+}
+
+impl Parser for ResultsPage {
+    fn line(&mut self, line: &Line, sink: &mut Sink) -> bool {
+        let text = line.text;
+        if is_pager(text) {
+            return true;
+        }
+        if let Some((number, rest)) = number_and_text(text) {
+            let stands_apart = self.path.is_none() && self.last_line == 0
+                || line.follows_blank && number <= self.last_line;
+            if stands_apart && (rest.is_empty() || is_sentence(rest)) {
+                return rest.is_empty();
+            }
+            return self.row(text, sink);
+        }
+        if read_results_title(text, sink) {
+            self.end_file(sink);
+            self.directory.clear();
+        } else if let Some(directory) = directory(text) {
+            self.end_file(sink);
+            directory.clone_into(&mut self.directory);
+        } else if let Some((name, rest)) = file(text) {
+            self.end_file(sink);
+            self.path = Some(format!("{}{name}", self.directory));
+            sink.findings.is_certain |= text.starts_with("H A D");
+            return rest.is_empty() || self.row(rest, sink);
+        } else {
+            return read_furniture(text, self.path.as_deref(), sink);
+        }
+        true
+    }
+
+    fn finish(&mut self, sink: &mut Sink) -> Result<(), ImportError> {
+        self.end_file(sink);
+        Ok(())
+    }
+}

@@ -1,0 +1,107 @@
+//! Small readers that many formats share: line numbers, words and what passes for a path.
+
+pub const MAX_PATH_BYTES: usize = 4096;
+
+/// The line or column number that starts `text`, and the rest. No tool pads one with zeros.
+#[inline]
+pub fn number(text: &str) -> Option<(u32, &str)> {
+    let mut value: u32 = 0;
+    let mut length = 0;
+    for digit in text.bytes().take_while(u8::is_ascii_digit) {
+        value = value
+            .checked_mul(10)?
+            .checked_add(u32::from(digit - b'0'))?;
+        if value == 0 {
+            return None;
+        }
+        length += 1;
+    }
+    (length > 0).then(|| (value, &text[length..]))
+}
+
+/// A number that is a word of its own, and what follows its one space.
+#[inline]
+pub fn number_and_text(text: &str) -> Option<(u32, &str)> {
+    let (number, rest) = number(text)?;
+    Some((
+        number,
+        rest.strip_prefix(' ').or(rest.is_empty().then_some(rest))?,
+    ))
+}
+
+/// Each number that is a word of its own but not the first, with the text before and after it.
+pub fn inner_numbers(text: &str) -> impl Iterator<Item = (&str, u32, &str)> {
+    let head = &text.as_bytes()[..text.len().min(MAX_PATH_BYTES)];
+    let starts = head.windows(2).enumerate();
+    starts
+        .filter(|(_, pair)| pair[1].is_ascii_digit() && matches!(pair[0], b' ' | b'\t'))
+        .filter_map(move |(at, _)| {
+            let (number, after) = number_and_text(&text[at + 1..])?;
+            Some((text[..at].trim_ascii_end(), number, after))
+        })
+}
+
+pub fn is_digits(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+pub fn has_extension(path: &str) -> bool {
+    let tail = path.bytes().rev();
+    let length = tail
+        .take_while(|&byte| byte.is_ascii_alphanumeric() || byte == b'+')
+        .count();
+    let (stem, extension) = path.split_at(path.len() - length);
+    stem.ends_with('.') && length <= 12 && extension.bytes().any(|byte| byte.is_ascii_alphabetic())
+}
+
+/// Whether `text` would hardly be anything but a path.
+pub fn is_clear_path(text: &str) -> bool {
+    let blanks = text.bytes().filter(|&byte| byte == b' ').count();
+    let has_folder = text.contains(['/', '\\']) && !text.ends_with(['/', '\\', ':', '.', ',']);
+    let is_shaped = match (has_extension(text), has_folder) {
+        (true, true) => true,
+        (true, false) => blanks <= 3,
+        (false, true) => {
+            !text
+                .split(['/', '\\'])
+                .next()
+                .unwrap_or_default()
+                .contains(' ')
+                && blanks <= 3
+        }
+        (false, false) => false,
+    };
+    is_shaped
+        && text.len() <= MAX_PATH_BYTES
+        && !text.contains(['\t', ';', '"', '<', '>', '*', '|', '{'])
+        && !["$ ", "% ", "# ", "//"]
+            .iter()
+            .any(|start| text.starts_with(start))
+        && !["://", ": ", "= ", "$ ", " --"]
+            .iter()
+            .any(|part| text.contains(part))
+}
+
+/// Whether `text` could be a path, as `Makefile` could.
+pub fn is_possible_path(text: &str) -> bool {
+    let is_plain = |letter: char| letter.is_alphanumeric() || "_-+.@~".contains(letter);
+    (text.contains(char::is_alphabetic) && text.chars().all(is_plain) && !text.ends_with('.'))
+        || matches!(text, "(standard input)" | "<stdin>")
+        || is_clear_path(text)
+}
+
+/// Whether `text` has the punctuation of a program rather than of a sentence.
+pub fn is_code(text: &str) -> bool {
+    let bytes = text.as_bytes();
+    text.contains([';', '{', '}', '=', '_', '*', '#', '[', '<', '>', '\t'])
+        || (bytes.windows(2)).any(|pair| pair[0].is_ascii_alphanumeric() && pair[1] == b'(')
+}
+
+/// The start of `text`, short enough for a message.
+pub fn excerpt(text: &str) -> String {
+    const LETTERS: usize = 80;
+    let shown = |letter: char| if letter.is_control() { ' ' } else { letter };
+    let mut start: String = text.chars().take(LETTERS).map(shown).collect();
+    start.extend(text.chars().nth(LETTERS).map(|_| '…'));
+    start
+}

@@ -1,0 +1,81 @@
+//! Turns the query in an OpenGrok title into the patterns that its rows hold.
+
+use super::SAMPLE_ROWS;
+use crate::model::{Finder, Pattern, Rows, is_name_byte};
+use crate::query::{self, Dialect, Field, Term, Value};
+
+/// What may stand between the words of a phrase, whose punctuation OpenGrok mostly ignores.
+const GAP: &str = "[^0-9a-z_]";
+
+pub fn opengrok_patterns(query: &str) -> Vec<Pattern> {
+    let Ok(expr) = query::parse(query, Dialect::Search) else {
+        return Vec::new();
+    };
+    let terms = expr.wanted_terms();
+    // Beside terms with fields, one without is a piece of Lucene's syntax, such as `~5` or `TO`.
+    let has_fields = terms.iter().any(|term| term.field.is_some()) || query.contains("hist:");
+    let is_about_source = |term: &&Term| match term.field {
+        Some(field) => matches!(field, Field::Refs | Field::Defs | Field::Full),
+        None => !has_fields,
+    };
+    terms
+        .into_iter()
+        .filter(is_about_source)
+        .filter_map(pattern)
+        .collect()
+}
+
+fn pattern(term: &Term) -> Option<Pattern> {
+    let keeps_case = matches!(term.field, Some(Field::Refs | Field::Defs));
+    let text = match &term.value {
+        Value::Regex(source) if keeps_case => return Some(Pattern::NameRegex(source.clone())),
+        Value::Regex(source) => return Some(Pattern::NameRegex(format!("(?i){source}"))),
+        Value::Quoted(text) if text.trim().contains(' ') => return Some(phrase(text)),
+        Value::Quoted(text) => text.trim(),
+        // What a fuzzy term or a range found is better read from the rows.
+        Value::Bare(text) if text.contains('~') || text.starts_with(['[', '{']) => return None,
+        Value::Bare(text) => text.split('^').next()?,
+    };
+    let is_name = text
+        .chars()
+        .all(|letter| letter.is_alphanumeric() || "_*?".contains(letter));
+    match text.to_owned() {
+        text if text.trim_matches(['*', '?']).is_empty() => None,
+        text if !is_name => Some(Pattern::Text(text)),
+        text if keeps_case => Some(Pattern::Name(text)),
+        text => Some(Pattern::Word(text)),
+    }
+}
+
+fn phrase(words: &str) -> Pattern {
+    let mut source = String::new();
+    let mut follows_name = false;
+    for word in words.to_lowercase().split_whitespace() {
+        let starts_name = word.bytes().next().is_some_and(is_name_byte);
+        source += &match (source.is_empty(), starts_name) {
+            (true, true) => r"(?-u:\b)".to_owned(),
+            (true, false) => String::new(),
+            (false, true) if follows_name => format!("{GAP}+"),
+            (false, _) => format!("{GAP}*?"),
+        };
+        source += &regex::escape(word);
+        follows_name = word.bytes().next_back().is_some_and(is_name_byte);
+    }
+    Pattern::Regex(source + if follows_name { r"(?-u:\b)" } else { "" })
+}
+
+/// A phrase that the rows all spell alike is better named by that spelling than by its regex.
+pub fn simplified(pattern: &Pattern, rows: &Rows) -> Pattern {
+    let spelling = || {
+        let is_phrase = matches!(pattern, Pattern::Regex(source) if source.contains(GAP));
+        if !is_phrase || rows.len() > SAMPLE_ROWS * 10 {
+            return None;
+        }
+        let (finder, text) = (Finder::new(pattern).ok()?, rows.all_text());
+        let hits: Vec<_> = finder.find_all(text).collect();
+        let plain = Pattern::Text(text[hits.first()?.clone()].to_owned());
+        let finds_the_same = Finder::new(&plain).ok()?.find_all(text).eq(hits);
+        finds_the_same.then_some(plain)
+    };
+    spelling().unwrap_or_else(|| pattern.clone())
+}
