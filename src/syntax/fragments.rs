@@ -1,0 +1,113 @@
+//! Labels the hits in a few consecutive lines whose surroundings are unknown.
+
+use std::ops::Range;
+
+use super::Language;
+use super::chain::Site;
+use super::code::{Buffers, Code, place_at};
+use super::effects::BuiltIn;
+use super::keywords::Keywords;
+use super::links::{Facts, Holder, Links, Scratch};
+use super::open_comment::leading_comment;
+use super::scanner::is_whole_word;
+use super::token::{Group, Kind};
+use crate::model::{Label, Place};
+
+/// Holds buffers only, so one may serve any number of listings.
+#[derive(Debug, Default)]
+pub struct Fragments {
+    buffers: Buffers,
+    scratch: Scratch,
+}
+
+fn only(place: Place) -> Label<'static> {
+    Label {
+        place: Some(place),
+        ..Label::default()
+    }
+}
+
+impl Fragments {
+    /// Calls `each` with the index and label of every hit, in order. `text` is one or more lines
+    /// joined by `\n`. A hit gets the label of the first name that it overlaps; a keyword or
+    /// punctuation gets only its place.
+    pub fn label(
+        &mut self,
+        text: &str,
+        language: Language,
+        hits: &[Range<usize>],
+        each: &mut dyn FnMut(usize, Label),
+    ) {
+        let Some(last) = hits.last() else { return };
+        if language == Language::Text {
+            return (0..hits.len()).for_each(|index| each(index, Label::default()));
+        }
+        let comment = leading_comment(text, language);
+        let keywords = Keywords::of(language);
+        let is_keyword = |hit: &Range<usize>| {
+            let word = text.as_bytes().get(hit.clone()).unwrap_or_default();
+            keywords.kind(word) != Kind::Name
+                && is_whole_word(text, hit)
+                && !text[..hit.start].ends_with('.')
+        };
+        let needs_names = last.start >= comment && !hits.iter().all(is_keyword);
+        let before = text.as_bytes().get(comment..last.start).unwrap_or_default();
+        if !needs_names
+            && !before
+                .iter()
+                .any(|byte| matches!(byte, b'/' | b'"' | b'\'' | b'`' | b'#'))
+        {
+            for (index, hit) in hits.iter().enumerate() {
+                each(
+                    index,
+                    only(if hit.start < comment {
+                        Place::Comment
+                    } else {
+                        Place::Code
+                    }),
+                );
+            }
+            return;
+        }
+        let mut code = self.buffers.lex(text, language, Group::Unknown, comment);
+        if needs_names {
+            code.read_structure();
+        }
+        for (index, hit) in hits.iter().enumerate() {
+            let place = place_at(code.asides, hit.start);
+            let name = (place == Place::Code).then(|| code.name_in(hit)).flatten();
+            each(
+                index,
+                name.map_or(only(place), |name| {
+                    label_name(&code, name, &mut self.scratch)
+                }),
+            );
+        }
+    }
+}
+
+fn label_name<'a>(mut code: &'a Code<'a>, name: usize, scratch: &'a mut Scratch) -> Label<'a> {
+    let usage = code.usage(name, Site::Source, &mut BuiltIn);
+    let facts = Facts {
+        access: usage.effect.access,
+        tag: usage.effect.tag,
+        member: usage.member,
+        call: code.enclosing_call(name),
+        through: usage.through,
+    };
+    scratch.label(&mut code, name, facts)
+}
+
+impl<'text> Links<'text> for &Code<'text> {
+    fn name(&self, at: usize) -> &'text str {
+        self.word(at)
+    }
+
+    fn next_member(&mut self, at: usize) -> Option<usize> {
+        self.usage(at, Site::Source, &mut BuiltIn).member
+    }
+
+    fn holder_of(&self, at: usize) -> Holder {
+        self.holder(at)
+    }
+}

@@ -1,0 +1,299 @@
+//! Reduces a line to its shape, so that lines which differ only in names and literals fall together.
+//!
+//! The way to each hit is kept, with the operators next to it. Any other operand becomes `_`, any
+//! other function `f`, and any run of other arguments `…`.
+
+use std::cell::RefCell;
+use std::ops::Range;
+
+use super::Language;
+use super::code::{Buffers, Code, place_at};
+use super::open_comment::leading_comment;
+use super::token::{Group, Kind};
+use crate::model::Place;
+
+/// Brackets deeper than this are not spelled out.
+const DEEPEST: usize = 8;
+/// A shape is cut off after about this many bytes.
+const LONGEST: usize = 160;
+/// How many arguments are sketched when the hit is the function called.
+const SKETCHED: u8 = 4;
+
+/// Replaces `out` with the shape of `line`, such as `_ = f(…, ep->_);`. `hits` are sorted.
+pub fn shape(line: &str, hits: &[Range<usize>], out: &mut String) {
+    thread_local!(static BUFFERS: RefCell<Buffers> = RefCell::default());
+    out.clear();
+    BUFFERS.with_borrow_mut(|buffers| {
+        let comment = leading_comment(line, Language::C);
+        let code = buffers.lex(line, Language::C, Group::Unknown, comment);
+        let places = || hits.iter().map(|hit| place_at(code.asides, hit.start));
+        if hits.is_empty() || places().any(|place| place == Place::Code) {
+            Shaper {
+                code: &code,
+                hits,
+                out,
+            }
+            .line();
+        } else if places().any(|place| place == Place::String) {
+            out.push_str("\"…\"");
+        } else {
+            out.push_str("/* … */");
+        }
+    });
+}
+
+struct Shaper<'a> {
+    code: &'a Code<'a>,
+    hits: &'a [Range<usize>],
+    out: &'a mut String,
+}
+
+impl Shaper<'_> {
+    fn line(&mut self) {
+        let code = self.code;
+        if code.first_directive < code.tokens.len() {
+            self.out.push('#');
+            self.out.push_str(code.word(code.first_directive + 1));
+            let is_named = self.is_hot(code.first_directive + 2..code.first_directive + 3);
+            self.word(if is_named {
+                code.word(code.first_directive + 2)
+            } else {
+                "…"
+            });
+        } else {
+            self.list(1..code.first_directive - 1, 0);
+        }
+        if self.out.is_empty() {
+            self.out.push('…');
+        }
+    }
+
+    /// Whether any hit lies in these tokens.
+    fn is_hot(&self, tokens: Range<usize>) -> bool {
+        let (start, end) = (
+            self.code.span(tokens.start).start,
+            self.code.span(tokens.end - 1).end,
+        );
+        let next = self.hits.partition_point(|hit| hit.end <= start);
+        !tokens.is_empty() && self.hits.get(next).is_some_and(|hit| hit.start < end)
+    }
+
+    /// Appends a word, after a space where one belongs.
+    fn word(&mut self, word: &str) {
+        if !self.out.is_empty() && !self.out.ends_with(['(', '[', ' ']) {
+            self.out.push(' ');
+        }
+        self.out.push_str(word);
+    }
+
+    /// Appends a stand-in, unless the same one precedes it.
+    fn blank(&mut self, blank: &str) {
+        let is_repeated = self
+            .out
+            .strip_suffix(blank)
+            .is_some_and(|rest| rest.is_empty() || rest.ends_with([' ', '(', '[']));
+        if !is_repeated {
+            self.word(blank);
+        }
+    }
+
+    /// Items between commas or semicolons.
+    fn list(&mut self, tokens: Range<usize>, depth: usize) {
+        let code = self.code;
+        let (mut start, mut was_cold) = (tokens.start, false);
+        while start < tokens.end {
+            if self.out.len() > LONGEST {
+                return self.blank("…");
+            }
+            let mut end = start;
+            while end < tokens.end && !matches!(code.kind(end), Kind::Comma | Kind::Semicolon) {
+                end = code.skip(end).min(tokens.end);
+            }
+            let is_cold = !self.is_hot(start..end) && !self.hits.is_empty();
+            if start > tokens.start && !(is_cold && was_cold) {
+                self.out.push_str(code.word(start - 1));
+            }
+            if !is_cold {
+                self.item(start..end, depth);
+            } else if !was_cold {
+                self.word("…");
+            }
+            (start, was_cold) = (end + 1, is_cold);
+        }
+        match code.kind(tokens.end - 1) {
+            _ if tokens.is_empty() => {}
+            Kind::Semicolon if depth == 0 => self.out.push(';'),
+            Kind::Comma if !was_cold => self.out.push_str(", …"),
+            _ => {}
+        }
+    }
+
+    fn item(&mut self, tokens: Range<usize>, depth: usize) {
+        let code = self.code;
+        let (mut at, mut follows_hot) = (tokens.start, false);
+        while at < tokens.end && self.out.len() <= LONGEST {
+            let kind = code.kind(at);
+            let end = self.operand_end(at, tokens.start).min(tokens.end);
+            let is_hot = self.is_hot(at..end.max(at + 1));
+            match kind {
+                _ if end > at && is_hot => self.operand(at..end, depth),
+                _ if end > at => self.blank("_"),
+                _ if is_hot => self.word(code.word(at)),
+                Kind::Assign
+                | Kind::Control
+                | Kind::Keyword
+                | Kind::Then
+                | Kind::Case
+                | Kind::Goto => {
+                    self.word(code.word(at));
+                }
+                Kind::Update => self.word("op="),
+                Kind::CloseParen | Kind::CloseSquare => self.out.push_str(code.word(at)),
+                Kind::OpenBrace if self.is_hot(at..code.skip(at)) => {
+                    self.word("");
+                    self.brackets(at, depth);
+                    at = code.skip(at) - 1;
+                }
+                Kind::OpenBrace => at = code.skip(at) - 1,
+                Kind::CloseBrace => {}
+                _ if kind.is_keyword() => self.blank("_"),
+                _ => {
+                    let next = self.operand_end(at + 1, tokens.start).min(tokens.end);
+                    if follows_hot || self.is_hot(at + 1..next) {
+                        self.word(operator(code.word(at)));
+                    }
+                }
+            }
+            (at, follows_hot) = (end.max(at + 1), is_hot);
+        }
+    }
+
+    /// The end of the operand that starts at `start`, with its prefixes; `start` if none does.
+    fn operand_end(&self, start: usize, first: usize) -> usize {
+        use Kind::*;
+        let code = self.code;
+        let is_binary =
+            start > first && code.ends_operand(start - 1) && !self.is_spaced_as_prefix(start);
+        let mut at = start;
+        while !is_binary
+            && at < start + DEEPEST
+            && matches!(code.kind(at), Star | Ampersand | Not | Tilde | Step | Dot)
+        {
+            at += 1;
+        }
+        if !matches!(
+            code.kind(at),
+            Name | Number | String | Value | Sizeof | Typeof | OpenParen | OpenSquare
+        ) {
+            return start;
+        }
+        let is_condition = code.before(at) == Control;
+        at = code.skip(at);
+        while !is_condition {
+            at = match code.kind(at) {
+                Dot | Arrow | Path => at + 1 + usize::from(code.kind(at + 1) == Name),
+                OpenParen | OpenSquare | Step => code.skip(at),
+                _ => break,
+            };
+        }
+        at
+    }
+
+    fn is_spaced_as_prefix(&self, at: usize) -> bool {
+        let code = self.code;
+        code.touches_previous(at + 1)
+            && (!code.touches_previous(at) || code.before(at) == Kind::CloseParen)
+    }
+
+    /// An operand that holds a hit.
+    fn operand(&mut self, tokens: Range<usize>, depth: usize) {
+        let code = self.code;
+        self.word("");
+        let mut at = tokens.start;
+        while at < tokens.end && self.out.len() <= LONGEST {
+            let (next, is_last_hot) = (code.skip(at).min(tokens.end), self.is_hot(at - 1..at));
+            let is_hot = self.is_hot(at..next);
+            let calls = code.kind(next) == Kind::OpenParen && next < tokens.end;
+            match code.kind(at) {
+                Kind::OpenParen | Kind::OpenSquare if is_hot => self.brackets(at, depth),
+                Kind::OpenParen if is_last_hot && code.before(at) == Kind::Name => self.sketch(at),
+                Kind::OpenParen if is_last_hot || self.out.ends_with('f') => {
+                    self.out.push_str("(…)")
+                }
+                Kind::OpenSquare if is_last_hot => self.out.push_str("[_]"),
+                Kind::OpenParen | Kind::OpenSquare => {}
+                Kind::String => self.out.push_str("\"…\""),
+                _ if is_hot => self.out.push_str(code.word(at)),
+                // A run of other members is one `_`, and how a function is reached is left out.
+                Kind::Dot | Kind::Arrow
+                    if self.out.ends_with('_') && !is_last_hot && !self.is_hot(next..next + 1) => {}
+                Kind::Name if calls => {
+                    let kept = if is_last_hot || self.is_hot(tokens.start..at) {
+                        self.out.len()
+                    } else {
+                        self.out.trim_end_matches('_').len()
+                    };
+                    self.out.truncate(kept);
+                    self.out
+                        .push_str(if self.out.ends_with('_') { "" } else { "f" });
+                }
+                Kind::Name | Kind::Number | Kind::Value if self.out.ends_with('_') => {}
+                Kind::Name | Kind::Number | Kind::Value => self.out.push('_'),
+                _ => self.out.push_str(code.word(at)),
+            }
+            at = next;
+        }
+    }
+
+    fn brackets(&mut self, opener: usize, depth: usize) {
+        let code = self.code;
+        let closer = code.mate(opener);
+        let is_closed = code.mate(closer) == opener && closer > opener;
+        self.out.push_str(code.word(opener));
+        if depth < DEEPEST {
+            self.list(opener + 1..closer + usize::from(!is_closed), depth + 1);
+        } else {
+            self.out.push('…');
+        }
+        if is_closed {
+            self.out.push_str(if code.kind(closer) == Kind::CloseBrace {
+                " }"
+            } else {
+                code.word(closer)
+            });
+        }
+    }
+
+    /// The arguments of a hit that is called: only whether each is an address or a size.
+    fn sketch(&mut self, opener: usize) {
+        let code = self.code;
+        self.out.push('(');
+        for at in code
+            .siblings(opener + 1)
+            .filter(|&at| matches!(code.before(at), Kind::OpenParen | Kind::Comma))
+        {
+            let position = code.token(at).commas;
+            self.out.push_str(if position > 0 { ", " } else { "" });
+            self.out.push_str(match code.kind(at) {
+                _ if position >= SKETCHED => "…",
+                Kind::Ampersand => "&_",
+                Kind::Sizeof => "sizeof(_)",
+                _ => "_",
+            });
+            if position >= SKETCHED {
+                break;
+            }
+        }
+        let is_closed = code.mate(code.mate(opener)) == opener;
+        self.out.push_str(if is_closed { ")" } else { ", …" });
+    }
+}
+
+/// Operators of one family have the same shape.
+fn operator(word: &str) -> &str {
+    match word {
+        "==" | "!=" | "<" | ">" | "<=" | ">=" => "cmp",
+        "&&" | "||" | "?" | ":" => word,
+        _ => "op",
+    }
+}

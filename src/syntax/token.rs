@@ -1,0 +1,230 @@
+//! The tokens of every language. Kinds are as coarse as labelling allows.
+
+use logos::Logos;
+
+use super::Tag;
+
+/// Names may hold any character outside ASCII, except from the blocks of spaces and punctuation
+/// that start with the bytes C2 and E2. [`is_word_byte`] says the same.
+#[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
+#[logos(utf8 = false)]
+#[logos(skip br"[\x00-\x20\\]+")]
+#[logos(skip br"\xC2[\x80-\xBF]|\xE2[\x80-\xBF][\x80-\xBF]")]
+pub(super) enum Kind {
+    #[regex(br"[A-Za-z_$\xC3-\xE1\xE3-\xFF][A-Za-z0-9_$\x80-\xC1\xC3-\xE1\xE3-\xFF]*")]
+    Name,
+    #[regex(br"[0-9][A-Za-z0-9_]*")]
+    Number,
+    #[regex(br#"["'`]"#)]
+    String,
+    #[token(b"/*")]
+    #[token(b"//")]
+    Comment,
+    #[token(b"(")]
+    OpenParen,
+    #[token(b"[")]
+    OpenSquare,
+    #[token(b"{")]
+    OpenBrace,
+    #[token(b")")]
+    CloseParen,
+    #[token(b"]")]
+    CloseSquare,
+    #[token(b"}")]
+    CloseBrace,
+    #[token(b",")]
+    Comma,
+    #[token(b";")]
+    Semicolon,
+    #[token(b":")]
+    Colon,
+    #[token(b"::")]
+    Path,
+    #[token(b".")]
+    Dot,
+    #[token(b"->")]
+    Arrow,
+    #[token(b"=>")]
+    FatArrow,
+    #[token(b"=")]
+    Assign,
+    #[regex(br"([-+*/%&|^]|<<|>>|>>>|\*\*|&&|\|\||\?\?|&\^)=")]
+    Update,
+    #[token(b"++")]
+    #[token(b"--")]
+    Step,
+    #[token(b"*")]
+    Star,
+    #[token(b"&")]
+    Ampersand,
+    #[token(b"&&")]
+    And,
+    #[token(b"!")]
+    Not,
+    #[token(b"~")]
+    Tilde,
+    #[token(b"?")]
+    Question,
+    #[token(b"<")]
+    Less,
+    #[token(b">")]
+    Greater,
+    #[token(b"@")]
+    At,
+    #[token(b"#")]
+    Hash,
+    #[token(b"##")]
+    Paste,
+    #[regex(br"\.\.[.=]?")]
+    Ellipsis,
+    #[regex(br"[-+/%|^]|\|\||<<|[<>]=|[=!]==?")]
+    Operator,
+
+    /// The brackets of a list of generic arguments.
+    OpenAngle,
+    CloseAngle,
+    /// Where the known text stops.
+    Edge,
+
+    // Keywords, by the part that they play. `Type` must stay the first.
+    Type,
+    /// `const`: may also follow a `*` or a parameter list.
+    Qualifier,
+    /// `static`, `public`: comes before the type.
+    Storage,
+    Extern,
+    Typedef,
+    /// `struct`, `class`
+    Record,
+    Enum,
+    Namespace,
+    Template,
+    /// C++'s `operator`
+    Overload,
+    /// `if`, `while`: a parenthesis after it is no call.
+    Control,
+    /// `else`, `do`: a statement follows.
+    Then,
+    Case,
+    Goto,
+    Sizeof,
+    Typeof,
+    Attribute,
+    /// `fn`, `def`
+    Function,
+    /// `let`, `var`
+    Let,
+    /// `true`, `nil`
+    Value,
+    Keyword,
+}
+
+impl Kind {
+    pub fn is_keyword(self) -> bool {
+        self as u8 >= Self::Type as u8
+    }
+
+    pub fn is_opener(self) -> bool {
+        matches!(
+            self,
+            Self::OpenParen | Self::OpenSquare | Self::OpenBrace | Self::OpenAngle
+        )
+    }
+
+    pub fn is_closer(self) -> bool {
+        matches!(
+            self,
+            Self::CloseParen | Self::CloseSquare | Self::CloseBrace
+        )
+    }
+
+    /// Whether only a declaration or a type can start with it.
+    pub fn starts_type(self) -> bool {
+        matches!(
+            self,
+            Self::Type | Self::Qualifier | Self::Record | Self::Enum | Self::Typeof
+        )
+    }
+}
+
+pub(super) fn is_word_byte(byte: u8) -> bool {
+    const TABLE: [bool; 256] = {
+        let mut table = [false; 256];
+        let mut byte = 0;
+        while byte < 256 {
+            table[byte] = matches!(byte as u8, b'0'..=b'9' | b'A'..=b'Z' | b'a'..=b'z' | b'_' | b'$')
+                || (byte >= 0x80 && byte != 0xC2 && byte != 0xE2);
+            byte += 1;
+        }
+        table
+    };
+    TABLE[usize::from(byte)]
+}
+
+/// The name that starts at a byte of `text`.
+pub(super) fn word_at(text: &str, start: usize) -> &str {
+    let rest = text.get(start..).unwrap_or("");
+    let length = rest.bytes().position(|byte| !is_word_byte(byte));
+    &rest[..length.unwrap_or(rest.len())]
+}
+
+/// What a pair of brackets holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Group {
+    Unread,
+    /// The top level of a whole file, or a namespace.
+    File,
+    /// The top level of a fragment, which may be inside anything.
+    Unknown,
+    Block,
+    Record,
+    Enum,
+    Initializer,
+    /// The replacement text of a `#define`, between brackets of no width.
+    MacroBody,
+    /// Any other directive, likewise.
+    Directive,
+    /// The parameters of a function that has a body.
+    Arguments,
+    /// The parameters of a prototype or a function type.
+    Parameters,
+    Call,
+    /// The arguments of a macro that heads a statement, as `for` does.
+    Loop,
+    Control,
+    Cast,
+    /// The operand of `sizeof` or `typeof`.
+    Unevaluated,
+    /// Parentheses that only group, or a subscript.
+    Plain,
+    /// Brackets, or a comma, that a declaration has accounted for.
+    Claimed,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Token {
+    pub start: u32,
+    pub end: u32,
+    /// The opening bracket around it; a closing bracket is outside its own pair.
+    pub parent: u32,
+    /// The other bracket of a pair. Without one, it is the last token inside, or token 0.
+    pub mate: u32,
+    pub kind: Kind,
+    pub group: Group,
+    pub tag: Option<Tag>,
+    /// How many commas precede it within its parent.
+    pub commas: u8,
+}
+
+impl Token {
+    pub const EDGE: Self = Self {
+        start: 0,
+        end: 0,
+        parent: 0,
+        mate: 0,
+        kind: Kind::Edge,
+        group: Group::Unread,
+        tag: None,
+        commas: 0,
+    };
+}
