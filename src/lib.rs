@@ -11,6 +11,8 @@ pub mod query;
 
 pub mod import;
 
+pub mod label;
+
 pub mod tree;
 
 pub mod review;

@@ -157,6 +157,11 @@ impl Rows {
         self.lines.is_empty()
     }
 
+    /// How many rows there is room for.
+    pub fn capacity(&self) -> usize {
+        self.lines.capacity()
+    }
+
     pub fn match_count(&self) -> usize {
         self.match_count
     }

@@ -8,6 +8,7 @@ use std::borrow::Cow;
 use super::Field;
 use super::values::fixed_words;
 use crate::model::{HitId, Listing, NameColumn, NameId, Names};
+use crate::syntax::shape;
 
 pub struct Column<'a> {
     listing: &'a Listing,
@@ -145,12 +146,28 @@ fn stored(listing: &Listing, field: Field) -> Option<Stored<'_>> {
     let (column, per_row) = match field {
         Field::Path => (&listing.rows.paths, true),
         Field::Func => (&listing.rows.scopes, true),
+        Field::Shape => (listing.shapes.get_or_init(|| shapes(listing)), true),
         Field::Member => (&listing.hits.members, false),
         Field::Via => (&listing.hits.vias, false),
         Field::Callee => (&listing.hits.callees, false),
         _ => return None,
     };
     Some(Stored { column, per_row })
+}
+
+fn shapes(Listing { rows, hits, .. }: &Listing) -> NameColumn {
+    let (mut shapes, mut spans, mut text) = (NameColumn::default(), Vec::new(), String::new());
+    for row in rows.ids().take(hits.labelled_rows()) {
+        spans.clear();
+        spans.extend(
+            hits.entries(row)
+                .map(|hit| hits.span(hit))
+                .filter(|span| !span.is_empty()),
+        );
+        shape(rows.text(row), &spans, &mut text);
+        shapes.push(Some(&text));
+    }
+    shapes
 }
 
 fn names_of(words: impl IntoIterator<Item = impl AsRef<str>>) -> Names {

@@ -34,6 +34,31 @@ vocabulary! {
     }
 }
 
+impl Field {
+    /// A few words for completion and help.
+    pub fn meaning(self) -> &'static str {
+        match self {
+            Self::Access => "read, write, modify, address…",
+            Self::Member => "the members that follow the hit",
+            Self::Via => "the path that leads to the hit",
+            Self::Callee => "the call that it is passed to",
+            Self::Arg => "which argument it is, from 1",
+            Self::Func => "the enclosing function",
+            Self::Tag => "what is declared: local, argument…",
+            Self::Path => "any part of the path; ^ and $ tie it",
+            Self::Line => "a number, or a range such as 10-90",
+            Self::In => "code, comment or string",
+            Self::Shape => "the statement less its names",
+            Self::Mark => "ok, todo, bug, stale, none…",
+            Self::Change => "same, new, changed or gone",
+            Self::Refs => "uses and declarations of a name",
+            Self::Defs => "definitions of a name",
+            Self::Full => "any text, comments included",
+            Self::Type => "the file's language",
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Dialect {
     Filter,

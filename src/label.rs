@@ -1,0 +1,200 @@
+//! Finds the hits in an imported listing's rows, and labels them from the rows' own text.
+//!
+//! Rows with consecutive numbers are read together, since a statement often spans several.
+//! Invariant: the labels do not depend on how the rows arrived.
+
+use std::ops::Range;
+
+use crate::model::{
+    Basis, Finder, Hit, Hits, Listing, Pattern, Role, RowId, Subject, is_name_byte,
+};
+use crate::query::{Dialect, QueryError, Value, parse};
+use crate::syntax::{Fragments, Language};
+
+/// Longer runs of consecutive rows are read in pieces of this many.
+const MAX_RUN: usize = 4096;
+
+/// Labels every row anew.
+pub fn label_all(listing: &mut Listing) {
+    listing.hits = Hits::default();
+    let mut labeller = Labeller::default();
+    while labeller.step(listing, true) {}
+}
+
+/// The subject that a user typed: names, which may have wildcards, `"phrases"` and `/regexes/`.
+pub fn chosen_subject(text: &str) -> Result<Subject, QueryError> {
+    let mut patterns = Vec::new();
+    for term in parse(text, Dialect::Search)?.wanted_terms() {
+        let is_name = |name: &str| {
+            name.bytes()
+                .all(|byte| is_name_byte(byte) || b"*?".contains(&byte))
+        };
+        let pattern = match &term.value {
+            Value::Bare(name) if is_name(name.trim_end_matches(',')) => {
+                Pattern::Name(name.trim_end_matches(',').to_owned())
+            }
+            value => value.as_text_pattern(),
+        };
+        Finder::new(&pattern).map_err(|error| QueryError::new(error, &term.span))?;
+        patterns.push(pattern);
+    }
+    Ok(Subject {
+        patterns,
+        basis: Basis::Chosen,
+        query: None,
+    })
+}
+
+#[derive(Default)]
+pub struct Labeller {
+    /// What the hits so far were found by.
+    subject: Subject,
+    finders: Vec<Finder>,
+    fragments: Fragments,
+    /// The first of the producer's marks that is not yet used.
+    next_mark: usize,
+    /// The run's source lines, each once.
+    text: String,
+    spans: Vec<Range<usize>>,
+    /// For each span, its row and where that row's line starts in `text`.
+    owners: Vec<(RowId, usize)>,
+}
+
+impl Labeller {
+    /// Labels a few milliseconds' worth of rows, starting over if the subject has changed.
+    /// Returns whether there is more that it could do now.
+    pub fn step(&mut self, listing: &mut Listing, has_all_rows: bool) -> bool {
+        const ROWS_IN_A_STEP: usize = 8192;
+        self.follow_subject(listing);
+        listing.shapes.take();
+        let rows = &listing.rows;
+        let (total, goal) = (rows.len(), listing.hits.labelled_rows() + ROWS_IN_A_STEP);
+        let mut language = (None, Language::C);
+        while listing.hits.labelled_rows() < goal.min(total) {
+            let (rows, start) = (&listing.rows, listing.hits.labelled_rows());
+            let joins = |&row: &usize| {
+                rows.repeats(RowId(row as u32))
+                    || (row < start + MAX_RUN && rows.continues(RowId(row as u32)))
+            };
+            let end = start + 1 + (start + 1..total).take_while(joins).count();
+            if end == total && !has_all_rows {
+                return false;
+            }
+            let path = rows.paths.ids()[start];
+            if language.0 != Some(path) {
+                let of_path = Language::of_path(rows.paths.get(start));
+                language = (
+                    Some(path),
+                    if listing.provenance.is_prose {
+                        Language::Text
+                    } else {
+                        of_path
+                    },
+                );
+            }
+            self.label_run(listing, start as u32..end as u32, language.1);
+        }
+        listing.hits.labelled_rows() < total
+    }
+
+    fn follow_subject(&mut self, listing: &mut Listing) {
+        let ignores_marks = |subject: &Subject| subject.basis == Basis::Chosen;
+        if self.subject.patterns != listing.subject.patterns
+            || ignores_marks(&self.subject) != ignores_marks(&listing.subject)
+        {
+            self.subject = listing.subject.clone();
+            self.finders = self
+                .subject
+                .patterns
+                .iter()
+                .filter_map(|pattern| Finder::new(pattern).ok())
+                .collect();
+            self.next_mark = 0;
+            listing.hits = Hits::default();
+        }
+        if listing.hits.labelled_rows() == 0 {
+            let rows = listing.rows.capacity();
+            listing.hits.reserve(rows, rows + rows / 4);
+        }
+    }
+
+    fn label_run(&mut self, listing: &mut Listing, run: Range<u32>, language: Language) {
+        self.text.clear();
+        self.spans.clear();
+        self.owners.clear();
+        let mut first = run.start;
+        while first < run.end {
+            let end = first
+                + 1
+                + (first + 1..run.end)
+                    .take_while(|&row| listing.rows.repeats(RowId(row)))
+                    .count() as u32;
+            self.add_line(listing, first..end);
+            first = end;
+        }
+        let hits = &mut listing.hits;
+        let end_rows_before =
+            |hits: &mut Hits, row: usize| (hits.labelled_rows()..row).for_each(|_| hits.end_row());
+        self.fragments.label(
+            self.text.strip_suffix('\n').unwrap_or_default(),
+            language,
+            &self.spans,
+            &mut |index, label| {
+                let ((row, line_start), span) = (self.owners[index], &self.spans[index]);
+                end_rows_before(hits, row.index());
+                hits.push(Hit {
+                    span: span.start - line_start..span.end - line_start,
+                    label,
+                });
+            },
+        );
+        end_rows_before(hits, run.end as usize);
+    }
+
+    /// Adds one source line. Where it is listed once for each hit, the hits are dealt out to its rows.
+    fn add_line(
+        &mut self,
+        Listing {
+            rows, provenance, ..
+        }: &Listing,
+        repeats: Range<u32>,
+    ) {
+        let (line, line_start, first_span) = (
+            rows.text(RowId(repeats.start)),
+            self.text.len(),
+            self.spans.len(),
+        );
+        self.text.push_str(line);
+        self.text.push('\n');
+        let marks = provenance.marked[self.next_mark..]
+            .iter()
+            .take_while(|(row, _)| row.0 < repeats.end);
+        self.next_mark += marks.clone().count();
+        if rows.role(RowId(repeats.start)) == Role::Context {
+            return;
+        }
+        if self.subject.basis != Basis::Chosen {
+            let spans = marks.map(|(_, span)| span.start as usize..span.end as usize);
+            self.spans.extend(
+                spans.filter(|span| line.get(span.clone()).is_some_and(|text| !text.is_empty())),
+            );
+        }
+        if self.spans.len() == first_span {
+            self.finders
+                .iter()
+                .for_each(|finder| self.spans.extend(finder.find_all(line)));
+        }
+        self.spans[first_span..].sort_unstable_by_key(|span| (span.start, usize::MAX - span.end));
+        let (mut kept, mut free_from) = (first_span, 0);
+        for index in first_span..self.spans.len() {
+            let Range { start, end } = self.spans[index];
+            if start >= free_from {
+                let row = (repeats.start + (kept - first_span) as u32).min(repeats.end - 1);
+                self.spans[kept] = line_start + start..line_start + end;
+                self.owners.push((RowId(row), line_start));
+                (kept, free_from) = (kept + 1, end);
+            }
+        }
+        self.spans.truncate(kept);
+    }
+}
