@@ -2,8 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::analysis::Analyses;
 use super::load::path_order;
+use super::symbols::Symbols;
 use super::{SkipReason, Skipped};
+use crate::syntax::Language;
 
 /// A file's position in its tree.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -25,11 +28,16 @@ pub struct Progress {
 pub(super) struct File {
     pub path: Box<str>,
     pub text: Box<str>,
+    pub language: Language,
+    /// Only its macros were kept, since the one search that the tree is for cannot match it.
+    pub is_excerpt: bool,
 }
 
 impl File {
-    pub fn new(path: String, text: String) -> Self {
+    pub fn new(path: String, text: String, is_excerpt: bool) -> Self {
         Self {
+            language: Language::of_path(Some(&path)),
+            is_excerpt,
             path: path.into(),
             text: text.into(),
         }
@@ -38,6 +46,8 @@ impl File {
 
 pub struct Tree {
     pub(super) files: Vec<File>,
+    pub(super) analyses: Analyses,
+    pub(super) symbols: Symbols,
     skipped: Vec<Skipped>,
     /// The files in which invalid bytes were replaced.
     lossy: Vec<String>,
@@ -48,6 +58,8 @@ impl Tree {
     pub(super) fn new(files: Vec<File>, skipped: Vec<Skipped>, lossy: Vec<String>) -> Self {
         Self {
             text_bytes: files.iter().map(|file| file.text.len() as u64).sum(),
+            analyses: Analyses::new(files.len()),
+            symbols: Symbols::default(),
             files,
             skipped,
             lossy,

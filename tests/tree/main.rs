@@ -1,5 +1,8 @@
 //! Source trees through their public interface.
 #![cfg(not(target_arch = "wasm32"))]
 
+mod attach;
 mod load;
+mod navigate;
+mod search;
 mod support;

@@ -3,7 +3,8 @@
 use std::io::{Cursor, Write};
 use std::path::{Path, PathBuf};
 
-use refsift::tree::{ArchiveLoader, FolderLoader, LoadError, Tree, read_folder};
+use refsift::model::Listing;
+use refsift::tree::{ArchiveLoader, FolderLoader, LoadError, Search, Tree, read_folder};
 
 pub type Files<'a> = &'a [(&'a str, &'a [u8])];
 
@@ -49,7 +50,7 @@ pub fn written(files: Files) -> tempfile::TempDir {
 }
 
 pub fn from_disk(folder: &Path) -> Tree {
-    read_folder(folder, &|_, _| true).unwrap()
+    read_folder(folder).unwrap()
 }
 
 pub fn header(kind: tar::EntryType, size: u64) -> tar::Header {
@@ -106,4 +107,30 @@ pub fn zip(files: Files) -> Vec<u8> {
 pub fn archives(files: Files) -> [Vec<u8>; 4] {
     let tar = tar(files);
     [gzip(&tar), xz(&tar), tar, zip(files)]
+}
+
+pub fn tree_of(files: &[(&str, &str)]) -> Tree {
+    let files: Vec<_> = files
+        .iter()
+        .map(|&(path, text)| (path, text.as_bytes()))
+        .collect();
+    dropped(&files)
+}
+
+pub fn search(tree: &mut Tree, query: &str) -> Listing {
+    let mut search = Search::new(query).unwrap();
+    let mut listing = search.listing();
+    while !search.step(tree, &mut listing).unwrap() {
+        assert_eq!(listing.hits.labelled_rows(), listing.rows.len());
+    }
+    listing
+}
+
+/// Everything about every row.
+pub fn dump(listing: &Listing) -> Vec<String> {
+    let describe = |row| {
+        let hits: Vec<_> = listing.hits.of(row).collect();
+        format!("{:?} {hits:?}", listing.rows.get(row))
+    };
+    listing.rows.ids().map(describe).collect()
 }

@@ -90,9 +90,13 @@ impl Builder {
                 content = Err(SkipReason::Duplicate);
             }
             match content {
-                Ok(Text { text, is_lossy }) => {
+                Ok(Text {
+                    text,
+                    is_lossy,
+                    is_excerpt,
+                }) => {
                     lossy.extend(is_lossy.then(|| path.clone()));
-                    files.push(File::new(path, text));
+                    files.push(File::new(path, text, is_excerpt));
                 }
                 Err(reason) => skipped.push(Skipped { path, reason }),
             }

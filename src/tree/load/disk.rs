@@ -7,14 +7,21 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use rayon::prelude::*;
 
 use super::builder::{Builder, clean_path};
+use super::excerpt::macro_excerpt;
 use super::ignores::{EXCLUDE, Ignores};
 use super::intake::{IntakeError, Text, decode, read_all};
 use super::{LoadError, MAX_TREE_BYTES, MAX_TREE_FILES, SkipReason};
+use crate::syntax::Language;
 use crate::tree::Tree;
 
-/// Reads all of a folder and follows no link in it. A file whose path and text `keep` rejects is
-/// left empty, which saves a single search the time and memory of holding it.
-pub fn read_folder(
+/// Reads all of a folder and follows no link in it.
+pub fn read_folder(root: &Path) -> Result<Tree, LoadError> {
+    read_folder_keeping(root, &|_, _| true)
+}
+
+/// Of a file whose path and text `keep` rejects, only the macros stay. A single search is then
+/// spared the time and memory of holding the whole tree.
+pub(in crate::tree) fn read_folder_keeping(
     root: &Path,
     keep: &(dyn Fn(&str, &str) -> bool + Sync),
 ) -> Result<Tree, LoadError> {
@@ -28,16 +35,27 @@ pub fn read_folder(
             Err(IntakeError::Io(_)) => return Ok((path, Err(SkipReason::Unreadable))),
             Err(IntakeError::Refused(error)) => return Err(error),
         }
-        let Some(Text { text, is_lossy }) = decode(bytes) else {
+        let Some(Text { text, is_lossy, .. }) = decode(bytes) else {
             return Ok((path, Err(SkipReason::Binary)));
         };
         let size = text.len() as u64;
         if text_bytes.fetch_add(size, Relaxed) + size > MAX_TREE_BYTES {
             return Err(LoadError::TooMuchText);
         }
-        let text = keep(&path, &text).then(|| text.into_owned());
-        let text = text.unwrap_or_default();
-        Ok((path, Ok(Text { text, is_lossy })))
+        let is_excerpt = !keep(&path, &text);
+        let text = match Language::of_path(Some(&path)) {
+            _ if !is_excerpt => text.into_owned(),
+            language if language.has_macros() => macro_excerpt(&text),
+            _ => String::new(),
+        };
+        Ok((
+            path,
+            Ok(Text {
+                text,
+                is_lossy,
+                is_excerpt,
+            }),
+        ))
     };
     let contents: Result<Vec<_>, _> = files.into_par_iter().map_init(Vec::new, read).collect();
     for (path, content) in contents? {

@@ -6,7 +6,8 @@ use super::builder::{Builder, clean_path, path_order};
 use super::ignores::Ignores;
 use super::intake::{IntakeError, decode, decode_owned, read_all};
 use super::{LoadError, MAX_TREE_BYTES, MAX_TREE_FILES, SkipReason};
-use crate::tree::{Progress, Tree, file_type};
+use crate::syntax::Language;
+use crate::tree::{Progress, Tree};
 
 /// Files are named by their position in the list given to [`Self::new`].
 pub struct FolderLoader {
@@ -15,6 +16,11 @@ pub struct FolderLoader {
     ignores: Ignores,
     builder: Builder,
     progress: Progress,
+}
+
+fn is_named_as_text(path: &str) -> bool {
+    let prose = [".txt", ".md", ".rst", ".log", ".csv", ".json", ".xml"];
+    Language::of_path(Some(path)) != Language::Text || prose.iter().any(|end| path.ends_with(end))
 }
 
 impl FolderLoader {
@@ -77,7 +83,7 @@ impl FolderLoader {
             } else {
                 wanted.push(index);
                 total = total.saturating_add(size);
-                if file_type::name(path).is_some() {
+                if is_named_as_text(path) {
                     surely_text = surely_text.saturating_add(size);
                 }
             }

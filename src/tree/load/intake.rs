@@ -16,6 +16,8 @@ pub(super) struct Text<T = String> {
     pub text: T,
     /// Invalid bytes were replaced.
     pub is_lossy: bool,
+    /// See [`File::is_excerpt`](crate::tree::File::is_excerpt).
+    pub is_excerpt: bool,
 }
 
 pub(super) fn decode(bytes: &[u8]) -> Option<Text<Cow<'_, str>>> {
@@ -23,12 +25,20 @@ pub(super) fn decode(bytes: &[u8]) -> Option<Text<Cow<'_, str>>> {
         return None;
     }
     let (text, encoding, is_lossy) = UTF_8.decode(bytes);
-    (encoding == UTF_8 || !has_zero(text.as_bytes())).then_some(Text { text, is_lossy })
+    (encoding == UTF_8 || !has_zero(text.as_bytes())).then_some(Text {
+        text,
+        is_lossy,
+        is_excerpt: false,
+    })
 }
 
 /// Like [`decode`], but text that is valid already keeps its allocation.
 pub(super) fn decode_owned(bytes: Vec<u8>) -> Option<Text> {
-    let Text { text, is_lossy } = decode(&bytes)?;
+    let Text {
+        text,
+        is_lossy,
+        is_excerpt,
+    } = decode(&bytes)?;
     let text = match text {
         // SAFETY: `text` is a `str` borrowed from `bytes`, and as long as all of them.
         Cow::Borrowed(text) if text.len() == bytes.len() => unsafe {
@@ -36,7 +46,11 @@ pub(super) fn decode_owned(bytes: Vec<u8>) -> Option<Text> {
         },
         text => text.into_owned(),
     };
-    Some(Text { text, is_lossy })
+    Some(Text {
+        text,
+        is_lossy,
+        is_excerpt,
+    })
 }
 
 fn is_utf16(bytes: &[u8]) -> bool {

@@ -7,6 +7,8 @@ mod archive;
 mod builder;
 #[cfg(not(target_arch = "wasm32"))]
 mod disk;
+#[cfg(not(target_arch = "wasm32"))]
+mod excerpt;
 mod folder;
 mod ignores;
 mod input;
@@ -19,6 +21,8 @@ pub use archive::ArchiveLoader;
 pub(super) use builder::path_order;
 #[cfg(not(target_arch = "wasm32"))]
 pub use disk::read_folder;
+#[cfg(not(target_arch = "wasm32"))]
+pub(super) use disk::read_folder_keeping;
 pub use folder::FolderLoader;
 pub use input::{ArchiveKind, ReadSeek};
 

@@ -1,0 +1,43 @@
+//! Sizes a step without a clock, from rough costs in nanoseconds.
+
+const STEP: u64 = 4_000_000;
+
+pub(super) struct Effort {
+    left: u64,
+}
+
+impl Effort {
+    pub fn one_step() -> Self {
+        Self { left: STEP }
+    }
+
+    pub fn unlimited() -> Self {
+        Self { left: u64::MAX }
+    }
+
+    pub fn remains(&self) -> bool {
+        self.left > 0
+    }
+
+    fn spend(&mut self, cost: u64) {
+        self.left = self.left.saturating_sub(cost);
+    }
+
+    /// A search of one file's text.
+    pub fn scan(&mut self, bytes: usize) {
+        self.spend(200 + bytes as u64 / 4);
+    }
+
+    /// A pass that looks at every byte or name.
+    pub fn read(&mut self, bytes: usize) {
+        self.spend(200 + bytes as u64 * 3);
+    }
+
+    pub fn analyse(&mut self, bytes: usize) {
+        self.spend(2000 + bytes as u64 * 10);
+    }
+
+    pub fn label(&mut self, hits: usize) {
+        self.spend(100 + hits as u64 * 400);
+    }
+}

@@ -1,0 +1,198 @@
+//! A search expression, compiled: which files it chooses, and what it lists in them.
+
+use crate::model::{Finder, Pattern};
+use crate::query::{self, Dialect, Expr, Field, NameMatcher, QueryError, Term, Value};
+use crate::syntax::Language;
+
+/// What a term looks for in a file's text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::tree) enum Sought {
+    Text,
+    Reference,
+    Definition,
+}
+
+pub(in crate::tree) struct Probe {
+    pub sought: Sought,
+    pub pattern: Pattern,
+    pub finder: Finder,
+    /// It is not negated, so its occurrences are listed.
+    pub is_listed: bool,
+}
+
+impl Probe {
+    /// The name, if the term is one name with no wildcard.
+    pub fn exact_name(&self) -> Option<&str> {
+        match &self.pattern {
+            Pattern::Name(name) if !name.contains(['*', '?']) => Some(name),
+            _ => None,
+        }
+    }
+}
+
+enum Node {
+    Path(NameMatcher),
+    Language(Language),
+    /// Tried on the name of the file's language, and on its extension.
+    Type(NameMatcher),
+    Probe(usize),
+    Not(Box<Node>),
+    And(Vec<Node>),
+    Or(Vec<Node>),
+}
+
+pub(in crate::tree) struct Plan {
+    root: Node,
+    pub probes: Vec<Probe>,
+}
+
+impl Plan {
+    pub fn new(query: &str) -> Result<Self, QueryError> {
+        if query.trim().is_empty() {
+            let message = "There is nothing to search for; try a name, or full:\"some text\"";
+            return Err(QueryError::new(message, &(0..0)));
+        }
+        let mut probes = Vec::new();
+        let root = compile(&query::parse(query, Dialect::Search)?, true, &mut probes)?;
+        Ok(Self { root, probes })
+    }
+
+    /// The plan of `refs:name`.
+    pub fn references(name: &str) -> Option<Self> {
+        let pattern = Pattern::Name(name.to_owned());
+        let probe = Probe {
+            sought: Sought::Reference,
+            finder: Finder::new(&pattern).ok()?,
+            pattern,
+            is_listed: true,
+        };
+        is_name(name, false).then(|| Self {
+            root: Node::Probe(0),
+            probes: vec![probe],
+        })
+    }
+
+    pub fn listed(&self) -> impl Iterator<Item = &Probe> {
+        self.probes.iter().filter(|probe| probe.is_listed)
+    }
+
+    /// Whether a file is chosen, if that follows from its path and from what `holds` knows of
+    /// each probe, by number.
+    pub fn chooses(
+        &self,
+        path: &str,
+        holds: &mut dyn FnMut(usize) -> Option<bool>,
+    ) -> Option<bool> {
+        self.root.holds(path, holds)
+    }
+}
+
+impl Node {
+    fn holds(&self, path: &str, probe: &mut dyn FnMut(usize) -> Option<bool>) -> Option<bool> {
+        let mut unless_any = |parts: &[Node], decisive: bool| {
+            let mut outcome = Some(!decisive);
+            for part in parts {
+                match part.holds(path, probe) {
+                    Some(holds) if holds == decisive => return Some(decisive),
+                    Some(_) => {}
+                    None => outcome = None,
+                }
+            }
+            outcome
+        };
+        match self {
+            Self::Path(matcher) => Some(matcher.matches(path)),
+            Self::Type(matcher) => {
+                let extension = path.rsplit_once('.').map(|(_, extension)| extension);
+                let language = Language::of_path(Some(path)).word();
+                Some(matcher.matches(language) || extension.is_some_and(|it| matcher.matches(it)))
+            }
+            Self::Language(language) => Some(Language::of_path(Some(path)) == *language),
+            Self::And(parts) => unless_any(parts, false),
+            Self::Or(parts) => unless_any(parts, true),
+            Self::Probe(number) => probe(*number),
+            Self::Not(inner) => inner.holds(path, probe).map(|holds| !holds),
+        }
+    }
+}
+
+fn compile(expr: &Expr, is_listed: bool, probes: &mut Vec<Probe>) -> Result<Node, QueryError> {
+    let mut all = |parts: &[Expr]| -> Result<Vec<_>, _> {
+        (parts.iter().map(|part| compile(part, is_listed, probes))).collect()
+    };
+    let term = match expr {
+        Expr::And(parts) => return all(parts).map(Node::And),
+        Expr::Or(parts) => return all(parts).map(Node::Or),
+        Expr::Not(inner) => return Ok(Node::Not(Box::new(compile(inner, !is_listed, probes)?))),
+        Expr::Term(term) => term,
+    };
+    let sought = match (term.field, &term.value) {
+        (Some(Field::Path), _) => return query::path_matcher(term).map(Node::Path),
+        (Some(Field::Type), _) => return type_node(term),
+        (Some(Field::Defs), _) => Sought::Definition,
+        (Some(Field::Refs), _) => Sought::Reference,
+        (None, Value::Bare(word)) if is_name(word, true) && word.contains(in_name) => {
+            Sought::Reference
+        }
+        _ => Sought::Text,
+    };
+    let pattern = match sought {
+        Sought::Text if term.value.text().is_empty() || term.value.text().contains('\n') => {
+            let message = "The text to find must be part of one line, and not empty";
+            return Err(QueryError::new(message, &term.span));
+        }
+        Sought::Text => term.value.as_text_pattern(),
+        _ => name_pattern(term)?,
+    };
+    probes.push(Probe {
+        sought,
+        finder: finder(&pattern, term)?,
+        pattern,
+        is_listed,
+    });
+    Ok(Node::Probe(probes.len() - 1))
+}
+
+fn finder(pattern: &Pattern, term: &Term) -> Result<Finder, QueryError> {
+    Finder::new(pattern).map_err(|error| QueryError::new(error, &term.span))
+}
+
+pub(in crate::tree) fn in_name(character: char) -> bool {
+    character == '_' || character == '$' || character.is_alphanumeric()
+}
+
+fn is_name(word: &str, with_wildcards: bool) -> bool {
+    let allowed = |character| in_name(character) || (with_wildcards && "*?".contains(character));
+    word.starts_with(|first: char| !first.is_ascii_digit()) && word.chars().all(allowed)
+}
+
+fn name_pattern(term: &Term) -> Result<Pattern, QueryError> {
+    if let Value::Regex(source) = &term.value {
+        return Ok(Pattern::NameRegex(source.clone()));
+    }
+    let text = term.value.text();
+    let name = text.strip_suffix("()").unwrap_or(text);
+    if !is_name(name, term.value.has_wildcards()) {
+        let message = format!("\"{text}\" is not one name; to find any text, use full:");
+        return Err(QueryError::new(message, &term.span));
+    }
+    Ok(Pattern::Name(name.to_owned()))
+}
+
+/// A language, by any of its names, or else an extension. `h` and a leading dot mean an extension.
+fn type_node(term: &Term) -> Result<Node, QueryError> {
+    let text = term.value.text();
+    let extension = text.trim_start_matches('.');
+    let language = Language::from_alias(text).filter(|_| !matches!(text, "h" | "hpp" | "txt"));
+    Ok(match (&term.value, language) {
+        (Value::Regex(_), _) => Node::Type(NameMatcher::Regex(finder(
+            &term.value.as_text_pattern(),
+            term,
+        )?)),
+        (_, Some(language)) => Node::Language(language),
+        (value, _) if value.has_wildcards() => {
+            Node::Type(NameMatcher::Wildcard(extension.to_owned()))
+        }
+        _ => Node::Path(NameMatcher::Wildcard(format!("*.{extension}"))),
+    })
+}

@@ -1,0 +1,249 @@
+use refsift::model::{Access, Basis, Place};
+use refsift::tree::{Search, Tree};
+
+use crate::support::*;
+
+const FILES: &[(&str, &str)] = &[
+    (
+        "a.c",
+        "int count;\r\n/* count */\r\nvoid f(int n)\r\n{\r\n\tcount = n << 31;\r\n\tputs(\"count\");\r\n}",
+    ),
+    (
+        "inc/b.h",
+        "extern int count;\n\nint Count, counter;\n#define ZERO(x) ((x) = 0)\n",
+    ),
+    ("notes.txt", "count them\nrecount\n"),
+    ("z.py", "def count():\n    pass # count\n"),
+];
+
+#[track_caller]
+fn check(query: &str, expected: &str) {
+    let listing = search(&mut tree_of(FILES), query);
+    let rows = listing.rows.ids().map(|row| listing.rows.get(row));
+    let places: Vec<_> = rows
+        .map(|row| format!("{}:{}", row.path.unwrap(), row.line.unwrap()))
+        .collect();
+    assert_eq!(places.join(" "), expected);
+}
+
+#[test]
+fn refs_are_whole_names_outside_comments_and_strings() {
+    check("refs:count", "a.c:1 a.c:5 inc/b.h:1 notes.txt:1 z.py:1");
+    check("count", "a.c:1 a.c:5 inc/b.h:1 notes.txt:1 z.py:1");
+    check("refs:Count", "inc/b.h:3");
+    check("refs:void", "a.c:3");
+    check("refs:f()", "a.c:3");
+    check("count?*", "inc/b.h:3");
+    check("refs:/.+count/", "notes.txt:2");
+    check("refs:/[A-Z]+/", "inc/b.h:4");
+}
+
+#[test]
+fn defs_leave_out_uses_and_declarations() {
+    check("defs:count", "a.c:1 z.py:1");
+    check("defs:* path:a.c", "a.c:1 a.c:3");
+}
+
+#[test]
+fn full_is_any_text_with_smart_case() {
+    check(
+        "full:count type:c",
+        "a.c:1 a.c:2 a.c:5 a.c:6 inc/b.h:1 inc/b.h:3",
+    );
+    check("full:Count", "inc/b.h:3");
+    check("\"n << 31\"", "a.c:5");
+    check("31", "a.c:5");
+    check("puts(", "a.c:6");
+    check("/;$/ path:a.c", "a.c:1 a.c:5 a.c:6");
+    check("/^$/", "inc/b.h:2");
+}
+
+#[test]
+fn the_expression_chooses_files_and_every_wanted_term_is_listed() {
+    check("count puts", "a.c:1 a.c:5 a.c:6");
+    check("count -puts -type:python -type:txt", "inc/b.h:1");
+    check("count -defs:count", "inc/b.h:1 notes.txt:1");
+    check("puts OR ZERO", "a.c:6 inc/b.h:4");
+    check(
+        "count AND (path:\"inc\" OR path:\"z.\")",
+        "inc/b.h:1 z.py:1",
+    );
+    check("count type:h", "inc/b.h:1");
+    check("puts ZERO", "");
+}
+
+#[test]
+fn a_search_with_nothing_to_list_says_why() {
+    let notices = |query| {
+        search(&mut tree_of(FILES), query)
+            .provenance
+            .notices
+            .concat()
+    };
+    check("type:c -puts", "inc/b.h:1");
+    assert!(notices("path:inc").contains("first line of each"));
+    assert!(notices("count path:nowhere").starts_with("No file"));
+    assert_eq!(notices("missing"), "");
+}
+
+#[test]
+fn a_bad_query_is_explained() {
+    let error = |query| Search::new(query).err().unwrap().message;
+    assert_eq!(
+        error("refs:a->b"),
+        "\"a->b\" is not one name; to find any text, use full:"
+    );
+    assert!(error(" ").starts_with("There is nothing"));
+    assert!(error("full:\"\"").contains("not empty"));
+    assert!(error("full:/(/").contains("not a regular expression"));
+}
+
+#[test]
+fn rows_carry_scope_tag_and_labels() {
+    let listing = search(&mut tree_of(FILES), "full:count n refs:count path:a.c");
+    assert_eq!(listing.subject.basis, Basis::Search);
+    let describe = |id| {
+        let row = listing.rows.get(id);
+        let labels = listing
+            .hits
+            .of(id)
+            .map(|hit| (hit.label.place.unwrap(), hit.label.access));
+        (row.text, row.scope, row.tag, labels.collect::<Vec<_>>())
+    };
+    let code = |access| (Place::Code, Some(access));
+    assert_eq!(
+        listing.rows.ids().map(describe).collect::<Vec<_>>(),
+        [
+            (
+                "int count;",
+                None,
+                Some("variable"),
+                vec![code(Access::Declare)]
+            ),
+            ("/* count */", None, None, vec![(Place::Comment, None)]),
+            (
+                "void f(int n)",
+                Some("f"),
+                Some("argument"),
+                vec![code(Access::Declare)]
+            ),
+            (
+                "\tcount = n << 31;",
+                Some("f"),
+                None,
+                vec![code(Access::Write), code(Access::Read)]
+            ),
+            (
+                "\tputs(\"count\");",
+                Some("f"),
+                None,
+                vec![(Place::String, None)]
+            ),
+        ]
+    );
+}
+
+#[test]
+fn writes_are_seen_through_the_macros_of_other_files() {
+    let listing = search(&mut sample(), "refs:errors path:net/");
+    let writes = listing.rows.ids().flat_map(|row| listing.hits.of(row));
+    let through: Vec<_> = writes
+        .filter_map(|hit| Some((hit.label.access?, hit.label.through?)))
+        .collect();
+    assert_eq!(through, [(Access::Modify, "COUNT_ONE"); 2]);
+}
+
+#[test]
+fn the_first_rows_come_before_the_rest() {
+    let text = "int x;\n".repeat(30_000);
+    let mut tree = tree_of(&[("a.c", &text), ("b.c", &text)]);
+    let mut steps = Search::new("x").unwrap();
+    let mut listing = steps.listing();
+    while listing.rows.is_empty() {
+        assert_eq!(steps.step(&mut tree, &mut listing), Ok(false));
+    }
+    assert!(listing.rows.len() < 30_000);
+    assert_eq!(search(&mut tree, "x").rows.len(), 60_000);
+}
+
+/// Cold, settled, with no room to cache, in parallel, and from a folder read for one search.
+#[track_caller]
+fn check_alike(make: impl Fn() -> Tree, folder: &std::path::Path, queries: &[&str]) {
+    let (mut settled, mut starved) = (make(), make());
+    while !settled.idle_step() {}
+    starved.set_cache_budget(0);
+    for query in queries {
+        let expected = dump(&search(&mut make(), query));
+        assert_eq!(dump(&search(&mut settled, query)), expected, "{query}");
+        assert_eq!(dump(&search(&mut starved, query)), expected, "{query}");
+        let once = Search::new(query).unwrap();
+        let mut tree = once.read_folder(folder).unwrap();
+        assert_eq!(dump(&once.run(&mut tree).unwrap()), expected, "{query}");
+    }
+}
+
+#[test]
+fn results_do_not_depend_on_the_cache() {
+    let queries = [
+        "desc",
+        "refs:* path:net/",
+        "defs:ferry_*",
+        "full:flags -latch",
+        "state -full:PUBLISH",
+    ];
+    check_alike(sample, &project_path("tests/fixtures/ferry"), &queries);
+}
+
+#[test]
+fn odd_text_gives_the_same_rows_in_every_way() {
+    let pieces = [
+        "a",
+        "a",
+        "M",
+        "é",
+        "$",
+        "1",
+        " ",
+        "\n",
+        "\r\n",
+        "\\\n",
+        "(",
+        ")",
+        "{",
+        "}",
+        ";",
+        "=",
+        "/*",
+        "*/",
+        "//",
+        "\"",
+        "\n#define M(a) ",
+        "M(a)",
+        "a = 1",
+        "int ",
+    ];
+    let mut random = fastrand::Rng::with_seed(3);
+    for _ in 0..150 {
+        let files = ["a.c", "b.h", "c.txt", "d.py", "e.S"].map(|path| {
+            let text: String = (0..random.usize(..40))
+                .map(|_| random.choice(pieces).unwrap())
+                .collect();
+            (path, text)
+        });
+        let files: Vec<_> = files
+            .iter()
+            .map(|(path, text)| (*path, text.as_bytes()))
+            .collect();
+        let queries = [
+            "a",
+            "a path:a.c",
+            "é",
+            "a* -M",
+            "defs:a",
+            "/a*/",
+            "\"a \" OR M",
+            "-a",
+        ];
+        check_alike(|| dropped(&files), written(&files).path(), &queries);
+    }
+}
