@@ -40,12 +40,17 @@ impl Analyser {
         for (position, &name) in self.names.iter().enumerate() {
             self.positions[name as usize] = position as u32;
         }
+        let mut resolver = Resolver::new(macros, sources, file);
+        for function in code.functions.iter() {
+            resolver.note_function(code.word(function.name));
+        }
         let mut packer = Packer {
             code: &code,
-            macros: &mut Resolver::new(macros, sources, file),
+            macros: &mut resolver,
             positions: &self.positions,
             far: Vec::new(),
         };
+        let scopes = scopes(&code);
         let names = || self.names.iter().map(|&name| name as usize);
         Outline {
             language,
@@ -56,14 +61,24 @@ impl Analyser {
             details: names().map(|name| packer.detail(name)).collect(),
             far: packer.far.into(),
             asides: code.asides.into(),
-            scopes: scopes(&code),
+            scope_changes: scope_changes(&scopes),
+            scopes,
         }
     }
 }
 
 /// Whether the top level has what only C++ has, as many a `.h` file does.
 fn is_cpp(code: &Code) -> bool {
-    code.siblings(1)
+    // The braces of `extern "C" { … }` are stepped into.
+    let next = |&at: &usize| {
+        Some(if code.before(at) == Kind::String {
+            at + 1
+        } else {
+            code.skip(at)
+        })
+    };
+    std::iter::successors(Some(1), next)
+        .take_while(|&at| at < code.first_directive)
         .filter(|&at| code.kind(at) == Kind::Name)
         .any(|at| match (code.kind(at + 1), code.kind(at + 2)) {
             (Kind::Less, _) => code.word(at) == "template",
@@ -105,21 +120,30 @@ fn scopes(code: &Code) -> Box<[Scope]> {
             Scope {
                 extent: code.token(function.first).start..last.end.max(name.end),
                 name: name.start..name.end,
-                outer: None,
             }
         })
         .collect();
     scopes.sort_by_key(|scope| scope.extent.start);
-    let mut open: Vec<usize> = Vec::new();
-    for index in 0..scopes.len() {
-        while open
-            .pop_if(|outer| scopes[*outer].extent.end <= scopes[index].extent.end)
-            .is_some()
-        {}
-        scopes[index].outer = open.last().map(|&outer| outer as u32);
+    scopes.into()
+}
+
+fn scope_changes(scopes: &[Scope]) -> Box<[(u32, u32)]> {
+    let (mut changes, mut open) = (Vec::<(u32, u32)>::new(), Vec::new());
+    let starts = scopes
+        .iter()
+        .map(|scope| scope.extent.start)
+        .chain([u32::MAX]);
+    for (index, start) in (0..).zip(starts) {
+        let end = |index: u32| scopes[index as usize].extent.end;
+        while let Some(ended) = open.pop_if(|inner| end(*inner) <= start) {
+            // Heads in different `#if` branches can overlap without nesting.
+            let from = end(ended).max(changes.last().map_or(0, |&(from, _)| from));
+            changes.push((from, open.last().copied().unwrap_or(u32::MAX)));
+        }
+        changes.push((start, index));
         open.push(index);
     }
-    scopes.into()
+    changes.into()
 }
 
 struct Packer<'a, 'b> {

@@ -51,6 +51,7 @@ impl Code<'_> {
         match self.kind(before) {
             Kind::Control => Group::Control,
             Kind::Sizeof | Kind::Typeof => Group::Unevaluated,
+            Kind::Storage if self.before(before) == Kind::Control => Group::Control,
             Kind::Attribute | Kind::Qualifier | Kind::Goto if self.language.has_macros() => {
                 Group::Claimed
             }
@@ -68,7 +69,7 @@ impl Code<'_> {
         }
     }
 
-    fn is_cast(&self, opener: usize) -> bool {
+    pub fn is_cast(&self, opener: usize) -> bool {
         let (first, closer) = (opener + 1, self.mate(opener));
         if self.kind(first).starts_type() {
             return true;
@@ -137,7 +138,7 @@ impl Code<'_> {
                     (self.tokens[closer].kind, self.tokens[closer].mate) =
                         (Kind::CloseAngle, opener as u32);
                 }
-                for inside in at + 1..self.mate(at) {
+                for inside in (at + 1..self.mate(at)).take(REACH) {
                     self.tag(inside, Tag::Mention);
                     if self.kind(inside) == Kind::Comma {
                         self.set_group(inside, Group::Claimed);

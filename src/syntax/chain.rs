@@ -243,6 +243,7 @@ impl Walk<'_, '_> {
         let access = match after {
             Kind::Assign => Access::Write,
             Kind::Update => Access::Modify,
+            _ if code.group(self.right) == Group::Targets => Access::Write,
             Kind::CloseParen | Kind::Comma if matches!(before, Kind::OpenParen | Kind::Comma) => {
                 let opener = code.parent(self.left);
                 match code.group(opener) {
@@ -324,7 +325,9 @@ impl Walk<'_, '_> {
             return false;
         };
         if effect.access == Some(Access::Declare) {
-            let is_lone = self.right == self.left + 1;
+            let is_lone = code.kind(self.left) == Kind::Name
+                && self.passed.is_none()
+                && !code.is_member(self.right - 1);
             if !is_lone {
                 effect = Effect::of(Access::Read);
             } else if effect.tag == Some(Tag::Undecided) {

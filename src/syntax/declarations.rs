@@ -14,6 +14,9 @@ impl Code<'_> {
             Group::Arguments | Group::Parameters | Group::Call | Group::Loop
         );
         let (mut from, mut head) = (start, Head::default());
+        if self.follows_unseen_record(start) {
+            head = head.continued();
+        }
         loop {
             head = self.read_head(from, head);
             let Some(name) = head.name.filter(|_| self.is_declaration(&head, context)) else {
@@ -21,7 +24,9 @@ impl Code<'_> {
             };
             match head.parameters {
                 Some(parameters) if !is_list && !self.constructs(parameters, context) => {
-                    self.function(start, name, parameters, &head);
+                    if self.function(start, name, parameters, &head) {
+                        return self.mention(from..head.end);
+                    }
                 }
                 parameters => {
                     if let Some(parameters) = parameters.filter(|_| is_list) {
@@ -42,13 +47,22 @@ impl Code<'_> {
         }
     }
 
+    /// Whether a name shares its line with a `}` that opened before the fragment: `} name;`.
+    fn follows_unseen_record(&self, at: usize) -> bool {
+        self.before(at) == Kind::CloseBrace
+            && self.mate(at - 1) == 0
+            && self.kind(at + 1) != Kind::OpenParen
+            && self.language.has_macros()
+            && !self.follows_line_break(at)
+    }
+
     fn next_declarator(&self, end: usize) -> Option<usize> {
         if !matches!(self.kind(end), Kind::Comma | Kind::Assign | Kind::Colon)
             || self.group(end) == Group::Claimed
         {
             return None;
         }
-        // Stopping at a block keeps text without semicolons from being read again and again.
+
         self.siblings(end)
             .take(REACH * 4)
             .find(|&at| matches!(self.kind(at), Kind::Comma | Kind::Semicolon))
@@ -128,10 +142,19 @@ impl Code<'_> {
             .is_some_and(|function| function.last > name && function.name < name)
     }
 
-    fn function(&mut self, start: usize, name: usize, parameters: usize, head: &Head) {
+    /// Says whether the function has a body, which ends the declaration.
+    fn function(&mut self, start: usize, name: usize, parameters: usize, head: &Head) -> bool {
         if head.storage == Some(Tag::Typedef) {
             self.set_group(parameters, Group::Parameters);
-            return self.tag(name, Tag::Typedef);
+            self.tag(name, Tag::Typedef);
+            return false;
+        }
+        if !self.language.has_macros() && self.word(name.wrapping_sub(1)) == "record" {
+            let body = self.function_end(head.end);
+            self.tag(name, Tag::Class);
+            self.set_group(parameters, Group::Record);
+            self.set_group(body, Group::Record);
+            return true;
         }
         let old_style = self.old_style_body(parameters);
         let end = old_style.unwrap_or_else(|| self.function_end(head.end));
@@ -156,11 +179,10 @@ impl Code<'_> {
         if self.context(start) != Group::Block || tag == Tag::Function {
             self.add_function(start, name, last);
         }
-        if self.kind(head.end) == Kind::Colon {
-            self.set_group(head.end, Group::Claimed);
-        } else if old_style.is_some() || self.kind(end).is_keyword() {
+        if old_style.is_some() || self.kind(end).is_keyword() {
             self.set_group(self.mate(parameters), Group::Claimed);
         }
+        tag == Tag::Function
     }
 
     /// Skips what may stand between parameters and body: `throws`, `-> type`, `: member(1)`.
@@ -251,7 +273,7 @@ impl Code<'_> {
         self.add_function(start, name, self.mate(closer + 1));
         self.set_group(opener, Group::Arguments);
         if self.token(closer - 1).commas.is_multiple_of(2) {
-            for at in first + 1..closer {
+            for at in (first + 1..closer).take(REACH) {
                 let is_second =
                     self.token(at).commas.is_multiple_of(2) && self.parent(at) == opener;
                 if is_second && self.before(at) == Kind::Comma && is_lone(self, at) {
@@ -313,7 +335,7 @@ impl Code<'_> {
         if let Some(name) = name {
             self.tag(name, tag);
         }
-        for base in at..body {
+        for base in (at..body).take(REACH) {
             self.tag(base, Tag::Mention);
             if self.kind(base) == Kind::Comma {
                 self.set_group(base, Group::Claimed);

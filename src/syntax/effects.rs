@@ -50,6 +50,10 @@ impl Effect {
         }
     }
 
+    pub fn only_reads(&self) -> bool {
+        self.access.is_none_or(|access| access == Access::Read) && self.yields.is_none()
+    }
+
     pub fn merge(self, other: Self) -> Self {
         let is_stronger = other.access.map(strength) > self.access.map(strength);
         let stronger = if is_stronger { other } else { self };
@@ -63,6 +67,8 @@ impl Effect {
 
 /// By position. The last also stands for any further argument.
 pub(super) type Effects = [Effect; 12];
+
+pub(super) const OF_FUNCTION: Effects = [Effect::of(Access::Read); _];
 
 pub(super) fn effect_at(effects: &Effects, position: usize) -> Effect {
     effects[position.min(effects.len() - 1)]
@@ -94,7 +100,7 @@ static TABLE: LazyLock<Table> = LazyLock::new(|| {
         .filter(|line| !line.starts_with('#'))
         .filter_map(|line| line.split_once(':'))
     {
-        let mut effects = [Effect::of(Access::Read); 12];
+        let mut effects = OF_FUNCTION;
         for (effect, word) in effects.iter_mut().zip(words.split_whitespace()) {
             *effect = Access::from_word(word).map_or(Effect::default(), Effect::of);
             effect.tag = (effect.access == Some(Access::Declare)).then_some(Tag::Undecided);

@@ -74,6 +74,10 @@ impl Code<'_> {
         let mut at = start;
         while let Some(next) = self.head_part(at, start, &mut head) {
             at = next;
+            // Only broken code leads out of its brackets.
+            if self.kind(at - 1).is_closer() && self.mate(at - 1) < start {
+                break;
+            }
         }
         head.end = at;
         head
@@ -87,7 +91,11 @@ impl Code<'_> {
         match self.kind(at) {
             Kind::Name => return self.head_name(at, head),
             Kind::Qualifier => head.is_certain = true,
-            Kind::Attribute if self.kind(next) == Kind::OpenParen => return Some(self.skip(next)),
+            Kind::Attribute | Kind::Storage
+                if self.kind(next) == Kind::OpenParen && self.language.has_macros() =>
+            {
+                return Some(self.skip(next));
+            }
             Kind::Attribute if !is_c => {}
             Kind::OpenSquare if head.name.is_some() => {
                 head.rank |= SHAPED;
@@ -127,6 +135,7 @@ impl Code<'_> {
                 head.pointer.get_or_insert(at);
             }
             Kind::Template => head.is_certain = true,
+            Kind::Keyword if self.word(at) == "requires" => return Some(self.constraint_end(next)),
             Kind::OpenAngle => return Some(self.skip(at)),
             Kind::Path | Kind::Ellipsis => {}
             Kind::Tilde
@@ -174,6 +183,26 @@ impl Code<'_> {
         Some(next)
     }
 
+    /// The end of C++'s `A<T> && (b || c)` after `requires`.
+    fn constraint_end(&self, start: usize) -> usize {
+        let goes_on = |&at: &usize| {
+            at == start
+                || matches!(
+                    self.kind(at),
+                    Kind::OpenAngle | Kind::Path | Kind::And | Kind::Operator
+                )
+                || matches!(
+                    self.before(at),
+                    Kind::Path | Kind::And | Kind::Operator | Kind::Keyword
+                )
+        };
+        self.siblings(start)
+            .take(REACH)
+            .take_while(goes_on)
+            .last()
+            .map_or(start, |last| self.skip(last))
+    }
+
     fn head_name(&mut self, name: usize, head: &mut Head) -> Option<usize> {
         let mut next = name + 1;
         while self.kind(next) == Kind::Paste {
@@ -211,6 +240,12 @@ impl Code<'_> {
         if head.is_complete() {
             return Some(after);
         }
+        if self.is_record_attribute(name, head)
+            || (head.name.is_some()
+                && matches!(self.context(name), Group::Arguments | Group::Parameters))
+        {
+            return Some(after);
+        }
         let rank = spelling_rank(self.word(name));
         let in_block = matches!(self.context(name), Group::Block | Group::Control);
         if head.has_type {
@@ -220,7 +255,10 @@ impl Code<'_> {
                 || (rank == ORDINARY && head.leading_call.is_none())
             {
                 head.propose(name, SHAPED | rank, Some(opener));
-            } else if head.name.is_none() && !in_block {
+            } else if head.name.is_none()
+                && !in_block
+                && (self.kind(after) == Kind::OpenBrace || !is_capitals(self.word(name)))
+            {
                 head.propose(name, 1, Some(opener));
             }
         } else if !in_block && self.is_untyped_function(name, opener) {
@@ -261,7 +299,9 @@ impl Code<'_> {
             Group::File | Group::Unknown => {
                 let (first, second) = (opener + 1, opener + 2);
                 let is_void = self.kind(second) == Kind::CloseParen && self.word(first) == "void";
-                after != Kind::Semicolon && (is_void || self.names_first_parameter(opener))
+                (after != Kind::Semicolon
+                    || (context == Group::Unknown && self.kind(first).starts_type()))
+                    && (is_void || self.names_first_parameter(opener))
             }
             _ => false,
         }

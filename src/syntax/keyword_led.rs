@@ -11,6 +11,14 @@ pub(super) fn read(code: &mut Code) {
         if code.language == Language::Python {
             code.follow_indentation(at, &mut blocks);
         }
+        // A method may have a reserved name: `delete() { … }`.
+        if code.language == Language::JavaScript
+            && code.kind(at).is_keyword()
+            && code.kind(at + 1) == Kind::OpenParen
+            && code.starts_class_member(at)
+        {
+            code.tokens[at].kind = Kind::Name;
+        }
         match code.kind(at) {
             Kind::OpenParen | Kind::OpenSquare | Kind::OpenBrace => {
                 code.read_bracket(at);
@@ -25,6 +33,7 @@ pub(super) fn read(code: &mut Code) {
             Kind::Namespace => code.namespace(at),
             Kind::Control if code.word(at) == "for" => code.loop_variables(at),
             Kind::Goto => code.tag(at + 1, Tag::Mention),
+            Kind::Keyword if code.word(at) == "impl" => code.implementation(at),
             Kind::Path if code.kind(at + 1) != Kind::OpenAngle => code.tag(at - 1, Tag::Mention),
             Kind::FatArrow if code.language == Language::JavaScript => code.arrow_function(at),
             Kind::Assign => code.assignment(at),
@@ -198,6 +207,18 @@ impl Code<'_> {
         }
     }
 
+    /// Rust's `impl Trait for Type { … }`, but not an `impl Trait` that is a type.
+    fn implementation(&mut self, keyword: usize) {
+        if self.language == Language::Rust
+            && let Some(body) =
+                self.find(keyword, &[Kind::OpenBrace, Kind::Semicolon, Kind::Assign])
+            && self.group(body) == Group::Unread
+        {
+            self.set_group(body, Group::Record);
+            self.mention(keyword..body);
+        }
+    }
+
     /// Reads a field or a variant, if one starts at `at`.
     fn field(&mut self, mut at: usize) {
         let context = self.context(at);
@@ -229,10 +250,18 @@ impl Code<'_> {
         if matches!(
             self.kind(next),
             Kind::Colon | Kind::Assign | Kind::Semicolon
-        ) {
+        ) || self.starts_statement_by_line(next)
+        {
             self.tag(name, Tag::Member);
             self.annotation(next);
         }
+    }
+
+    fn starts_class_member(&self, at: usize) -> bool {
+        self.context(at) == Group::Record
+            && (self.starts_item(at)
+                || matches!(self.before(at), Kind::CloseBrace | Kind::Storage)
+                || (self.before(at) == Kind::Hash && self.before(at - 1) != Kind::Dot))
     }
 
     /// Declarations that no reserved word announces.
@@ -265,10 +294,7 @@ impl Code<'_> {
             Language::JavaScript if matches!(next, Kind::OpenParen | Kind::OpenAngle) => {
                 self.method(name)
             }
-            Language::JavaScript
-                if in_record
-                    && (self.starts_item(name) || self.before(name) == Kind::CloseBrace) =>
-            {
+            Language::JavaScript if self.starts_class_member(name) => {
                 self.class_field(name);
             }
             Language::Python if next == Kind::Assign && self.context(name) == Group::Call => {
@@ -287,16 +313,30 @@ impl Code<'_> {
         }
     }
 
-    /// Go's `a, b := …`.
+    /// Reads the targets of `a, b := …`, `a, b = …` and `[a, b] = …`.
     fn assignment(&mut self, operator: usize) {
-        if self.language != Language::Go || self.before(operator) != Kind::Colon {
+        let declares = self.language == Language::Go && self.before(operator) == Kind::Colon;
+        let mut last = operator - 1 - usize::from(declares);
+        if self.kind(last).is_closer() && self.mate(last) != 0 && self.starts_item(self.mate(last))
+        {
+            self.set_group(last, Group::Targets);
+            last -= 1;
+        } else if !matches!(self.language, Language::Go | Language::Python)
+            || matches!(self.context(operator), Group::Call | Group::Arguments)
+        {
             return;
         }
-        let mut name = operator - 2;
-        self.tag(name, Tag::Local);
-        while self.before(name) == Kind::Comma && self.before(name - 1) == Kind::Name {
-            name -= 2;
-            self.tag(name, Tag::Local);
+        for _ in 0..REACH {
+            if declares {
+                self.tag(last, Tag::Local);
+            }
+            let first = self.operand_start(last);
+            let comma = first.wrapping_sub(1 + usize::from(self.before(first) == Kind::Star));
+            if self.kind(comma) != Kind::Comma {
+                break;
+            }
+            self.set_group(comma, Group::Targets);
+            last = comma - 1;
         }
     }
 }

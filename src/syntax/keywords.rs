@@ -7,20 +7,12 @@ use super::token::Kind::{self, *};
 
 type Words = &'static [(Kind, &'static str)];
 
+#[rustfmt::skip]
 const C: Words = &[
-    (
-        Type,
-        "void char short int long float double signed unsigned bool _Bool _Complex __int128",
-    ),
+    (Type, "void char short int long float double signed unsigned bool _Bool _Complex __int128"),
     (Type, "auto __auto_type __signed__"),
-    (
-        Qualifier,
-        "const volatile restrict __restrict __restrict__ __volatile__ __const _Atomic",
-    ),
-    (
-        Storage,
-        "static inline __inline __inline__ register _Noreturn _Thread_local __thread",
-    ),
+    (Qualifier, "const volatile restrict __restrict __restrict__ __volatile__ __const _Atomic"),
+    (Storage, "static inline __inline __inline__ register _Noreturn _Thread_local __thread"),
     (Extern, "extern"),
     (Typedef, "typedef"),
     (Record, "struct union"),
@@ -29,26 +21,18 @@ const C: Words = &[
     (Then, "else do __extension__"),
     (Case, "case default"),
     (Goto, "goto"),
-    (
-        Sizeof,
-        "sizeof _Alignof __alignof__ __alignof alignof _Static_assert",
-    ),
+    (Sizeof, "sizeof _Alignof __alignof__ __alignof alignof _Static_assert"),
     (Sizeof, "__builtin_offsetof __builtin_types_compatible_p"),
     (Typeof, "typeof __typeof __typeof__ typeof_unqual"),
-    (
-        Attribute,
-        "__attribute__ __attribute __declspec _Alignas alignas asm __asm __asm__",
-    ),
+    (Attribute, "__attribute__ __attribute __declspec _Alignas alignas asm __asm __asm__"),
     (Value, "true false"),
     (Keyword, "return break continue _Generic"),
 ];
 
+#[rustfmt::skip]
 const CPP: Words = &[
     (Type, "wchar_t char8_t char16_t char32_t"),
-    (
-        Storage,
-        "public private protected virtual explicit friend mutable constexpr consteval",
-    ),
+    (Storage, "public private protected virtual explicit friend mutable constexpr consteval"),
     (Storage, "constinit thread_local typename"),
     (Record, "class"),
     (Namespace, "namespace"),
@@ -60,22 +44,14 @@ const CPP: Words = &[
     (Typeof, "decltype"),
     (Attribute, "noexcept"),
     (Value, "nullptr"),
-    (
-        Keyword,
-        "new delete throw using requires concept co_await co_return co_yield and or not",
-    ),
-    (
-        Keyword,
-        "static_cast dynamic_cast const_cast reinterpret_cast",
-    ),
+    (Keyword, "new delete throw using requires concept co_await co_return co_yield and or not"),
+    (Keyword, "static_cast dynamic_cast const_cast reinterpret_cast"),
 ];
 
+#[rustfmt::skip]
 const JAVA: Words = &[
     (Type, "void boolean byte char short int long float double"),
-    (
-        Storage,
-        "public private protected static final abstract native transient volatile",
-    ),
+    (Storage, "public private protected static final abstract native transient volatile"),
     (Storage, "strictfp synchronized default"),
     (Record, "class interface"),
     (Enum, "enum"),
@@ -83,48 +59,32 @@ const JAVA: Words = &[
     (Then, "else do finally"),
     (Case, "case"),
     (Value, "true false null"),
-    (
-        Keyword,
-        "return break continue new throw throws extends implements instanceof import",
-    ),
+    (Keyword, "return break continue new throw throws extends implements instanceof import"),
     (Keyword, "package assert"),
 ];
 
+#[rustfmt::skip]
 const C_SHARP: Words = &[
-    (
-        Type,
-        "void bool byte sbyte char short ushort int uint long ulong float double decimal",
-    ),
+    (Type, "void bool byte sbyte char short ushort int uint long ulong float double decimal"),
     (Type, "string object var"),
-    (
-        Storage,
-        "public private protected internal static readonly const sealed abstract virtual",
-    ),
-    (
-        Storage,
-        "override extern unsafe volatile async partial event implicit explicit params",
-    ),
+    (Storage, "public private protected internal static readonly const sealed abstract virtual"),
+    (Storage, "override extern unsafe volatile async partial event implicit explicit params"),
     (Storage, "ref out"),
     (Typedef, "delegate"),
     (Record, "class struct interface"),
     (Enum, "enum"),
     (Namespace, "namespace"),
     (Overload, "operator"),
-    (
-        Control,
-        "if while for foreach switch catch lock using fixed",
-    ),
+    (Control, "if while for foreach switch catch lock using fixed"),
     (Then, "else do try finally"),
     (Case, "case default"),
     (Goto, "goto"),
     (Sizeof, "sizeof typeof nameof"),
     (Value, "true false null"),
-    (
-        Keyword,
-        "return break continue new throw in is as await yield where stackalloc",
-    ),
+    (Keyword, "return break continue new throw in is as await yield where stackalloc"),
 ];
 
+#[rustfmt::skip]
 const GO: Words = &[
     (Function, "func"),
     (Let, "var const"),
@@ -134,13 +94,11 @@ const GO: Words = &[
     (Control, "if for switch select"),
     (Goto, "goto"),
     (Value, "true false nil"),
-    (
-        Keyword,
-        "return break continue else case default defer go range import map chan",
-    ),
+    (Keyword, "return break continue else case default defer go range import map chan"),
     (Keyword, "fallthrough"),
 ];
 
+#[rustfmt::skip]
 const RUST: Words = &[
     (Function, "fn"),
     (Let, "let const static"),
@@ -151,44 +109,31 @@ const RUST: Words = &[
     (Qualifier, "mut ref"),
     (Control, "if while for match"),
     (Value, "true false"),
-    (
-        Keyword,
-        "return break continue else loop in as impl use pub where unsafe async await",
-    ),
+    (Keyword, "return break continue else loop in as impl use pub where unsafe async await"),
     (Keyword, "move dyn extern crate super"),
 ];
 
+#[rustfmt::skip]
 const JAVASCRIPT: Words = &[
     (Function, "function"),
     (Let, "let const var"),
     (Record, "class interface"),
     (Enum, "enum"),
-    (
-        Storage,
-        "static async export public private protected readonly",
-    ),
+    (Storage, "static async export public private protected readonly"),
     (Control, "if while for switch catch with"),
     (Value, "true false null undefined"),
-    (
-        Keyword,
-        "return break continue else do try finally case default new delete throw typeof",
-    ),
-    (
-        Keyword,
-        "void in instanceof import extends implements await yield",
-    ),
+    (Keyword, "return break continue else do try finally case default new delete throw typeof"),
+    (Keyword, "void in instanceof import extends implements await yield"),
 ];
 
+#[rustfmt::skip]
 const PYTHON: Words = &[
     (Function, "def lambda"),
     (Record, "class"),
     (Storage, "async"),
     (Control, "if elif while for with except"),
     (Value, "True False None"),
-    (
-        Keyword,
-        "return break continue else try finally raise pass del import from as in is not",
-    ),
+    (Keyword, "return break continue else try finally raise pass del import from as in is not"),
     (Keyword, "and or global nonlocal assert await yield"),
 ];
 

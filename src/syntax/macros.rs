@@ -4,30 +4,23 @@
 //! macro's body as code. It depends on nothing but the tree, so labels are the same in any order
 //! of queries and on any number of threads.
 
+use std::cell::OnceCell;
 use std::sync::{LazyLock, PoisonError, RwLock};
 
-use foldhash::HashMap;
-use memchr::memmem::Finder;
+use foldhash::{HashMap, HashSet};
+use memchr::memmem::{self, Finder};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::chain::Site;
-use super::code::{Buffers, Code};
-use super::effects::{Effect, Effects, MacroLookup, built_in, effect_at};
+use super::Language;
+use super::code::{Buffers, is_capitals};
+use super::derive::derive;
+use super::effects::{
+    Effect, Effects, MacroLookup, OF_FUNCTION, built_in, effect_at, is_named_as_loop, strength,
+};
+use super::headers::{Nearness, Paths, Sources, is_source, nearness};
 use super::scanner::{logical_line_end, starts_line};
-use super::token::{Group, Kind, word_at};
-use super::{Language, Tag};
+use super::token::{Group, is_word_byte, word_at};
 use crate::model::Access;
-
-/// Gives back the text that [`Macros::add_file`] saw under a number.
-pub trait Sources {
-    fn text(&self, file: u32) -> &str;
-}
-
-impl<T: AsRef<str>> Sources for Vec<T> {
-    fn text(&self, file: u32) -> &str {
-        self.get(file as usize).map_or("", T::as_ref)
-    }
-}
 
 /// How many macros deep an effect is followed. This also ends cycles.
 const DEEPEST: u8 = 16;
@@ -47,71 +40,33 @@ struct Define {
 
 #[derive(Debug, Default)]
 pub struct Macros {
-    /// The last definition of each name, by the name's hash.
-    latest: HashMap<u64, u32>,
+    /// The last definition of each name, by the name's hash and, unless in a header, by its file.
+    latest: HashMap<(u64, Option<u32>), u32>,
     defines: Vec<Define>,
-    paths: HashMap<u32, Box<str>>,
+    paths: Paths,
     /// By definition and by the depth that was left to follow it.
     derived: RwLock<HashMap<(u32, u8), Effects>>,
-}
-
-/// How likely a file is to see a definition. No `#include` is followed, so paths decide.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Nearness {
-    /// In a header of an unrelated folder; the deeper the common folder, the nearer.
-    Elsewhere(usize),
-    /// Under some `include` folder.
-    Public,
-    /// In a folder above the user, or under such a folder's `include`; deeper is nearer.
-    Above(usize),
-    SameFile,
-}
-
-fn nearness(user: &str, header: &str) -> Option<Nearness> {
-    if [".c", ".cc", ".cpp", ".cxx"]
-        .iter()
-        .any(|ending| header.ends_with(ending))
-    {
-        return None;
-    }
-    let same = user
-        .bytes()
-        .zip(header.bytes())
-        .take_while(|(one, other)| one == other)
-        .count();
-    let shared = memchr::memrchr(b'/', &header.as_bytes()[..same]).map_or(0, |slash| slash + 1);
-    let (folder, rest) = header.split_at(shared);
-    let is_public = |path: &str| path.split('/').any(|part| part == "include");
-    Some(
-        if !rest.contains('/') || rest.starts_with("include/") || is_public(folder) {
-            Nearness::Above(shared)
-        } else if is_public(rest) {
-            Nearness::Public
-        } else {
-            Nearness::Elsewhere(shared)
-        },
-    )
 }
 
 impl Macros {
     /// Notes the macros of one file whose language [has them](Language::has_macros).
     pub fn add_file(&mut self, file: u32, path: &str, text: &str) {
         static DEFINE: LazyLock<Finder> = LazyLock::new(|| Finder::new("define"));
-        let known = self.defines.len();
+        let (known, owner) = (self.defines.len(), is_source(path).then_some(file));
         for found in DEFINE.find_iter(text.as_bytes()) {
             let rest = &text[found + "define".len()..];
-            let name_start = text.len() - rest.trim_start_matches([' ', '\t']).len();
-            let name = word_at(text, name_start);
-            if text.as_bytes().get(name_start + name.len()) != Some(&b'(')
-                || name_start + rest.len() == text.len()
-            {
+            if !rest.starts_with([' ', '\t']) {
                 continue;
             }
+            let rest = rest.trim_start_matches([' ', '\t']);
+            let name = word_at(rest, 0);
             let before = text[..found].trim_end_matches([' ', '\t']);
-            if before.ends_with('#') && starts_line(text, before.len() - 1) {
-                let previous = self
-                    .latest
-                    .insert(xxh3_64(name.as_bytes()), self.defines.len() as u32);
+            if rest[name.len()..].starts_with('(')
+                && before.ends_with('#')
+                && starts_line(text, before.len() - 1)
+            {
+                let key = (xxh3_64(name.as_bytes()), owner);
+                let previous = self.latest.insert(key, self.defines.len() as u32);
                 self.defines.push(Define {
                     file,
                     start: before.len() as u32 - 1,
@@ -122,32 +77,32 @@ impl Macros {
         if self.defines.len() > known {
             self.derived = RwLock::default();
         }
-        self.paths.insert(file, path.into());
+        self.paths.add(file, path);
     }
 
     pub fn heap_bytes(&self) -> usize {
-        let paths: usize = self.paths.values().map(|path| path.len() + 32).sum();
-        paths + self.latest.capacity() * 17 + self.defines.capacity() * size_of::<Define>()
-    }
-
-    fn path(&self, file: u32) -> &str {
-        self.paths.get(&file).map_or("", |path| path)
+        self.paths.heap_bytes()
+            + self.latest.capacity() * size_of::<(u64, Option<u32>, u32)>()
+            + self.defines.capacity() * size_of::<Define>()
     }
 
     /// The definitions of a name that are nearest to `user`, in order of path.
     fn nearest(&self, hash: u64, user: u32) -> Option<(Nearness, Vec<u32>)> {
-        let latest = *self.latest.get(&hash)?;
-        let user_path = self.path(user);
+        let latest = *self
+            .latest
+            .get(&(hash, Some(user)))
+            .or_else(|| self.latest.get(&(hash, None)))?;
+        let user_path = self.paths.get(user);
         let (mut best, mut found) = (None, Vec::new());
         for index in
             std::iter::successors(Some(latest), |&index| self.defines[index as usize].previous)
         {
             let file = self.defines[index as usize].file;
-            let near = if file == user {
-                Some(Nearness::SameFile)
+            let near = Some(if file == user {
+                Nearness::SameFile
             } else {
-                nearness(user_path, self.path(file))
-            };
+                nearness(user_path, self.paths.get(file))
+            });
             if near > best {
                 best = near;
                 found.clear();
@@ -156,7 +111,7 @@ impl Macros {
                 found.push(index);
             }
         }
-        found.sort_by_key(|&index| (self.path(self.defines[index as usize].file), index));
+        found.sort_by_key(|&index| (self.paths.get(self.defines[index as usize].file), index));
         Some((best?, found))
     }
 }
@@ -172,6 +127,9 @@ pub(super) struct Resolver<'a> {
     /// Indexes into `known`, or `None` for a name that is no macro.
     seen: HashMap<u64, Option<u32>>,
     known: Vec<Effects>,
+    /// The names of the file's own functions, which no header's macro can be meant by.
+    functions: HashSet<u64>,
+    private_headers: OnceCell<HashSet<u32>>,
 }
 
 impl MacroLookup for Resolver<'_> {
@@ -198,7 +156,13 @@ impl<'a> Resolver<'a> {
             own: None,
             seen: HashMap::default(),
             known: Vec::new(),
+            functions: HashSet::default(),
+            private_headers: OnceCell::new(),
         }
+    }
+
+    pub fn note_function(&mut self, name: &str) {
+        self.functions.insert(xxh3_64(name.as_bytes()));
     }
 
     fn resolve(&self, name: &str, hash: u64) -> Option<Effects> {
@@ -206,16 +170,31 @@ impl<'a> Resolver<'a> {
             return None;
         }
         match self.macros.nearest(hash, self.file) {
-            Some((Nearness::Elsewhere(_), found)) => {
-                built_in(name).copied().or_else(|| self.vote(&found, hash))
-            }
-            Some((_, found)) => self.vote(&found, hash),
+            Some((Nearness::SameFile, found)) => self.vote(&found, name),
+            _ if self.functions.contains(&hash) => Some(OF_FUNCTION),
+            Some((Nearness::Elsewhere(_), found)) => self.resolve_distant(name, &found),
+            Some((_, found)) => self.vote(&found, name),
             None => built_in(name).copied(),
         }
     }
 
+    /// An unrelated folder's macro may share its name with a function, unless that is in capitals.
+    fn resolve_distant(&self, name: &str, found: &[u32]) -> Option<Effects> {
+        let headers = self
+            .private_headers
+            .get_or_init(|| self.macros.paths.private_headers(self.file, self.sources));
+        let is_included =
+            |&index: &u32| headers.contains(&self.macros.defines[index as usize].file);
+        let included: Vec<u32> = found.iter().copied().filter(is_included).collect();
+        self.vote(&included, name)
+            .or_else(|| built_in(name).copied())
+            .or_else(|| {
+                (is_capitals(name) || is_named_as_loop(name)).then(|| self.vote(found, name))?
+            })
+    }
+
     /// One file's definitions are `#if` branches, and all count. Between files, most votes win.
-    fn vote(&self, found: &[u32], hash: u64) -> Option<Effects> {
+    fn vote(&self, found: &[u32], name: &str) -> Option<Effects> {
         let file = |index: &u32| self.macros.defines[*index as usize].file;
         let votes: Vec<Effects> = found
             .chunk_by(|one, other| file(one) == file(other))
@@ -224,7 +203,7 @@ impl<'a> Resolver<'a> {
                 let each = branches
                     .iter()
                     .take(MOST_BRANCHES)
-                    .map(|&index| self.derived(index, hash));
+                    .map(|&index| self.derived(index, name));
                 each.reduce(|one, other| std::array::from_fn(|at| one[at].merge(other[at])))
             })
             .collect();
@@ -243,11 +222,20 @@ impl<'a> Resolver<'a> {
                     .filter(|other| other.access == effect.access)
                     .count()
             };
-            effects().max_by_key(support).unwrap_or_default()
+            // A header meant for the assembler can look like a declaration, so that loses a tie.
+            let weight = |effect: &Effect| {
+                effect
+                    .access
+                    .filter(|&access| access != Access::Declare)
+                    .map(strength)
+            };
+            effects()
+                .max_by_key(|effect| (support(effect), weight(effect)))
+                .unwrap_or_default()
         }))
     }
 
-    fn derived(&self, index: u32, hash: u64) -> Effects {
+    fn derived(&self, index: u32, name: &str) -> Effects {
         let (memo, key) = (&self.macros.derived, (index, self.depth));
         if let Some(&effects) = memo
             .read()
@@ -257,17 +245,23 @@ impl<'a> Resolver<'a> {
             return effects;
         }
         let Define { file, start, .. } = self.macros.defines[index as usize];
-        let rest = self.sources.text(file).get(start as usize..).unwrap_or("");
+        let header = self.sources.text(file);
+        let rest = header.get(start as usize..).unwrap_or("");
         let text = &rest[..logical_line_end(rest.as_bytes(), 0)];
         let mut inner = Self {
             depth: self.depth - 1,
-            own: Some(hash),
+            own: Some(xxh3_64(name.as_bytes())),
             ..Self::new(self.macros, self.sources, file)
         };
         let mut buffers = Buffers::default();
         let mut code = buffers.lex(text, Language::C, Group::File, 0);
         code.read_structure();
-        let effects = derive(&code, &mut inner);
+        let is_wrapper = text.matches(name).nth(1).is_some();
+        let mut effects = derive(&code, &mut inner);
+        if !is_wrapper && !effects.iter().all(Effect::only_reads) && declares_function(header, name)
+        {
+            effects = OF_FUNCTION;
+        }
         memo.write()
             .unwrap_or_else(PoisonError::into_inner)
             .insert(key, effects);
@@ -275,56 +269,20 @@ impl<'a> Resolver<'a> {
     }
 }
 
-/// The effects of the one `#define` that `code` holds.
-fn derive(code: &Code, macros: &mut dyn MacroLookup) -> Effects {
-    let mut effects = Effects::default();
-    // The directive's own bracket, `define` and the name come first.
-    let opener = code.first_directive + 3;
-    let closer = code.mate(opener);
-    let parameters =
-        (opener + 1..closer).filter(|&at| matches!(code.before(at), Kind::OpenParen | Kind::Comma));
-    for (position, parameter) in parameters.enumerate().take(effects.len()) {
-        let is_unnamed = code.kind(parameter) == Kind::Ellipsis;
-        let name = if is_unnamed {
-            "__VA_ARGS__"
-        } else {
-            code.word(parameter)
-        };
-        let is_variadic = is_unnamed || code.kind(parameter + 1) == Kind::Ellipsis;
-        let end = if is_variadic {
-            effects.len()
-        } else {
-            position + 1
-        };
-        for (spread, effect) in effects[position..end].iter_mut().enumerate() {
-            let uses = (closer..code.tokens.len())
-                .filter(|&at| code.word(at) == name && !is_pasted(code, at));
-            *effect =
-                combine(uses.map(|at| code.usage(at, Site::Parameter { spread }, macros).effect));
+/// Whether a header also declares `name` as a function, in another `#if` branch. The macro is then
+/// a stand-in, which does no more to its arguments than a function can.
+fn declares_function(text: &str, name: &str) -> bool {
+    memmem::find_iter(text.as_bytes(), name).any(|found| {
+        if !text[found + name.len()..].starts_with('(') {
+            return false;
         }
-    }
-    effects
-}
-
-fn is_pasted(code: &Code, at: usize) -> bool {
-    code.kind(at + 1) == Kind::Paste
-        || code.before(at) == Kind::Hash
-        || (code.before(at) == Kind::Paste && code.before(at - 1) != Kind::Comma)
-}
-
-/// A macro that exports or wraps a name declares it again, which does not count beside a real use.
-fn combine(uses: impl Iterator<Item = Effect>) -> Effect {
-    let (mut real, mut repeated) = (None::<Effect>, Effect::default());
-    for effect in uses {
-        match effect.tag {
-            Some(Tag::Extern | Tag::Prototype) => repeated = effect,
-            Some(Tag::Mention) => {}
-            _ => real = Some(real.unwrap_or_default().merge(effect)),
-        }
-    }
-    let mut effect = real.unwrap_or(repeated);
-    if effect.access != Some(Access::Declare) {
-        effect.tag = None;
-    }
-    effect
+        let head = text[..found].trim_end_matches(|letter: char| {
+            matches!(letter, ' ' | '*') || u8::try_from(letter).is_ok_and(is_word_byte)
+        });
+        let kind = &text[head.len()..found];
+        head.ends_with('\n')
+            && !head.trim_ascii_end().ends_with('\\')
+            && kind.starts_with(|first: char| first.is_ascii_alphabetic())
+            && kind.ends_with([' ', '*'])
+    })
 }

@@ -46,7 +46,9 @@ mod structure;
 
 // What is done with each name.
 mod chain;
+mod derive;
 mod effects;
+mod headers;
 mod links;
 mod macros;
 
@@ -60,9 +62,10 @@ mod shape;
 pub use analyser::Analyser;
 pub use colour::{Class, colour};
 pub use fragments::Fragments;
+pub use headers::Sources;
 pub use language::Language;
 pub use links::Scratch;
-pub use macros::{Macros, Sources};
+pub use macros::Macros;
 pub use outline::{Definition, Outline};
 pub use shape::shape;
 pub use tag::Tag;

@@ -45,17 +45,23 @@ fn is_starred(line: &str) -> bool {
     if !rest.starts_with('*') {
         return false;
     }
-    let after = rest.trim_start_matches('*');
+    let after = rest
+        .trim_start_matches('*')
+        .trim_ascii_end()
+        .trim_end_matches('\\')
+        .trim_ascii_end();
     let indent = &line[..line.len() - rest.len()];
-    let is_margin = indent.trim_start_matches('\t') == " ";
-    let ends_as_code = after.trim_ascii_end().ends_with([';', '{', '\\'])
-        || after.matches(')').count() > after.matches('(').count();
+    let closes_more = || after.matches(')').count() > after.matches('(').count();
+    let ends_as_code = || after.ends_with([';', '{']) || closes_more();
+    // A comment's margin is one space in from the tabs, and may hold sample code.
+    let is_margin = || {
+        indent.trim_start_matches('\t') == " "
+            && (indent.len() < 3 || !closes_more() && after.contains(['(', '=']))
+    };
     match after.bytes().next() {
         None => true,
-        Some(next) if next.is_ascii_whitespace() => {
-            is_margin && indent.len() < 3 || !ends_as_code || has_words(after, 2, None)
-        }
-        Some(next) => matches!(next, b'@' | b'-' | b'=') && !ends_as_code,
+        Some(b' ' | b'\t') => !ends_as_code() || is_margin() || has_words(after, 2, None),
+        Some(next) => matches!(next, b'@' | b'-' | b'=') && !ends_as_code(),
     }
 }
 

@@ -44,7 +44,6 @@ pub(super) enum Link {
 pub(super) struct Scope {
     pub extent: Range<u32>,
     pub name: Range<u32>,
-    pub outer: Option<u32>,
 }
 
 #[derive(Clone, Debug)]
@@ -57,6 +56,8 @@ pub struct Outline {
     pub(super) far: Box<[(u32, Link, u32)]>,
     pub(super) asides: Box<[Aside]>,
     pub(super) scopes: Box<[Scope]>,
+    /// From each offset on, which of `scopes` is innermost. An index past their end means none.
+    pub(super) scope_changes: Box<[(u32, u32)]>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -103,14 +104,11 @@ impl Outline {
     }
 
     fn function_at(&self, offset: usize) -> Option<&Scope> {
-        let started = self
-            .scopes
-            .partition_point(|scope| scope.extent.start as usize <= offset);
-        let mut scope = &self.scopes[started.checked_sub(1)?];
-        while scope.extent.end as usize <= offset {
-            scope = &self.scopes[scope.outer? as usize];
-        }
-        Some(scope)
+        let passed = self
+            .scope_changes
+            .partition_point(|&(from, _)| from as usize <= offset);
+        self.scopes
+            .get(self.scope_changes[passed.checked_sub(1)?].1 as usize)
     }
 
     /// Every name outside comments and strings, in order, but no keyword.
@@ -278,6 +276,7 @@ impl Outline {
             + size_of_val(&*self.far)
             + size_of_val(&*self.asides)
             + size_of_val(&*self.scopes)
+            + size_of_val(&*self.scope_changes)
     }
 }
 

@@ -1,7 +1,7 @@
 //! Reduces a line to its shape, so that lines which differ only in names and literals fall together.
 //!
-//! The way to each hit is kept, with the operators next to it. Any other operand becomes `_`, any
-//! other function `f`, and any run of other arguments `…`.
+//! The way to the first hit in code is kept, with the operators next to it. Any other operand becomes `_`, any
+//! other function `f`, and any run of other arguments or conditions `…`.
 
 use std::cell::RefCell;
 use std::ops::Range;
@@ -26,15 +26,16 @@ pub fn shape(line: &str, hits: &[Range<usize>], out: &mut String) {
     BUFFERS.with_borrow_mut(|buffers| {
         let comment = leading_comment(line, Language::C);
         let code = buffers.lex(line, Language::C, Group::Unknown, comment);
-        let places = || hits.iter().map(|hit| place_at(code.asides, hit.start));
-        if hits.is_empty() || places().any(|place| place == Place::Code) {
+        let is_in = |place| move |hit: &&Range<usize>| place_at(code.asides, hit.start) == place;
+        let hit = hits.iter().find(is_in(Place::Code));
+        if hit.is_some() || hits.is_empty() {
             Shaper {
                 code: &code,
-                hits,
+                hit: hit.cloned(),
                 out,
             }
             .line();
-        } else if places().any(|place| place == Place::String) {
+        } else if hits.iter().any(|hit| is_in(Place::String)(&hit)) {
             out.push_str("\"…\"");
         } else {
             out.push_str("/* … */");
@@ -44,7 +45,7 @@ pub fn shape(line: &str, hits: &[Range<usize>], out: &mut String) {
 
 struct Shaper<'a> {
     code: &'a Code<'a>,
-    hits: &'a [Range<usize>],
+    hit: Option<Range<usize>>,
     out: &'a mut String,
 }
 
@@ -68,14 +69,17 @@ impl Shaper<'_> {
         }
     }
 
-    /// Whether any hit lies in these tokens.
+    /// Whether the hit lies in these tokens.
     fn is_hot(&self, tokens: Range<usize>) -> bool {
         let (start, end) = (
             self.code.span(tokens.start).start,
             self.code.span(tokens.end - 1).end,
         );
-        let next = self.hits.partition_point(|hit| hit.end <= start);
-        !tokens.is_empty() && self.hits.get(next).is_some_and(|hit| hit.start < end)
+        !tokens.is_empty()
+            && self
+                .hit
+                .as_ref()
+                .is_some_and(|hit| start < hit.end && hit.start < end)
     }
 
     /// Appends a word, after a space where one belongs.
@@ -97,6 +101,19 @@ impl Shaper<'_> {
         }
     }
 
+    /// Stands for the other conditions of an expression, and takes in a lone `_` before it.
+    fn elide(&mut self) {
+        if let Some(rest) = self.out.strip_suffix('_')
+            && (rest.is_empty()
+                || ["(", "[", ", ", "= ", "return "]
+                    .iter()
+                    .any(|ending| rest.ends_with(ending)))
+        {
+            self.out.pop();
+        }
+        self.blank("…");
+    }
+
     /// Items between commas or semicolons.
     fn list(&mut self, tokens: Range<usize>, depth: usize) {
         let code = self.code;
@@ -109,7 +126,7 @@ impl Shaper<'_> {
             while end < tokens.end && !matches!(code.kind(end), Kind::Comma | Kind::Semicolon) {
                 end = code.skip(end).min(tokens.end);
             }
-            let is_cold = !self.is_hot(start..end) && !self.hits.is_empty();
+            let is_cold = !self.is_hot(start..end) && self.hit.is_some();
             if start > tokens.start && !(is_cold && was_cold) {
                 self.out.push_str(code.word(start - 1));
             }
@@ -121,7 +138,7 @@ impl Shaper<'_> {
             (start, was_cold) = (end + 1, is_cold);
         }
         match code.kind(tokens.end - 1) {
-            _ if tokens.is_empty() => {}
+            _ if tokens.is_empty() || code.parent(tokens.end - 1) != code.parent(tokens.start) => {}
             Kind::Semicolon if depth == 0 => self.out.push(';'),
             Kind::Comma if !was_cold => self.out.push_str(", …"),
             _ => {}
@@ -137,6 +154,7 @@ impl Shaper<'_> {
             let is_hot = self.is_hot(at..end.max(at + 1));
             match kind {
                 _ if end > at && is_hot => self.operand(at..end, depth),
+                _ if end > at && self.out.ends_with('…') => {}
                 _ if end > at => self.blank("_"),
                 _ if is_hot => self.word(code.word(at)),
                 Kind::Assign
@@ -148,6 +166,11 @@ impl Shaper<'_> {
                     self.word(code.word(at));
                 }
                 Kind::Update => self.word("op="),
+                _ if matches!(code.word(at), "&&" | "||" | "?" | ":")
+                    && code.kind(tokens.start) != Kind::Case =>
+                {
+                    self.elide()
+                }
                 Kind::CloseParen | Kind::CloseSquare => self.out.push_str(code.word(at)),
                 Kind::OpenBrace if self.is_hot(at..code.skip(at)) => {
                     self.word("");
@@ -175,11 +198,12 @@ impl Shaper<'_> {
         let is_binary =
             start > first && code.ends_operand(start - 1) && !self.is_spaced_as_prefix(start);
         let mut at = start;
-        while !is_binary
-            && at < start + DEEPEST
-            && matches!(code.kind(at), Star | Ampersand | Not | Tilde | Step | Dot)
-        {
-            at += 1;
+        for _ in 0..DEEPEST {
+            let is_prefix =
+                !is_binary && matches!(code.kind(at), Star | Ampersand | Not | Tilde | Step | Dot);
+            if is_prefix || self.is_cold_cast(at) {
+                at = code.skip(at);
+            }
         }
         if !matches!(
             code.kind(at),
@@ -197,6 +221,14 @@ impl Shaper<'_> {
             };
         }
         at
+    }
+
+    fn is_cold_cast(&self, at: usize) -> bool {
+        let code = self.code;
+        code.kind(at) == Kind::OpenParen
+            && !matches!(code.before(at), Kind::Control | Kind::Name)
+            && code.is_cast(at)
+            && !self.is_hot(at..code.skip(at))
     }
 
     fn is_spaced_as_prefix(&self, at: usize) -> bool {
@@ -255,13 +287,14 @@ impl Shaper<'_> {
         } else {
             self.out.push('…');
         }
-        if is_closed {
-            self.out.push_str(if code.kind(closer) == Kind::CloseBrace {
-                " }"
-            } else {
-                code.word(closer)
-            });
+        if !is_closed && !self.out.ends_with('…') {
+            self.word("…");
         }
+        self.out.push_str(match code.kind(opener) {
+            Kind::OpenParen => ")",
+            Kind::OpenSquare => "]",
+            _ => " }",
+        });
     }
 
     /// The arguments of a hit that is called: only whether each is an address or a size.
@@ -281,11 +314,15 @@ impl Shaper<'_> {
                 _ => "_",
             });
             if position >= SKETCHED {
-                break;
+                return self.out.push(')');
             }
         }
         let is_closed = code.mate(code.mate(opener)) == opener;
-        self.out.push_str(if is_closed { ")" } else { ", …" });
+        self.out.push_str(match self.out.as_bytes().last() {
+            _ if is_closed => ")",
+            Some(b'(') => "…)",
+            _ => ", …)",
+        });
     }
 }
 
@@ -293,7 +330,7 @@ impl Shaper<'_> {
 fn operator(word: &str) -> &str {
     match word {
         "==" | "!=" | "<" | ">" | "<=" | ">=" => "cmp",
-        "&&" | "||" | "?" | ":" => word,
+        ":" => word,
         _ => "op",
     }
 }

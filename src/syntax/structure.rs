@@ -66,6 +66,13 @@ impl Code<'_> {
                     self.statement(next)
                 }
                 Kind::Then => self.statement(next),
+                Kind::Namespace if self.word(at - 1) != "using" => self.namespace(at),
+                Kind::Keyword
+                    if self.kind(next + 1) == Kind::Assign
+                        && matches!(self.word(at), "using" | "concept") =>
+                {
+                    self.tag(next, Tag::Typedef)
+                }
                 Kind::Goto => self.tag(next, Tag::Mention),
                 Kind::Record | Kind::Enum => self.tag(next, Tag::Mention),
                 Kind::Path => self.tag(at - 1, Tag::Mention),
@@ -122,15 +129,11 @@ impl Code<'_> {
             }
             (Kind::Storage, Kind::Colon) => self.set_group(at + 1, Group::Claimed),
             (Kind::Name, Kind::Colon) => self.label(at),
-            (Kind::Namespace, _) => self.namespace(at),
+
             (Kind::Extern, Kind::String) if self.kind(at + 2) == Kind::OpenBrace => {
                 self.set_group(at + 2, Group::File);
             }
-            (Kind::Keyword, Kind::Name)
-                if self.kind(at + 2) == Kind::Assign && self.word(at) == "using" =>
-            {
-                self.tag(at + 1, Tag::Typedef);
-            }
+
             (Kind::Control | Kind::Then | Kind::Keyword, _) => {}
             _ => self.declaration(at),
         }

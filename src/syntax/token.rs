@@ -40,7 +40,9 @@ pub(super) enum Kind {
     Colon,
     #[token(b"::")]
     Path,
+    /// With JavaScript's mark of a private member, if there is one.
     #[token(b".")]
+    #[token(b".#")]
     Dot,
     #[token(b"->")]
     Arrow,
@@ -199,6 +201,8 @@ pub(super) enum Group {
     Plain,
     /// Brackets, or a comma, that a declaration has accounted for.
     Claimed,
+    /// A comma or closing bracket that follows one of several targets of an assignment.
+    Targets,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -1,0 +1,11 @@
+//! The labels that lines and files get. Each case shows its source beside what is said of it.
+
+mod syntax {
+    mod checks;
+    mod files;
+    mod fragments;
+    mod languages;
+    mod macros;
+    mod robustness;
+    mod views;
+}
