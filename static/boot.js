@@ -35,7 +35,8 @@
   /** @param {string} url @param {Response} response */
   async function keep(url, response) {
     const cache = await caches.open(storageName);
-    if (!(await cache.match(url))) await cache.put(url, response);
+    if (await cache.match(url)) await response.body?.cancel();
+    else await cache.put(url, response);
   }
 
   /** @param {Asset} asset */
@@ -54,19 +55,21 @@
     const container = navigator.serviceWorker;
     if (!index.site || !container) return new Promise(() => {});
     const { build } = index.site;
-    const greet = () => container.controller?.postMessage(build);
+    const tidy = () => container.controller?.postMessage({ tidyFor: build });
+    const askForBuild = () => container.controller?.postMessage("which build?");
     const updated = new Promise((resolve) => {
-      container.onmessage = (event) => event.data !== build && resolve(undefined);
+      container.onmessage = ({ data }) => (data === build ? tidy() : resolve(undefined));
     });
-    container.addEventListener("controllerchange", greet);
+    container.addEventListener("controllerchange", askForBuild);
     await Promise.allSettled([pageModule, workerModule]);
     await new Promise((resolve) => setTimeout(resolve, OFFLINE_COPY_DELAY_MS));
+    tidy();
     // Both fail when offline, or where storage is refused.
     const check = async () => {
       const registration = await container.register("service-worker.js");
       await registration.update();
       // A worker that is about to be replaced may be older than this page.
-      if (!registration.installing && !registration.waiting) greet();
+      if (!registration.installing && !registration.waiting) askForBuild();
     };
     const checkIfVisible = () => document.hidden || check().catch(() => {});
     check().catch(() => {});

@@ -57,10 +57,10 @@ worker.addEventListener("install", (event) => {
 
 worker.addEventListener("activate", (event) => event.waitUntil(worker.clients.claim()));
 
-// A page sends its build, and learns ours. Filling again repairs a cache that something cleared.
 worker.addEventListener("message", (event) => {
-  event.source?.postMessage(DEPLOYMENT.build);
-  if (event.data === DEPLOYMENT.build) event.waitUntil(Promise.allSettled([prune(), fill()]));
+  if (event.data === "which build?") event.source?.postMessage(DEPLOYMENT.build);
+  // Filling again repairs a cache that something else has cleared.
+  if (event.data.tidyFor === DEPLOYMENT.build) event.waitUntil(Promise.allSettled([prune(), fill()]));
 });
 
 worker.addEventListener("fetch", (event) => {
