@@ -5,14 +5,25 @@
 use super::lines::{Held, Line, Parser, Splitter};
 use super::scan::{MAX_PATH_BYTES, is_clear_path, is_code, is_possible_path};
 use super::sink::{Findings, Sink};
-use super::{Format, grep, opengrok};
+use super::{Format, grep, json, opengrok, tools};
 use crate::model::{Listing, RowId, Rows};
 
 /// A line shows its shape well within this many bytes.
 pub const CLIPPED_LINE_BYTES: usize = MAX_PATH_BYTES + 1024;
 
 /// Of two that explain as much, the earlier wins.
-const CANDIDATES: &[Format] = &[Format::Grep, Format::OpenGrokLines, Format::OpenGrokResults];
+const CANDIDATES: &[Format] = &[
+    Format::Grep,
+    Format::OpenGrokLines,
+    Format::OpenGrokResults,
+    Format::VsCode,
+    Format::NotepadPlusPlus,
+    Format::VisualStudio,
+    Format::Quickfix,
+    Format::Cscope,
+    Format::Global,
+    Format::Ctags,
+];
 
 /// The lines of `head`, but for a last one that is cut off before it shows its shape.
 pub fn head_lines(head: &str, is_whole: bool) -> Held {
@@ -29,23 +40,53 @@ pub fn head_lines(head: &str, is_whole: bool) -> Held {
     lines
 }
 
-/// A parser for `format`, set to the layout that `head` shows.
-pub fn parser(format: Format, head: &Held) -> Box<dyn Parser> {
-    match format {
+/// A parser for `format`, set to the layout that `head` shows. HTML is not read by the line.
+pub fn parser(format: Format, head: &Held) -> Option<Box<dyn Parser>> {
+    Some(match format {
         Format::OpenGrokLines => Box::new(opengrok::LinesPage::new(head)),
         Format::OpenGrokResults => Box::new(opengrok::ResultsPage::default()),
         Format::Grep => grep::numbered(head, false),
         Format::GrepColumns => grep::numbered(head, true),
         Format::GrepUnnumbered => Box::new(grep::Unnumbered::new(head)),
-    }
+        Format::OpenGrokHtml => return None,
+        Format::OpenGrokRest => Box::new(opengrok::Rest::default()),
+        Format::RipgrepJson => Box::new(json::Records::of_ripgrep()),
+        Format::Jsonl => Box::new(json::Records::of_refsift()),
+        Format::Cscope => Box::new(tools::Cscope::new(head)),
+        Format::Global => Box::new(tools::Xref::new(false)),
+        Format::Ctags => Box::new(tools::Xref::new(true)),
+        Format::Compiler => Box::new(tools::Compiler::default()),
+        Format::Quickfix => Box::new(tools::Quickfix::new(head)),
+        Format::VsCode => Box::new(tools::VsCode::new(head)),
+        Format::NotepadPlusPlus => Box::new(tools::NotepadPlusPlus::default()),
+        Format::VisualStudio => Box::new(tools::VisualStudio::default()),
+        Format::Paths => Box::new(tools::Paths),
+    })
 }
 
-pub fn detect(head: &Held) -> Option<Format> {
+pub fn detect(text: &str, head: &Held) -> Option<Format> {
+    if opengrok::HtmlPage::surely_is(text) {
+        return Some(Format::OpenGrokHtml);
+    }
+    (json::format_of(head))
+        .or_else(|| best_on_trial(head))
+        .or_else(|| tools::Paths::fill(head).then_some(Format::Paths))
+        .or_else(|| opengrok::HtmlPage::may_be(text).then_some(Format::OpenGrokHtml))
+}
+
+fn best_on_trial(head: &Held) -> Option<Format> {
+    // Messages have the shape of grep's rows, and may be few among the lines of a build.
+    let is_compiled = tools::Compiler::wrote(head);
     let mut best: Option<(usize, Format)> = None;
-    for &candidate in CANDIDATES {
+
+    for &candidate in is_compiled
+        .then_some(&Format::Compiler)
+        .into_iter()
+        .chain(CANDIDATES)
+    {
         let mut trial = Trial::run(candidate, head);
         if candidate == Format::Grep {
-            trial = trial.in_its_grep_layout(head);
+            trial = trial.in_its_grep_layout(head, is_compiled);
         }
         let score = trial.score(head.len());
         if score > best.map_or(0, |(score, _)| score) {
@@ -71,9 +112,11 @@ impl Trial {
             listing: &mut listing,
             findings: &mut findings,
         };
-        let mut parser = parser(format, head);
-        head.iter().for_each(|line| parser.read(&line, &mut sink));
-        if parser.finish(&mut sink).is_err() {
+        let outcome = parser(format, head).map(|mut parser| {
+            head.iter().for_each(|line| parser.read(&line, &mut sink));
+            parser.finish(&mut sink)
+        });
+        if outcome != Some(Ok(())) {
             (listing, findings) = Default::default();
         }
         Self {
@@ -84,8 +127,8 @@ impl Trial {
     }
 
     /// Numbers and columns are required of all rows or of none, which no count of lines shows.
-    fn in_its_grep_layout(self, head: &Held) -> Self {
-        if grep::lacks_numbers(&self.listing) {
+    fn in_its_grep_layout(self, head: &Held, is_compiled: bool) -> Self {
+        if !is_compiled && grep::lacks_numbers(&self.listing) {
             Self::run(Format::GrepUnnumbered, head)
         } else if grep::has_columns(&self.listing.rows) {
             Self {
@@ -117,6 +160,7 @@ impl Trial {
         let is_likely = match self.format {
             // Source code and prose are full of words before a colon.
             Format::GrepUnnumbered => telling * 3 > lines,
+
             _ => {
                 telling * 8 >= lines && telling * 4 >= rows.len()
                     || is_grep && explained * 2 > lines

@@ -1,10 +1,12 @@
 //! Runs an import in short steps: decide the format, feed its parser, keep the limits.
 
-use std::io::{BufRead, Read};
+use std::io::Read;
 use std::rc::Rc;
 
 use super::decode::{Decoded, Progress, decoded};
-use super::lines::{Parser, Splitter};
+use super::feed::{LineFeed, Step};
+use super::lines::Splitter;
+use super::opengrok::HtmlPage;
 use super::remarks::Remark;
 use super::scan::excerpt;
 use super::sink::{Findings, Sink};
@@ -14,7 +16,7 @@ use crate::model::{Basis, Listing, MAX_ROWS, MAX_TEXT_BYTES, Rows};
 /// The format is decided from the first of these lengths of text that shows one.
 const HEAD_BYTES: [usize; 2] = [60 << 10, 1 << 20];
 const CHUNKS_PER_STEP: usize = 6;
-const MAX_LINE_BYTES: usize = 256 << 20;
+const HTML_ROWS_PER_CHUNK: usize = 200;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Options {
@@ -22,12 +24,6 @@ pub struct Options {
     pub format: Option<Format>,
     /// The length of the raw input, to make room once and to refuse early.
     pub size_hint: Option<u64>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Step {
-    More,
-    Done,
 }
 
 pub fn read(reader: Box<dyn Read>, options: Options) -> Result<Listing, ImportError> {
@@ -53,6 +49,7 @@ pub struct Importer {
 enum Stage {
     Unread(Box<Decoded>),
     Lines(Box<LineFeed>),
+    Html(Box<HtmlPage>),
     Done,
 }
 
@@ -91,6 +88,7 @@ impl Importer {
         };
         let step = match &mut stage {
             Stage::Lines(feed) => feed.step(chunks, &mut sink)?,
+            Stage::Html(page) => page.step(chunks.max(1) * HTML_ROWS_PER_CHUNK, &mut sink)?,
             Stage::Unread(_) | Stage::Done => return Ok(Step::Done),
         };
         if listing.rows.len() + listing.provenance.skipped.len() > MAX_ROWS {
@@ -132,15 +130,17 @@ impl Importer {
             if is_whole && lines.is_empty() {
                 return Err(ImportError::Empty);
             }
-            if let Some(format) = self.options.format.or_else(|| detect::detect(&lines)) {
+            if let Some(format) = self.options.format.or_else(|| detect::detect(head, &lines)) {
                 self.options.format = Some(format);
                 listing.provenance.format = format.title().to_owned();
-                return Ok(Stage::Lines(Box::new(LineFeed {
-                    splitter: Splitter::for_head(head),
-                    parser: detect::parser(format, &lines),
-                    text,
-                    searched: 0,
-                })));
+                return Ok(match detect::parser(format, &lines) {
+                    Some(parser) => Stage::Lines(Box::new(LineFeed::new(
+                        Splitter::for_head(head),
+                        parser,
+                        text,
+                    ))),
+                    None => Stage::Html(Box::new(HtmlPage::new(Box::new(text)))),
+                });
             }
             if head.contains('\0') {
                 return Err(ImportError::Binary);
@@ -193,51 +193,4 @@ fn is_binary(head: &str) -> bool {
     let is_odd = |byte: &u8| matches!(byte, 0..=6 | 14..=25 | 28..=31);
     let odd = head.bytes().filter(is_odd).count();
     odd * 5 > head.len() * 2
-}
-
-/// Gives a parser whole lines.
-struct LineFeed {
-    text: Decoded,
-    splitter: Splitter,
-    parser: Box<dyn Parser>,
-    /// How much of the buffered text is known to hold no line ending.
-    searched: usize,
-}
-
-impl LineFeed {
-    /// Parses what is buffered, and then up to `chunks` more.
-    fn step(&mut self, chunks: usize, sink: &mut Sink) -> Result<Step, ImportError> {
-        self.parse_buffered(sink)?;
-        for _ in 0..chunks {
-            self.text.extend()?;
-            self.parse_buffered(sink)?;
-        }
-        if !self.text.has_ended() {
-            return Ok(Step::More);
-        }
-        self.parser.finish(sink)?;
-        if self.splitter.has_hard_blanks {
-            sink.remark(Remark::HardBlanks, "");
-        }
-        Ok(Step::Done)
-    }
-
-    fn parse_buffered(&mut self, sink: &mut Sink) -> Result<(), ImportError> {
-        let text = self.text.buffered();
-        let whole = if self.text.has_ended() {
-            text.len()
-        } else {
-            let unsearched = &text.as_bytes()[self.searched..];
-            memchr::memrchr(self.splitter.terminator, unsearched)
-                .map_or(0, |at| self.searched + at + 1)
-        };
-        (self.splitter).split(&text[..whole], |line| self.parser.read(line, sink));
-        self.searched = text.len() - whole;
-        self.text.consume(whole);
-        if self.searched > MAX_LINE_BYTES {
-            let number = self.splitter.number + 1;
-            return Err(ImportError::LineTooLong { number });
-        }
-        Ok(())
-    }
 }

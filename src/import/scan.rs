@@ -1,6 +1,8 @@
 //! Small readers that many formats share: line numbers, words and what passes for a path.
 
 pub const MAX_PATH_BYTES: usize = 4096;
+/// What refsift itself prints where a format cannot leave the path out.
+pub const UNKNOWN_PATH: &str = "(unknown)";
 
 /// The line or column number that starts `text`, and the rest. No tool pads one with zeros.
 #[inline]
@@ -86,7 +88,7 @@ pub fn is_clear_path(text: &str) -> bool {
 pub fn is_possible_path(text: &str) -> bool {
     let is_plain = |letter: char| letter.is_alphanumeric() || "_-+.@~".contains(letter);
     (text.contains(char::is_alphabetic) && text.chars().all(is_plain) && !text.ends_with('.'))
-        || matches!(text, "(standard input)" | "<stdin>")
+        || matches!(text, "(standard input)" | "<stdin>" | UNKNOWN_PATH)
         || is_clear_path(text)
 }
 

@@ -60,7 +60,7 @@ pub fn numbered(head: &Held, has_columns: bool) -> Box<dyn Parser> {
     if is_headed {
         Box::new(headed::Headed::new(style))
     } else {
-        Box::new(prefixed::Prefixed::new(style))
+        Box::new(prefixed::Prefixed::new(style, head))
     }
 }
 
@@ -185,11 +185,18 @@ pub fn read_notice(text: &str, sink: &mut Sink) -> bool {
         .split_once(": ")
         .and_then(|(tool, message)| TOOLS.contains(&tool.rsplit('/').next()?).then_some(message));
     let said = message.unwrap_or(text);
+    // In a row, a colon with no blank after it comes first.
+    let is_row = text
+        .split_once(':')
+        .is_some_and(|(_, rest)| !rest.starts_with([' ', '\\']));
+    if is_row && !text.starts_with("Binary file ") {
+        return false;
+    }
     let binary = (said.strip_prefix("Binary file "))
         .and_then(|rest| rest.strip_suffix(" matches"))
         .or_else(|| {
             let (path, rest) = said.split_once(": ").unwrap_or(("", said));
-            let is_binary = rest == "binary file matches"
+            let is_binary = (rest == "binary file matches" && message.is_some())
                 || rest.starts_with("binary file matches (found ")
                 || rest.starts_with("WARNING: stopped searching binary file");
             is_binary.then_some(path)
@@ -255,7 +262,7 @@ impl CurrentPath {
 
     #[inline]
     fn get(&self) -> Option<&str> {
-        Some(self.unquoted.as_str()).filter(|path| !path.is_empty())
+        Some(self.unquoted.as_str()).filter(|&path| !path.is_empty() && path != scan::UNKNOWN_PATH)
     }
 
     /// What follows this path in `text`.

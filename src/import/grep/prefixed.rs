@@ -3,11 +3,13 @@
 //! Every group of context has a match. So a line that may be context is held until a match with
 //! the same path and a later number claims it, or the run of numbers breaks.
 
-use super::{CurrentPath, GROUP_SEPARATOR, Numbered, Style, read_notice, starts_with_time};
+use super::{
+    CurrentPath, GROUP_SEPARATOR, Numbered, Style, read_notice, starts_with_time, unquote,
+};
 use crate::import::ImportError;
 use crate::import::lines::{Held, Line, Parser};
 use crate::import::remarks::Remark;
-use crate::import::scan::{MAX_PATH_BYTES, has_extension, is_digits};
+use crate::import::scan::{MAX_PATH_BYTES, has_extension, is_digits, is_possible_path};
 use crate::import::sink::Sink;
 use crate::model::Role;
 
@@ -17,6 +19,8 @@ pub struct Prefixed {
     style: Style,
     path: CurrentPath,
     last_line: u32,
+    /// Some group of context has been seen.
+    has_context: bool,
     held: Held,
     /// The ways in which all held lines read as context of one file.
     readings: Vec<Reading>,
@@ -58,12 +62,24 @@ fn is_sentence(text: &str, path_length: usize) -> bool {
     !has_extension(path) && (is_time || path.contains(": ") || path.contains(":\t"))
 }
 
+/// Whether `path` runs on past `short`, where it could end: `v6.y-2-rc/a.c` does, and
+/// `a.c-8-see old.c`, the rest of a group that was cut, does not.
+fn is_one_path(path: &str, short: usize) -> bool {
+    let (file, rest) = path.split_at(short);
+    let has_words = rest
+        .split('/')
+        .next()
+        .is_some_and(|part| part.contains(' '));
+    is_possible_path(&unquote(path)) && !(has_extension(file) && has_words)
+}
+
 impl Prefixed {
-    pub(super) fn new(style: Style) -> Self {
+    pub(super) fn new(style: Style, head: &Held) -> Self {
         Self {
             style,
             path: CurrentPath::default(),
             last_line: 0,
+            has_context: head.iter().any(|line| line.text == GROUP_SEPARATOR),
             held: Held::default(),
             readings: Vec::new(),
         }
@@ -82,6 +98,7 @@ impl Prefixed {
     #[inline]
     fn emit(&mut self, numbered: Numbered, line: &Line, sink: &mut Sink) {
         self.last_line = numbered.line;
+        self.has_context |= numbered.role() == Role::Context;
         self.style.emit(self.path.get(), numbered, line, sink);
     }
 
@@ -92,6 +109,12 @@ impl Prefixed {
         self.path.set(&line.text[..path_length]);
         self.emit(numbered, line, sink);
         true
+    }
+
+    /// After the file `a`, the line `a-2-b.c:7:` may well belong to another.
+    fn is_next_context(&self, numbered: Numbered) -> bool {
+        numbered.line - 1 == self.last_line
+            && (self.has_context || has_extension(&self.path.unquoted))
     }
 
     /// Colour sets the line number apart, and so shows where the path ends.
@@ -171,9 +194,7 @@ impl Prefixed {
                 .find(|&path_length| has_extension(text[..path_length].trim_end_matches('"')))
         };
         let path_length = match (as_match, as_context()) {
-            // `linux-6.1.y-2-rc/a.c:3:` is a match, `a.c-8- see old.c:7:` the rest of a cut group.
-            (Some(long), Some(short)) if !text[short..long].contains([' ', '\t']) => Some(long),
-            (Some(long), Some(short)) if !has_extension(&text[..short]) => Some(long),
+            (Some(long), Some(short)) if is_one_path(&text[..long], short) => Some(long),
             (as_match, as_context) => as_context.or(as_match),
         };
         match path_length {
@@ -193,7 +214,7 @@ impl Parser for Prefixed {
             self.release(sink, Self::read_alone);
         }
         if let Some(numbered) = self.in_current_file(line.text)
-            && (numbered.role() == Role::Match || numbered.line - 1 == self.last_line)
+            && (numbered.role() == Role::Match || self.is_next_context(numbered))
         {
             self.emit(numbered, line, sink);
             return true;

@@ -27,7 +27,7 @@ pub fn lacks_numbers(numbered: &Listing) -> bool {
         split(text, false).is_some_and(|(path, text)| {
             let has_file = |(path, _)| is_clear_path(path);
             let is_row = is_clear_path(&unquote(path)) || split(text, false).is_some_and(has_file);
-            is_row && !text.is_empty() && !is_digits(text.trim_ascii_end())
+            is_row && !text.is_empty() && !text.contains('\0') && !is_digits(text.trim_ascii_end())
         })
     };
     let unread = numbered

@@ -149,16 +149,15 @@ impl Annotations {
         let kind = kind(tag);
         let follows_word =
             code.ends_with(|last: char| last.is_alphanumeric() || "_\"']".contains(last));
-        let is_expected = is_wide
-            || KINDS_AFTER_WORDS.contains(&kind) && !code.ends_with("return")
-            || code.contains(kind);
+        let could_go_on = if follows_word {
+            code.ends_with("return") || !(KINDS_AFTER_WORDS.contains(&kind) || code.contains(kind))
+        } else if code.ends_with('=') {
+            kind != "variable"
+        } else {
+            !ends_code(code) && !code.ends_with([':', '\\', '…'])
+        };
         let is_lone_keyword = matches!(code, "typedef" | "static" | "extern" | "const" | "return");
-        is_known
-            && (self.has_tags || is_wide)
-            && !is_lone_keyword
-            && (ends_code(code)
-                || code.ends_with([':', '=', '\\', '…', '(']) && (is_wide || !code.ends_with('('))
-                || if follows_word { is_expected } else { is_wide })
+        is_known && !is_lone_keyword && (is_wide || (self.has_tags && !could_go_on))
     }
 }
 

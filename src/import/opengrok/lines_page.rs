@@ -4,14 +4,16 @@
 
 use super::annotations::Annotations;
 use super::framing::{is_sentence, read_furniture, read_lines_title};
+use crate::import::ImportError;
+use crate::import::heading::Heading;
 use crate::import::lines::{Held, Line, Parser};
-use crate::import::scan::number_and_text;
+use crate::import::scan::{UNKNOWN_PATH, number_and_text};
 use crate::import::sink::Sink;
 use crate::model::Row;
 
 pub struct LinesPage {
     annotations: Annotations,
-    path: Option<String>,
+    file: Heading,
     /// Zero right after a title, where any row may come, and the highest number before one.
     last_line: u32,
 }
@@ -20,7 +22,7 @@ impl LinesPage {
     pub fn new(head: &Held) -> Self {
         Self {
             annotations: Annotations::for_head(head),
-            path: None,
+            file: Heading::default(),
             last_line: u32::MAX,
         }
     }
@@ -39,11 +41,14 @@ impl Parser for LinesPage {
                 return false;
             }
             self.last_line = number;
-            sink.row(Row {
-                path: self.path.as_deref(),
-                line: Some(number),
-                ..self.annotations.peel(text)
-            });
+            let row = self.annotations.peel(text);
+            self.file.add(
+                Row {
+                    line: Some(number),
+                    ..row
+                },
+                sink,
+            );
             return true;
         }
         if let Some(path) = line.text.strip_prefix("xref:") {
@@ -51,11 +56,17 @@ impl Parser for LinesPage {
                 .rsplit_once(" (revision ")
                 .map_or(path, |(path, _)| path)
                 .trim();
-            self.path = (!path.is_empty()).then(|| path.to_owned());
+            let is_known = !path.is_empty() && path != UNKNOWN_PATH;
+            self.file.set(is_known.then(|| path.to_owned()), sink);
         } else if !read_lines_title(line.text, sink) {
-            return read_furniture(line.text, self.path.as_deref(), sink);
+            return read_furniture(line.text, self.file.path(), sink);
         }
         self.last_line = 0;
         true
+    }
+
+    fn finish(&mut self, sink: &mut Sink) -> Result<(), ImportError> {
+        self.file.set(None, sink);
+        Ok(())
     }
 }

@@ -2,8 +2,13 @@
 
 mod annotations;
 mod framing;
+mod html;
 mod lines_page;
+mod markup;
+mod rest;
 mod results_page;
 
+pub use html::HtmlPage;
 pub use lines_page::LinesPage;
+pub use rest::Rest;
 pub use results_page::ResultsPage;

@@ -5,8 +5,9 @@
 use super::annotations::Annotations;
 use super::framing::{is_pager, is_sentence, read_furniture, read_results_title};
 use crate::import::ImportError;
+use crate::import::heading::Heading;
 use crate::import::lines::{Line, Parser};
-use crate::import::remarks::Remark;
+
 use crate::import::scan::{has_extension, inner_numbers, is_possible_path, number_and_text};
 use crate::import::sink::Sink;
 use crate::model::Row;
@@ -14,7 +15,7 @@ use crate::model::Row;
 #[derive(Default)]
 pub struct ResultsPage {
     directory: String,
-    path: Option<String>,
+    file: Heading,
     /// Zero while the file has no row.
     last_line: u32,
 }
@@ -79,18 +80,19 @@ impl ResultsPage {
             return false;
         };
         self.last_line = number;
-        sink.row(Row {
-            path: self.path.as_deref(),
-            line: Some(number),
-            ..Annotations::RESULTS.peel(text.trim_ascii_end())
-        });
+        let row = Annotations::RESULTS.peel(text.trim_ascii_end());
+        self.file.add(
+            Row {
+                line: Some(number),
+                ..row
+            },
+            sink,
+        );
         true
     }
 
     fn end_file(&mut self, sink: &mut Sink) {
-        if let Some(path) = self.path.take().filter(|_| self.last_line == 0) {
-            sink.remark(Remark::FileWithoutRows, &path);
-        }
+        self.file.set(None, sink);
         self.last_line = 0;
     }
 }
@@ -102,7 +104,7 @@ impl Parser for ResultsPage {
             return true;
         }
         if let Some((number, rest)) = number_and_text(text) {
-            let stands_apart = self.path.is_none() && self.last_line == 0
+            let stands_apart = self.file.path().is_none() && self.last_line == 0
                 || line.follows_blank && number <= self.last_line;
             if stands_apart && (rest.is_empty() || is_sentence(rest)) {
                 return rest.is_empty();
@@ -117,11 +119,11 @@ impl Parser for ResultsPage {
             directory.clone_into(&mut self.directory);
         } else if let Some((name, rest)) = file(text) {
             self.end_file(sink);
-            self.path = Some(format!("{}{name}", self.directory));
+            self.file.set(Some([&self.directory, name].concat()), sink);
             sink.findings.is_certain |= text.starts_with("H A D");
             return rest.is_empty() || self.row(rest, sink);
         } else {
-            return read_furniture(text, self.path.as_deref(), sink);
+            return read_furniture(text, self.file.path(), sink);
         }
         true
     }

@@ -1,6 +1,6 @@
 //! Turns the query in an OpenGrok title into the patterns that its rows hold.
 
-use super::SAMPLE_ROWS;
+use super::{SAMPLE_ROWS, missed_by};
 use crate::model::{Finder, Pattern, Rows, is_name_byte};
 use crate::query::{self, Dialect, Field, Term, Value};
 
@@ -64,8 +64,35 @@ fn phrase(words: &str) -> Pattern {
     Pattern::Regex(source + if follows_name { r"(?-u:\b)" } else { "" })
 }
 
+/// A header's patterns as the rows bear them out, or nothing if no row does.
+pub fn fitted(patterns: &[Pattern], sample: &[&str], rows: &Rows) -> Option<Vec<Pattern>> {
+    if patterns.is_empty() {
+        return None;
+    }
+    let missed: Vec<_> = sample
+        .iter()
+        .copied()
+        .filter(missed_by(patterns))
+        .map(str::to_lowercase)
+        .collect();
+    // In refsift's own searches, unlike OpenGrok's, `full:` finds a part of a word.
+    let fit = |pattern: &Pattern| match pattern {
+        Pattern::Word(word)
+            if missed
+                .iter()
+                .any(|text| text.contains(&word.to_lowercase())) =>
+        {
+            Pattern::Text(word.clone())
+        }
+        _ => simplified(pattern, rows),
+    };
+    let patterns: Vec<_> = patterns.iter().map(fit).collect();
+    let is_missed = missed_by(&patterns);
+    (sample.is_empty() || !sample.iter().all(is_missed)).then_some(patterns)
+}
+
 /// A phrase that the rows all spell alike is better named by that spelling than by its regex.
-pub fn simplified(pattern: &Pattern, rows: &Rows) -> Pattern {
+fn simplified(pattern: &Pattern, rows: &Rows) -> Pattern {
     let spelling = || {
         let is_phrase = matches!(pattern, Pattern::Regex(source) if source.contains(GAP));
         if !is_phrase || rows.len() > SAMPLE_ROWS * 10 {

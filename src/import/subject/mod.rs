@@ -63,21 +63,17 @@ impl Clues {
 
     pub fn subject(&self, listing: &Listing) -> Subject {
         let rows = &listing.rows;
-        let (patterns, basis) = if !self.patterns.is_empty() {
-            (
-                self.patterns
-                    .iter()
-                    .map(|pattern| header::simplified(pattern, rows))
-                    .collect(),
-                Basis::Header,
-            )
-        } else if !listing.provenance.marked.is_empty() {
-            (marked_patterns(listing), Basis::Marked)
-        } else if listing.provenance.is_prose {
-            (Vec::new(), Basis::Inferred)
-        } else {
-            (self.inferred_patterns(rows), Basis::Inferred)
-        };
+        let sample: Vec<_> = spread(rows, SAMPLE_ROWS).collect();
+        let (patterns, basis) =
+            if let Some(patterns) = header::fitted(&self.patterns, &sample, rows) {
+                (patterns, Basis::Header)
+            } else if !listing.provenance.marked.is_empty() {
+                (marked_patterns(listing), Basis::Marked)
+            } else if listing.provenance.is_prose {
+                (Vec::new(), Basis::Inferred)
+            } else {
+                (self.inferred_patterns(sample, rows), Basis::Inferred)
+            };
         let query = (!self.queries.is_empty()).then(|| self.queries.join(" "));
         Subject {
             patterns,
@@ -86,27 +82,30 @@ impl Clues {
         }
     }
 
-    fn inferred_patterns(&self, rows: &Rows) -> Vec<Pattern> {
-        let mut sample: Vec<_> = spread(rows, SAMPLE_ROWS).collect();
+    fn inferred_patterns<'a>(&self, mut sample: Vec<&'a str>, rows: &'a Rows) -> Vec<Pattern> {
         let patterns = common::infer(&sample, &self.pointed);
-        let finders: Vec<_> = patterns
-            .iter()
-            .filter_map(|pattern| Finder::new(pattern).ok())
-            .collect();
-        if rows.len() <= SAMPLE_ROWS || finders.is_empty() {
+        if rows.len() <= SAMPLE_ROWS || patterns.is_empty() {
             return patterns;
         }
         // A rare form, such as `kfree_skb` among `kfree`, shows that the search was for something wider.
         let sampled = sample.len();
-        let is_missed = |text: &&str| !finders.iter().any(|finder| finder.occurs_in(text));
+
         sample.extend(
             spread(rows, CHECKED_ROWS)
-                .filter(is_missed)
+                .filter(missed_by(&patterns))
                 .take(SAMPLE_ROWS / 8),
         );
         let wider = (sample.len() > sampled).then(|| common::infer(&sample, &self.pointed));
         wider.filter(|wider| !wider.is_empty()).unwrap_or(patterns)
     }
+}
+
+fn missed_by(patterns: &[Pattern]) -> impl Fn(&&str) -> bool + use<> {
+    let finders: Vec<_> = patterns
+        .iter()
+        .filter_map(|pattern| Finder::new(pattern).ok())
+        .collect();
+    move |text| !finders.iter().any(|finder| finder.occurs_in(text))
 }
 
 /// The text of up to `count` matches, evenly spread. A clipped row may not show its hit.

@@ -1,0 +1,72 @@
+//! Gives a parser whole lines, a few chunks of text at a time.
+
+use std::io::BufRead;
+
+use super::ImportError;
+use super::decode::Decoded;
+use super::lines::{Parser, Splitter};
+use super::remarks::Remark;
+use super::sink::Sink;
+
+const MAX_LINE_BYTES: usize = 256 << 20;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Step {
+    More,
+    Done,
+}
+
+pub struct LineFeed {
+    text: Decoded,
+    splitter: Splitter,
+    parser: Box<dyn Parser>,
+    /// How much of the buffered text is known to hold no line ending.
+    searched: usize,
+}
+
+impl LineFeed {
+    pub fn new(splitter: Splitter, parser: Box<dyn Parser>, text: Decoded) -> Self {
+        Self {
+            text,
+            splitter,
+            parser,
+            searched: 0,
+        }
+    }
+
+    /// Parses what is buffered, and then up to `chunks` more.
+    pub fn step(&mut self, chunks: usize, sink: &mut Sink) -> Result<Step, ImportError> {
+        self.parse_buffered(sink)?;
+        for _ in 0..chunks {
+            self.text.extend()?;
+            self.parse_buffered(sink)?;
+        }
+        if !self.text.has_ended() {
+            return Ok(Step::More);
+        }
+        self.parser.finish(sink)?;
+        if self.splitter.has_hard_blanks {
+            sink.remark(Remark::HardBlanks, "");
+        }
+        Ok(Step::Done)
+    }
+
+    fn parse_buffered(&mut self, sink: &mut Sink) -> Result<(), ImportError> {
+        let text = self.text.buffered();
+        let whole = if self.text.has_ended() {
+            text.len()
+        } else {
+            let unsearched = &text.as_bytes()[self.searched..];
+            memchr::memrchr(self.splitter.terminator, unsearched)
+                .map_or(0, |at| self.searched + at + 1)
+        };
+        (self.splitter).split(&text[..whole], |line| self.parser.read(line, sink));
+        self.searched = text.len() - whole;
+        self.text.consume(whole);
+        if self.searched > MAX_LINE_BYTES {
+            let number = self.splitter.number + 1;
+            return Err(ImportError::LineTooLong { number });
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,68 @@
+//! Reads refsift's own `jsonl`. Hits keep their places; labels are worked out again.
+
+use serde::Deserialize;
+use serde::de::Error;
+
+use super::Text;
+use crate::import::sink::Sink;
+use crate::model::{Role, Row};
+
+#[derive(Deserialize)]
+#[serde(expecting = "one row as an object")]
+struct Record<'a> {
+    #[serde(borrow)]
+    path: Option<Text<'a>>,
+    line: Option<u32>,
+    role: Option<Role>,
+    #[serde(borrow)]
+    scope: Option<Text<'a>>,
+    #[serde(borrow)]
+    tag: Option<Text<'a>>,
+    #[serde(borrow)]
+    text: Text<'a>,
+    #[serde(borrow)]
+    hits: Option<Vec<Hit<'a>>>,
+}
+
+#[derive(Deserialize)]
+struct Hit<'a> {
+    column: u32,
+    #[serde(borrow)]
+    symbol: Text<'a>,
+}
+
+pub fn read_record(json: &str, sink: &mut Sink) -> serde_json::Result<()> {
+    if json.starts_with('[') {
+        let records: Vec<Record> = serde_json::from_str(json)?;
+        return records.iter().try_for_each(|record| add(record, sink));
+    }
+    add(&serde_json::from_str(json)?, sink)
+}
+
+fn add(record: &Record, sink: &mut Sink) -> serde_json::Result<()> {
+    let text = &*record.text.0;
+    if text.contains('\n') {
+        return Err(Error::custom("`text` holds more than one line"));
+    }
+    if record.path.is_none() && record.line.is_none() && record.role.is_none() {
+        return Err(Error::custom("it has no `path`, `line` or `role`"));
+    }
+    let [path, scope, tag] =
+        [&record.path, &record.scope, &record.tag].map(|name| name.as_ref().map(|name| &*name.0));
+    let id = sink.row(Row {
+        path,
+        line: record.line,
+        role: record.role.unwrap_or_default(),
+        scope,
+        tag,
+        text,
+    });
+    let spans = record.hits.iter().flatten().filter_map(|hit| {
+        let start = (hit.column as usize).checked_sub(1)?;
+        text.get(start..)?
+            .starts_with(&*hit.symbol.0)
+            .then(|| start..start + hit.symbol.0.len())
+    });
+    sink.mark(id, spans);
+    Ok(())
+}

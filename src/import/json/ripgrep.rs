@@ -1,0 +1,149 @@
+//! Reads `rg --json`, whose offsets count bytes of the file, valid UTF-8 or not.
+
+use std::borrow::Cow;
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use serde::Deserialize;
+use serde::de::Error;
+
+use super::Text;
+use crate::import::remarks::Remark;
+use crate::import::sink::Sink;
+use crate::model::{Role, Row};
+
+#[derive(Deserialize)]
+#[serde(expecting = "one record as an object")]
+struct Record<'a> {
+    #[serde(rename = "type")]
+    kind: Kind,
+    #[serde(borrow)]
+    data: Data<'a>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Kind {
+    Begin,
+    Match,
+    Context,
+    End,
+    Summary,
+}
+
+#[derive(Deserialize)]
+struct Data<'a> {
+    #[serde(borrow)]
+    path: Option<Bytes<'a>>,
+    #[serde(borrow)]
+    lines: Option<Bytes<'a>>,
+    line_number: Option<u32>,
+    #[serde(default)]
+    submatches: Vec<Submatch>,
+    binary_offset: Option<u64>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Bytes<'a> {
+    Text(#[serde(borrow)] Text<'a>),
+    #[serde(rename = "bytes")]
+    Base64(#[serde(borrow)] Text<'a>),
+}
+
+#[derive(Deserialize)]
+struct Submatch {
+    start: u32,
+    end: u32,
+}
+
+impl Bytes<'_> {
+    /// The text, with `submatches` moved to where their bytes now are.
+    fn decode(
+        &self,
+        submatches: &mut [Submatch],
+        sink: &mut Sink,
+    ) -> serde_json::Result<Cow<'_, str>> {
+        let bytes = match self {
+            Self::Text(text) => return Ok(Cow::Borrowed(&text.0)),
+            Self::Base64(text) => STANDARD.decode(&*text.0).map_err(Error::custom)?,
+        };
+        let mut offsets = (submatches.iter_mut())
+            .flat_map(|hit| [&mut hit.start, &mut hit.end])
+            .peekable();
+        let (mut text, mut read) = (String::new(), 0);
+        for chunk in bytes.utf8_chunks() {
+            let (valid, invalid) = (chunk.valid().len(), chunk.invalid().len());
+            while let Some(offset) =
+                offsets.next_if(|offset| (**offset as usize) < read + valid + invalid)
+            {
+                *offset = (text.len() + (*offset as usize).saturating_sub(read)) as u32;
+            }
+            read += valid + invalid;
+            text.push_str(chunk.valid());
+            if invalid > 0 {
+                text.push(char::REPLACEMENT_CHARACTER);
+                sink.remark(Remark::InvalidBytes, "UTF-8");
+            }
+        }
+        offsets.for_each(|offset| *offset = text.len() as u32);
+        Ok(Cow::Owned(text))
+    }
+}
+
+pub fn read_record(json: &str, sink: &mut Sink) -> serde_json::Result<()> {
+    if json.starts_with('[') {
+        let records: Vec<Record> = serde_json::from_str(json)?;
+        return records.into_iter().try_for_each(|record| add(record, sink));
+    }
+    add(serde_json::from_str(json)?, sink)
+}
+
+fn add(Record { kind, mut data }: Record, sink: &mut Sink) -> serde_json::Result<()> {
+    let path = data
+        .path
+        .as_ref()
+        .map(|path| path.decode(&mut [], sink))
+        .transpose()?;
+    let role = match kind {
+        Kind::Match => Role::Match,
+        Kind::Context => Role::Context,
+        Kind::Begin | Kind::End | Kind::Summary => {
+            if data.binary_offset.is_some() {
+                sink.remark(Remark::BinaryFile, &path.unwrap_or_default());
+            }
+            return Ok(());
+        }
+    };
+    let lines = data.lines.ok_or_else(|| Error::missing_field("lines"))?;
+    let lines = lines.decode(&mut data.submatches, sink)?;
+    let (mut start, mut line, mut hits) = (0, data.line_number, &data.submatches[..]);
+    // With `-U`, one record holds every line that a match touches.
+    for whole in lines.strip_suffix('\n').unwrap_or(&lines).split('\n') {
+        let id = sink.row(Row {
+            path: path.as_deref(),
+            line,
+            role,
+            text: whole.trim_end_matches('\r'),
+            ..Row::default()
+        });
+        let next = start + whole.len() + 1;
+        let here = hits
+            .iter()
+            .take_while(|hit| (hit.start as usize) < next)
+            .count();
+        let within = |offset: u32| (offset as usize).saturating_sub(start);
+        sink.mark(
+            id,
+            hits[..here]
+                .iter()
+                .map(|hit| within(hit.start)..within(hit.end)),
+        );
+        let runs_on = hits[..here]
+            .last()
+            .is_some_and(|hit| hit.end as usize > next);
+        hits = &hits[here - usize::from(runs_on)..];
+        (start, line) = (next, line.and_then(|line| line.checked_add(1)));
+    }
+    Ok(())
+}

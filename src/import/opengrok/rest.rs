@@ -1,0 +1,167 @@
+//! Reads replies of `/api/v1/search`. A reply is one JSON value, so it is parsed once it is whole.
+
+use std::fmt;
+use std::io::Cursor;
+
+use serde::de::{MapAccess, Visitor};
+use serde::{Deserialize, Deserializer};
+
+use super::framing::remark_on_page;
+use super::markup::{Kind, pieces};
+use crate::import::ImportError;
+use crate::import::json::{Text, problem};
+use crate::import::lines::{Held, Line, Parser};
+use crate::import::remarks::Remark;
+use crate::import::scan::number;
+use crate::import::sink::Sink;
+use crate::model::Row;
+
+#[derive(Default)]
+pub struct Rest {
+    lines: Held,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Reply<'a> {
+    result_count: Option<u32>,
+    start_document: Option<u32>,
+    #[serde(borrow, deserialize_with = "in_order")]
+    results: Files<'a>,
+}
+
+type Files<'a> = Vec<(Text<'a>, Vec<Hit<'a>>)>;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Hit<'a> {
+    #[serde(borrow)]
+    line: Text<'a>,
+    #[serde(borrow)]
+    line_number: Option<Text<'a>>,
+    #[serde(borrow)]
+    tag: Option<Text<'a>>,
+}
+
+fn in_order<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Files<'de>, D::Error> {
+    struct Entries;
+    impl<'de> Visitor<'de> for Entries {
+        type Value = Files<'de>;
+
+        fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
+            out.write_str("a map from paths to hits")
+        }
+
+        fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Files<'de>, A::Error> {
+            std::iter::from_fn(|| map.next_entry().transpose()).collect()
+        }
+    }
+    deserializer.deserialize_map(Entries)
+}
+
+/// Appends a hit as a page has it. Only `<b>` is markup there: any other `<` is the source's own.
+fn push_markup(html: &mut String, line: &str) {
+    let line = line
+        .strip_prefix("<html>")
+        .unwrap_or(line)
+        .trim_end_matches(['\r', '\n']);
+    html.push_str("<a class=s>");
+    let mut written = 0;
+    for at in memchr::memchr3_iter(b'<', b'\r', b'\n', line.as_bytes()) {
+        if !line[at..].starts_with("<b>") && !line[at..].starts_with("</b>") {
+            html.push_str(&line[written..at]);
+            html.push_str(if line[at..].starts_with('<') {
+                "&lt;"
+            } else {
+                " "
+            });
+            written = at + 1;
+        }
+    }
+    html.push_str(&line[written..]);
+}
+
+impl Hit<'_> {
+    fn number(&self) -> Option<u32> {
+        Some(number(&self.line_number.as_ref()?.0)?.0)
+    }
+
+    /// It stands for a file that matched although no line was found.
+    fn is_placeholder(&self) -> bool {
+        self.number().is_none() && matches!(self.line.0.trim(), "..." | "…" | "")
+    }
+}
+
+fn read_reply(mut reply: Reply, sink: &mut Sink) {
+    sink.findings.is_certain = true;
+    let before = u64::from(reply.start_document.unwrap_or(0));
+    let last = before + reply.results.len() as u64;
+    remark_on_page(
+        before + 1,
+        last,
+        reply.result_count.map_or(last, u64::from),
+        sink,
+    );
+    let mut html = String::new();
+    for (path, hits) in &mut reply.results {
+        hits.retain(|hit| !hit.is_placeholder());
+        if hits.is_empty() {
+            sink.remark(Remark::FileWithoutRows, &path.0);
+        }
+        hits.iter()
+            .for_each(|hit| push_markup(&mut html, &hit.line.0));
+    }
+    let hits = reply
+        .results
+        .iter()
+        .flat_map(|(path, hits)| hits.iter().map(move |hit| (path, hit)));
+    let rows = pieces(Box::new(Cursor::new(html)))
+        .flatten()
+        .filter(|piece| piece.kind == Kind::Row);
+    for ((path, hit), piece) in hits.zip(rows) {
+        let id = sink.row(Row {
+            path: Some(&path.0),
+            line: hit.number(),
+            tag: hit
+                .tag
+                .as_ref()
+                .map(|tag| tag.0.trim())
+                .filter(|tag| !tag.is_empty()),
+            text: &piece.text.replace('\n', " "),
+            ..Row::default()
+        });
+        sink.mark(id, piece.bold.into_iter());
+    }
+}
+
+impl Parser for Rest {
+    fn line(&mut self, line: &Line, _: &mut Sink) -> bool {
+        self.lines.push(line);
+        true
+    }
+
+    /// Several pages may follow each other, and other text may stand around them.
+    fn finish(&mut self, sink: &mut Sink) -> Result<(), ImportError> {
+        let (text, mut start, mut read) = (self.lines.text().trim_ascii_end(), 0, 0);
+        for line in self.lines.iter() {
+            let end = text.len().min(start + line.text.len());
+            read = read.max(start);
+            while let Some(rest) = text
+                .get(read..end)
+                .map(str::trim_ascii)
+                .filter(|rest| !rest.is_empty())
+            {
+                if !rest.starts_with('{') {
+                    sink.skip(&Line { text: rest, ..line });
+                    break;
+                }
+                let mut replies = serde_json::Deserializer::from_str(&text[read..]).into_iter();
+                let Some(reply) = replies.next() else { break };
+                read_reply(reply.map_err(|error| problem(line.number, &error))?, sink);
+                read += replies.byte_offset();
+            }
+            start = end + 1;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,92 @@
+//! Reads Notepad++'s search results: a title, `path (3 hits)`, and rows such as `Line 9: text`.
+//!
+//! The words are translated, so only the shapes are relied on.
+
+use super::SearchBox;
+use crate::import::ImportError;
+use crate::import::heading::Heading;
+use crate::import::lines::{Line, Parser};
+use crate::import::scan::{is_clear_path, number};
+use crate::import::sink::Sink;
+use crate::model::Row;
+
+#[derive(Default)]
+pub struct NotepadPlusPlus {
+    file: Heading,
+}
+
+fn row(text: &str) -> Option<(u32, &str)> {
+    let (word, rest) = text.split_at(text.bytes().position(|byte| byte == b' ')?);
+    let (line, rest) = number(rest.trim_ascii_start())?;
+    let text = rest.strip_prefix(": ").or((rest == ":").then_some(""))?;
+    word.chars()
+        .all(char::is_alphabetic)
+        .then_some((line, text))
+}
+
+/// What stands before a count in brackets, and the rest.
+fn before_count(text: &str) -> Option<(&str, &str)> {
+    let (before, count) = text.rsplit_once(" (")?;
+    let (inside, after) = count.split_once(')')?;
+    let has_count = inside.contains(|letter: char| letter.is_ascii_digit())
+        && inside.contains(char::is_alphabetic);
+    has_count.then_some((before, after))
+}
+
+fn read_title(before: &str, options: &str, sink: &mut Sink) -> bool {
+    let Some((word, query)) = before
+        .strip_suffix('"')
+        .and_then(|title| title.split_once(" \""))
+    else {
+        return false;
+    };
+    let search = SearchBox {
+        keeps_case: options.contains("Case"),
+        is_whole_word: options.contains("Word"),
+        is_regex: options.contains("RegEx"),
+    };
+    // Older titles do not say whether the query is a regular expression, so their rows must tell.
+    let is_plain = !options.is_empty() || !query.contains(['\\', '|', '[', '*', '+', '^', '$']);
+    let pattern = (is_plain && !options.contains("Extended")).then(|| search.pattern(query));
+    sink.findings.is_certain |= word == "Search";
+    sink.findings.clues.query(query, pattern);
+    true
+}
+
+impl Parser for NotepadPlusPlus {
+    fn line(&mut self, line: &Line, sink: &mut Sink) -> bool {
+        if let Some((number, text)) =
+            row(line.text).filter(|_| self.file.path().is_some() || line.text.starts_with("Line "))
+        {
+            sink.findings.is_certain |= self.file.path().is_some();
+            self.file.add(
+                Row {
+                    line: Some(number),
+                    text,
+                    ..Row::default()
+                },
+                sink,
+            );
+            return true;
+        }
+        let Some((before, after)) = before_count(line.text.trim_ascii_end()) else {
+            return false;
+        };
+        if read_title(before, after, sink) {
+            self.file.set(None, sink);
+            return true;
+        }
+        // A tab that was never saved has a name such as `new 1`.
+        let is_file = after.is_empty()
+            && (is_clear_path(before) || line.text.contains(" hit") || line.margin > 0);
+        if is_file {
+            self.file.set(Some(before.to_owned()), sink);
+        }
+        is_file
+    }
+
+    fn finish(&mut self, sink: &mut Sink) -> Result<(), ImportError> {
+        self.file.set(None, sink);
+        Ok(())
+    }
+}
