@@ -7,6 +7,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use super::effort::Effort;
+use super::heap::grow_ahead;
 use super::lines::LineIndex;
 use super::{File, FileId, Progress, Tree};
 use crate::syntax::{Analyser, Macros, Outline, Sources};
@@ -120,6 +121,7 @@ impl Analyses {
         self.kept_bytes += analysis.size();
         self.kept[id.index()] = Some(analysis.clone());
         self.order.push_back(id);
+        grow_ahead();
     }
 }
 
@@ -153,6 +155,7 @@ impl Tree {
             symbols.add_file(files, id, &analysis.outline);
             effort.analyse(files[id.index()].text.len() / 2);
             analyses.settled += 1;
+            grow_ahead();
         }
         self.is_settled()
     }

@@ -46,6 +46,7 @@
 mod analysis;
 mod effort;
 mod files;
+mod heap;
 mod lines;
 mod load;
 mod symbols;

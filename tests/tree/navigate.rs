@@ -9,7 +9,7 @@ static void helper(void) {}
 int run(struct box *box, int n)
 {
 	{ int size = 1; use(size); }
-	use(size, n, box->size, shared, outside);
+	use(size, n, box->size, shared, outside); // Not a member.
 	helper();
 	goto out;
 out:

@@ -56,6 +56,8 @@ fn full_is_any_text_with_smart_case() {
     check("puts(", "a.c:6");
     check("/;$/ path:a.c", "a.c:1 a.c:5 a.c:6");
     check("/^$/", "inc/b.h:2");
+    check("/^int c.*r;/", "inc/b.h:3");
+    check("/count$/", "notes.txt:2 z.py:2");
 }
 
 #[test]

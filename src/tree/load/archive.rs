@@ -34,6 +34,8 @@ pub struct ArchiveLoader {
     last_path: String,
     member_count: usize,
     unpacked: u64,
+    /// How far into the archive reading has reached. A zip may list its members in any order.
+    furthest: u64,
 }
 
 struct Current {
@@ -67,6 +69,7 @@ impl ArchiveLoader {
             last_path: String::new(),
             member_count: 0,
             unpacked: 0,
+            furthest: 0,
         })
     }
 
@@ -84,7 +87,8 @@ impl ArchiveLoader {
                     std::mem::take(&mut self.builder).finish(&self.ignores),
                 ));
             }
-            self.check_ratio(0, self.input.position())?;
+            self.furthest = self.furthest.max(self.input.position());
+            self.check_ratio(0, self.furthest)?;
         }
         Ok(None)
     }
@@ -92,7 +96,7 @@ impl ArchiveLoader {
     /// In bytes of the archive.
     pub fn progress(&self) -> Progress {
         Progress {
-            done: self.input.position().min(self.input.length()),
+            done: self.furthest.min(self.input.length()),
             total: self.input.length(),
         }
     }

@@ -110,7 +110,7 @@ impl Callers {
             }
             let access = outline.label(text, span.clone(), &mut scratch).access;
             let is_called = text[span.end..].trim_ascii_start().starts_with('(');
-            let kind = match (is_member(text, span.start), access) {
+            let kind = match (is_member(text, outline, span.start), access) {
                 (true, _) if is_called => Use::MemberCall,
                 (true, _) => continue,
                 _ if scope.is_some() && scope == hidden_in => continue,

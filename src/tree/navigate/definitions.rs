@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use super::{Site, is_member};
+use super::{Site, code_before, is_member};
 use crate::model::Place;
 use crate::syntax::{Language, Outline, Tag};
 use crate::tree::effort::Effort;
@@ -63,10 +63,11 @@ impl Definitions {
         let name = tree.text(file)[span.clone()].to_owned();
         let plan = Plan::references(&name)?;
         let here = plan.examine_file(tree, file);
+        let analysis = tree.analysis(file);
         let mut lookup = Self {
             name,
             from: file,
-            wanted: wanted_at(tree.text(file), span.start),
+            wanted: wanted_at(tree.text(file), &analysis.outline, span.start),
             scan: None,
             fit: Fit::OtherKind,
             found: Vec::new(),
@@ -108,10 +109,14 @@ impl Definitions {
         (self.scan.as_ref()).map_or_else(Progress::default, |scan| scan.progress(tree))
     }
 
-    /// The likeliest first: the same file, then near or public ones. If the tree has no
-    /// definition, these are its prototypes and `extern`s.
+    /// The likeliest first: the same file, then near or public ones in its language. If the tree
+    /// has no definition, these are its prototypes and `extern`s.
     pub fn finish(mut self, tree: &Tree) -> Vec<Site> {
         let from = tree.path(self.from);
+        let family = |file: FileId| match tree.files[file.index()].language {
+            Language::Cpp => Language::C,
+            language => language,
+        };
         self.found.sort_by_cached_key(|site| {
             let parts = site.path.split('/');
             let shared = (parts.clone().zip(from.split('/')))
@@ -119,7 +124,12 @@ impl Definitions {
                 .count();
             let rest: Vec<_> = parts.skip(shared).collect();
             let is_in_view = rest.len() < 2 || rest[0] == "include";
-            Reverse((is_in_view, shared, !site.path.ends_with(".c")))
+            Reverse((
+                family(site.file) == family(self.from),
+                is_in_view,
+                shared,
+                !site.path.ends_with(".c"),
+            ))
         });
         self.found
     }
@@ -199,10 +209,10 @@ impl Definitions {
     }
 }
 
-fn wanted_at(text: &str, start: usize) -> Wanted {
-    let before = text[..start].trim_ascii_end();
+fn wanted_at(text: &str, outline: &Outline, start: usize) -> Wanted {
+    let before = code_before(text, outline, start);
     match &before[before.trim_end_matches(in_name).len()..] {
-        _ if is_member(text, start) => Wanted::Member,
+        _ if is_member(text, outline, start) => Wanted::Member,
         "struct" | "union" | "enum" => Wanted::Type,
         "goto" => Wanted::Label,
         _ => Wanted::Value,

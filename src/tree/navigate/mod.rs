@@ -15,6 +15,7 @@ pub use definitions::Definitions;
 use super::analysis::Analysis;
 use super::lines::{line_around, start_of_continued_line};
 use super::{FileId, Tree};
+use crate::model::Place;
 use crate::syntax::{Outline, Tag};
 
 /// How much of its line a site carries on either side of the name.
@@ -66,8 +67,17 @@ fn macro_around<'a>(text: &'a str, outline: &Outline, offset: usize) -> Option<&
     outline.language().has_macros().then_some(name)
 }
 
-/// Whether the name at `start` follows `.` or `->`.
-fn is_member(text: &str, start: usize) -> bool {
+/// The text before `start` less its final blanks, or nothing if a comment or a string ends it.
+fn code_before<'a>(text: &'a str, outline: &Outline, start: usize) -> &'a str {
     let before = text[..start].trim_ascii_end();
+    match outline.place_at(before.len().saturating_sub(1)) {
+        Some(Place::Code) => before,
+        _ => "",
+    }
+}
+
+/// Whether the name at `start` follows `.` or `->`.
+fn is_member(text: &str, outline: &Outline, start: usize) -> bool {
+    let before = code_before(text, outline, start);
     before.ends_with("->") || (before.ends_with('.') && !before.ends_with(".."))
 }

@@ -1,34 +1,9 @@
 //! A search expression, compiled: which files it chooses, and what it lists in them.
 
-use crate::model::{Finder, Pattern};
+use super::probe::{Probe, Sought};
+use crate::model::Pattern;
 use crate::query::{self, Dialect, Expr, Field, NameMatcher, QueryError, Term, Value};
 use crate::syntax::Language;
-
-/// What a term looks for in a file's text.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::tree) enum Sought {
-    Text,
-    Reference,
-    Definition,
-}
-
-pub(in crate::tree) struct Probe {
-    pub sought: Sought,
-    pub pattern: Pattern,
-    pub finder: Finder,
-    /// It is not negated, so its occurrences are listed.
-    pub is_listed: bool,
-}
-
-impl Probe {
-    /// The name, if the term is one name with no wildcard.
-    pub fn exact_name(&self) -> Option<&str> {
-        match &self.pattern {
-            Pattern::Name(name) if !name.contains(['*', '?']) => Some(name),
-            _ => None,
-        }
-    }
-}
 
 enum Node {
     Path(NameMatcher),
@@ -43,7 +18,7 @@ enum Node {
 
 pub(in crate::tree) struct Plan {
     root: Node,
-    pub probes: Vec<Probe>,
+    pub(super) probes: Vec<Probe>,
 }
 
 impl Plan {
@@ -59,20 +34,14 @@ impl Plan {
 
     /// The plan of `refs:name`.
     pub fn references(name: &str) -> Option<Self> {
-        let pattern = Pattern::Name(name.to_owned());
-        let probe = Probe {
-            sought: Sought::Reference,
-            finder: Finder::new(&pattern).ok()?,
-            pattern,
-            is_listed: true,
-        };
+        let probe = Probe::new(Sought::Reference, Pattern::Name(name.to_owned()), true).ok()?;
         is_name(name, false).then(|| Self {
             root: Node::Probe(0),
             probes: vec![probe],
         })
     }
 
-    pub fn listed(&self) -> impl Iterator<Item = &Probe> {
+    pub(super) fn listed(&self) -> impl Iterator<Item = &Probe> {
         self.probes.iter().filter(|probe| probe.is_listed)
     }
 
@@ -144,17 +113,9 @@ fn compile(expr: &Expr, is_listed: bool, probes: &mut Vec<Probe>) -> Result<Node
         Sought::Text => term.value.as_text_pattern(),
         _ => name_pattern(term)?,
     };
-    probes.push(Probe {
-        sought,
-        finder: finder(&pattern, term)?,
-        pattern,
-        is_listed,
-    });
+    let probe = Probe::new(sought, pattern, is_listed);
+    probes.push(probe.map_err(|error| QueryError::new(error, &term.span))?);
     Ok(Node::Probe(probes.len() - 1))
-}
-
-fn finder(pattern: &Pattern, term: &Term) -> Result<Finder, QueryError> {
-    Finder::new(pattern).map_err(|error| QueryError::new(error, &term.span))
 }
 
 pub(in crate::tree) fn in_name(character: char) -> bool {
@@ -185,10 +146,7 @@ fn type_node(term: &Term) -> Result<Node, QueryError> {
     let extension = text.trim_start_matches('.');
     let language = Language::from_alias(text).filter(|_| !matches!(text, "h" | "hpp" | "txt"));
     Ok(match (&term.value, language) {
-        (Value::Regex(_), _) => Node::Type(NameMatcher::Regex(finder(
-            &term.value.as_text_pattern(),
-            term,
-        )?)),
+        (Value::Regex(_), _) => Node::Type(query::path_matcher(term)?),
         (_, Some(language)) => Node::Language(language),
         (value, _) if value.has_wildcards() => {
             Node::Type(NameMatcher::Wildcard(extension.to_owned()))

@@ -6,12 +6,10 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::plan::{Plan, Probe, Sought};
-use crate::model::{Pattern, Place, wildcard_matches};
-use crate::syntax::Outline;
+use super::plan::Plan;
+use super::probe::{Probe, Sought};
 use crate::tree::analysis::Analysis;
 use crate::tree::effort::Effort;
-use crate::tree::lines::end_of_line;
 use crate::tree::{File, FileId, Progress, Tree};
 
 /// A chosen file with something to list.
@@ -80,14 +78,7 @@ impl Plan {
         }
         let mut seen = vec![None; self.probes.len()];
         let mut occurs = |number: usize| {
-            *seen[number].get_or_insert_with(|| {
-                let probe = &self.probes[number];
-                match probe.pattern {
-                    Pattern::Regex(_) | Pattern::NameRegex(_) => effort.read(text.len()),
-                    _ => effort.scan(text.len()),
-                }
-                probe.finder.occurs_in(text)
-            })
+            *seen[number].get_or_insert_with(|| self.probes[number].occurs_in(text, effort))
         };
         let chosen = self.chooses(path, &mut |number| match occurs(number) {
             true if self.probes[number].sought != Sought::Text => None,
@@ -147,82 +138,5 @@ impl Plan {
             analysis,
             spans,
         })
-    }
-}
-
-impl Probe {
-    fn find(
-        &self,
-        text: &str,
-        outline: &Outline,
-        spans: &mut Vec<Range<usize>>,
-        effort: &mut Effort,
-    ) {
-        if self.sought == Sought::Text {
-            effort.scan(text.len());
-            return self.find_text(text, spans);
-        }
-        let mut add = |span: Range<usize>| {
-            let defines = || {
-                outline
-                    .tag_at(text, span.clone())
-                    .is_some_and(|tag| tag.is_definition())
-            };
-            if self.sought == Sought::Reference || defines() {
-                spans.push(span);
-            }
-        };
-        if let Some(name) = self.exact_name() {
-            effort.scan(text.len() / 8);
-            // The finder has the last word, since it alone judges a file that is not analysed.
-            return outline.occurrences_of(text, name, &mut |span| {
-                let through_next = &text[..text.ceil_char_boundary(span.end + 1)];
-                if self.finder.find(through_next, span.start).is_some() {
-                    add(span);
-                }
-            });
-        }
-        effort.read(text.len());
-        if !self.finder.occurs_in(text) {
-            return;
-        }
-        // The outline's names leave keywords out, but only programming languages have them.
-        let mut names = outline.names(text).peekable();
-        if names.peek().is_some() {
-            let fits = |name: &str| match &self.pattern {
-                Pattern::Name(wildcard) => wildcard_matches(wildcard, name),
-                _ => self.finder.find(name, 0) == Some(0..name.len()),
-            };
-            names.filter(|span| fits(&text[span.clone()])).for_each(add);
-        } else {
-            let is_name = |span: &Range<usize>| {
-                !text.as_bytes()[span.start].is_ascii_digit()
-                    && outline
-                        .place_at(span.start)
-                        .is_none_or(|place| place == Place::Code)
-            };
-            self.finder.find_all(text).filter(is_name).for_each(add);
-        }
-    }
-
-    /// A regular expression such as `^$` may match nothing at all, which still lists the line.
-    fn find_text(&self, text: &str, spans: &mut Vec<Range<usize>>) {
-        let (mut from, mut unlisted) = (0, 0);
-        while let Some(span) = self.finder.find(text, from) {
-            let is_at_end = span.start == text.len();
-            if is_at_end && (text.is_empty() || text.ends_with('\n')) {
-                return;
-            }
-            from = text.ceil_char_boundary(span.end + usize::from(span.is_empty()));
-            if !span.is_empty() {
-                spans.push(span);
-            } else if span.start >= unlisted {
-                unlisted = end_of_line(text, span.start) + 1;
-                spans.push(span);
-            }
-            if is_at_end {
-                return;
-            }
-        }
     }
 }
