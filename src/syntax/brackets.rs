@@ -5,29 +5,6 @@ use super::token::{Group, Kind};
 use super::{Language, Tag};
 
 impl Code<'_> {
-    /// Whether a token ends an operand, so that a `*` or `&` after it is binary.
-    #[inline]
-    pub fn ends_operand(&self, at: usize) -> bool {
-        match self.kind(at) {
-            Kind::Name | Kind::Number | Kind::String | Kind::Value | Kind::CloseSquare => true,
-            Kind::CloseParen => !matches!(
-                self.group(self.mate(at)),
-                Group::Cast | Group::Control | Group::Loop
-            ),
-            Kind::Step => matches!(
-                self.before(at),
-                Kind::Name | Kind::CloseSquare | Kind::CloseParen
-            ),
-            _ => false,
-        }
-    }
-
-    /// Whether a line break before a token cuts it off from the operand that precedes it.
-    #[inline]
-    pub fn starts_statement_by_line(&self, at: usize) -> bool {
-        self.language.ends_statements_at_lines() && self.follows_line_break(at)
-    }
-
     /// The name that a call's parenthesis follows.
     #[inline]
     pub fn callee(&self, opener: usize) -> Option<usize> {

@@ -79,45 +79,6 @@ impl Code<'_> {
         }
         walk.finish(name)
     }
-
-    #[inline]
-    pub fn is_member(&self, name: usize) -> bool {
-        matches!(self.before(name), Kind::Dot | Kind::Arrow)
-    }
-
-    /// Whether the `*` or `&` at a token has only one operand.
-    pub fn is_unary(&self, at: usize) -> bool {
-        match self.before(at) {
-            // At the start of a fragment only the spacing tells.
-            Kind::Edge => self.touches_previous(at + 1),
-            _ => {
-                !self.ends_operand(at - 1)
-                    || (self.language == Language::Go && self.follows_line_break(at))
-            }
-        }
-    }
-
-    /// The first token of the postfix expression that ends at `last`.
-    pub fn operand_start(&self, mut last: usize) -> usize {
-        for _ in 0..REACH {
-            let first = match self.kind(last) {
-                Kind::CloseSquare | Kind::CloseParen if self.mate(last) != 0 => self.mate(last),
-                _ => last,
-            };
-            last = match self.kind(first) {
-                Kind::Name if self.is_member(first) || self.before(first) == Kind::Path => {
-                    if !self.ends_operand(first - 2) {
-                        return first - 1;
-                    }
-                    first - 2
-                }
-                Kind::OpenSquare if self.ends_operand(first - 1) => first - 1,
-                Kind::OpenParen if self.group(first) == Group::Call => first - 1,
-                _ => return first,
-            };
-        }
-        last
-    }
 }
 
 impl Walk<'_, '_> {

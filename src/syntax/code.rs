@@ -115,6 +115,18 @@ impl<'a> Code<'a> {
             .take_while(|&at| self.kind(at) != Kind::Edge && !self.kind(at).is_closer())
     }
 
+    /// The token after a name such as `a##b` or `a::b`, whose parts are joined by one of `joins`.
+    #[inline]
+    pub fn joined_end(&self, name: usize, joins: &[Kind]) -> usize {
+        let mut end = name + 1;
+        while joins.contains(&self.kind(end))
+            && matches!(self.kind(end + 1), Kind::Name | Kind::Number)
+        {
+            end += 2;
+        }
+        end
+    }
+
     /// The first sibling within reach that is one of `kinds`.
     pub fn find(&self, from: usize, kinds: &[Kind]) -> Option<usize> {
         self.siblings(from)

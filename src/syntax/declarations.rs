@@ -264,10 +264,12 @@ impl Code<'_> {
         let is_lone = |code: &Self, at: usize| {
             code.kind(at) == Kind::Name && (code.kind(at + 1) == Kind::Comma || at + 1 == closer)
         };
-        let name = if is_lone(self, first) {
-            first
-        } else {
-            opener - 1
+        // The function's type may come before its name.
+        let is_type = |at| is_capitals(self.word(at)) || looks_like_type(self.word(at));
+        let name = match (is_lone(self, first), is_lone(self, first + 2)) {
+            (true, true) if is_type(first) && !is_type(first + 2) => first + 2,
+            (true, _) => first,
+            _ => opener - 1,
         };
         self.tag(name, Tag::Function);
         self.add_function(start, name, self.mate(closer + 1));
@@ -326,11 +328,10 @@ impl Code<'_> {
             if !self.language.has_macros() {
                 self.tag(first, tag);
             }
-            let mut end = first + usize::from(self.kind(first) == Kind::Name);
-            while matches!(self.kind(end), Kind::Paste | Kind::Path) {
-                end += 2;
-            }
-            return end;
+            return match self.kind(first) {
+                Kind::Name => self.joined_end(first, &[Kind::Paste, Kind::Path]),
+                _ => first,
+            };
         };
         if let Some(name) = name {
             self.tag(name, tag);

@@ -42,8 +42,8 @@ impl Head {
     }
 
     fn propose(&mut self, name: usize, rank: u8, parameters: Option<usize>) {
-        // Of two ordinary words the first is a type; of two odd ones the second is an attribute.
-        let wins_tie = rank == self.rank && rank == ORDINARY;
+        // Of two like words the first is a type, but of two reserved ones the second is an attribute.
+        let wins_tie = rank == self.rank && matches!(rank, CAPITALS | ORDINARY);
         if rank > self.rank || wins_tie {
             (self.name, self.rank, self.parameters) = (Some(name), rank, parameters);
         }
@@ -60,11 +60,13 @@ impl Head {
 }
 
 const ORDINARY: u8 = 4;
+const CAPITALS: u8 = 3;
+const RESERVED: u8 = 2;
 
 fn spelling_rank(name: &str) -> u8 {
     match name {
-        _ if name.starts_with("__") => 2,
-        _ if is_capitals(name) => 3,
+        _ if name.starts_with("__") && !name.ends_with("_t") => RESERVED,
+        _ if is_capitals(name) => CAPITALS,
         _ => ORDINARY,
     }
 }
@@ -90,6 +92,11 @@ impl Code<'_> {
         let is_c = self.language == Language::C;
         match self.kind(at) {
             Kind::Name => return self.head_name(at, head),
+            // `_Atomic(type)`
+            Kind::Qualifier if !head.has_type && self.kind(next) == Kind::OpenParen => {
+                (head.has_type, head.is_certain) = (true, true);
+                return Some(self.skip(next));
+            }
             Kind::Qualifier => head.is_certain = true,
             Kind::Attribute | Kind::Storage
                 if self.kind(next) == Kind::OpenParen && self.language.has_macros() =>
@@ -156,10 +163,7 @@ impl Code<'_> {
                 return Some(self.skip(at));
             }
             Kind::At if self.kind(next) == Kind::Name => {
-                let mut end = next + 1;
-                while self.kind(end) == Kind::Dot {
-                    end += 2;
-                }
+                let end = self.joined_end(next, &[Kind::Dot]);
                 return Some(if self.kind(end) == Kind::OpenParen {
                     self.skip(end)
                 } else {
@@ -204,10 +208,7 @@ impl Code<'_> {
     }
 
     fn head_name(&mut self, name: usize, head: &mut Head) -> Option<usize> {
-        let mut next = name + 1;
-        while self.kind(next) == Kind::Paste {
-            next += 2;
-        }
+        let mut next = self.joined_end(name, &[Kind::Paste]);
         if self.kind(next) == Kind::OpenAngle {
             next = self.skip(next);
         }
@@ -268,7 +269,8 @@ impl Code<'_> {
         } else {
             head.leading_call = Some(opener);
             let goes_on = self.kind(after).starts_type() || self.kind(after) == Kind::Storage;
-            let is_type = rank != ORDINARY && matches!(self.kind(after), Kind::Name | Kind::Star);
+            let is_type = (rank != ORDINARY || self.word(name).starts_with('_') && !in_block)
+                && matches!(self.kind(after), Kind::Name | Kind::Star);
             if !(goes_on || is_type) || self.follows_line_break(after) {
                 return None;
             }
@@ -326,10 +328,7 @@ impl Code<'_> {
     /// Whether a parenthesis holds parameters rather than values.
     pub fn declares_parameters(&self, opener: usize) -> bool {
         let first = opener + 1;
-        let mut second = first + 1;
-        while self.kind(second) == Kind::Path {
-            second += 2;
-        }
+        let second = self.joined_end(first, &[Kind::Path]);
         self.kind(first).starts_type()
             || self.kind(first) == Kind::Name
                 && match self.kind(second) {
@@ -357,7 +356,9 @@ impl Code<'_> {
         match follows {
             _ if head.is_complete() || !self.language.has_macros() => false,
             Kind::OpenParen if is_pointer => true,
-            Kind::OpenParen => head.is_certain && self.mate(opener) == opener + 2,
+            Kind::OpenParen => {
+                head.is_certain && matches!(self.mate(opener).wrapping_sub(opener), 2 | 3)
+            }
             Kind::OpenSquare => self.kind(opener + 1) == Kind::Star,
             _ => head.is_certain && head.name.is_none() && self.kind(opener + 1) == Kind::Star,
         }

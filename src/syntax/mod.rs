@@ -42,6 +42,7 @@ mod declarations;
 mod head;
 mod keyword_functions;
 mod keyword_led;
+mod operands;
 mod structure;
 
 // What is done with each name.

@@ -273,7 +273,7 @@ impl Iterator for Scanner<'_> {
         let is_script = self.language == Language::JavaScript;
         match kind {
             // After a dot even a keyword is a member: `promise.catch`.
-            Kind::Name if self.previous == Kind::Dot => {}
+            Kind::Name if matches!(self.previous, Kind::Dot | Kind::Paste) => {}
             Kind::Name => kind = self.keywords.kind(&self.text[span.clone()]),
             Kind::Operator | Kind::Update | Kind::OpenBrace | Kind::CloseBrace if !is_script => {}
             Kind::Comment

@@ -155,10 +155,7 @@ impl Code<'_> {
     }
 
     pub fn namespace(&mut self, keyword: usize) {
-        let mut name = keyword + 1;
-        while matches!(self.kind(name + 1), Kind::Path | Kind::Dot) {
-            name += 2;
-        }
+        let name = self.joined_end(keyword + 1, &[Kind::Path, Kind::Dot]) - 1;
         self.tag(name, Tag::Namespace);
         if let Some(body) = self.find(keyword, &[Kind::OpenBrace, Kind::Semicolon]) {
             self.set_group(body, Group::File);

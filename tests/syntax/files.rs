@@ -70,6 +70,19 @@ fn attribute_macros_are_not_names() {
                 "s:struct a:member",
             ),
             ("REGISTER(a)\nREGISTER(b)\nint c;", "c:variable"),
+            (
+                "STATIC STATUS EFIAPI F(IN UINTN Size, OUT VOID *Data OPTIONAL) {}",
+                "F:function Size:argument Data:argument",
+            ),
+            (
+                "typedef void (APIENTRYP PROC)(int a); typedef _Atomic(t) u;",
+                "PROC:typedef u:typedef",
+            ),
+            ("void f(_In_reads_(n) PVOID a) {}", "f:function a:argument"),
+            (
+                "struct s { int a; } __aligned(1 << N);",
+                "s:struct a:member",
+            ),
             ("API(int) f(int a) {}", "f:function a:argument"),
             (
                 "struct s { GROUP(g, int a; t b;); };",

@@ -75,6 +75,9 @@ fn deep_nesting_and_long_chains() {
         "struct {",
         "#if A\n{\n#else\n",
         "(int)",
+        "\u{2500} ",
+        "x(typeof)",
+        "x ##else ",
         "def x():\n ",
     ] {
         for path in PATHS {
