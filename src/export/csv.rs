@@ -34,7 +34,7 @@ fn write_records(export: &Export, part: Part, out: &mut Vec<u8>) -> csv::Result<
     let mut writer = WriterBuilder::new()
         .quote_style(QuoteStyle::Always)
         .from_writer(out);
-    if part.previous.is_none() {
+    if part.previous.is_none() && !export.follows_another {
         let more = listing.changes.iter().flat_map(|_| COMPARISON_COLUMNS);
         writer.write_record(COLUMNS.into_iter().chain(more))?;
     }

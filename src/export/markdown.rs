@@ -6,6 +6,7 @@
 use super::plain::{harmless, push, push_harmless, push_number};
 use super::{Export, Part, change_sign};
 use crate::model::{Change, Mark, Role, RowId};
+use crate::review::{Opinion, Review};
 
 const SECTIONS: [(&str, &[Mark]); 5] = [
     ("Findings: bugs", &[Mark::Bug]),
@@ -18,9 +19,15 @@ const SECTIONS: [(&str, &[Mark]); 5] = [
 pub fn write(export: &Export, part: Part, out: &mut Vec<u8>) {
     let rows = &export.listing.rows;
     if part.previous.is_none() {
+        if export.follows_another {
+            out.push(b'\n');
+        }
         write_title(export, out);
         write_coverage(export, out);
         write_findings(export, out);
+        if let Some(review) = export.review {
+            write_gone_marks(export, review, out);
+        }
         if !part.rows.is_empty() {
             push(out, "\n## Lines\n");
         }
@@ -124,11 +131,52 @@ fn write_finding(export: &Export, id: RowId, out: &mut Vec<u8>) {
     if let Some(scope) = row.scope {
         push(out, &format!(" in {}", code_span(&format!("{scope}()"))));
     }
-    let fence = fence(3, [row.text]);
-    let code = harmless(row.text.trim());
-    push(out, &format!("\n\n{fence}\n{code}\n{fence}\n"));
-    if let Some(note) = export.listing.marks.note(id) {
-        write_note(note, out);
+    out.push(b'\n');
+    write_code(row.text, out);
+    let marks = &export.listing.marks;
+    match (export.review, marks.get(id), marks.note(id)) {
+        (Some(review), Mark::Stale | Mark::Conflict, _) => {
+            write_opinions(&review.opinions(export.listing, id), out);
+        }
+        (.., Some(note)) => write_note(note, out),
+        _ => {}
+    }
+}
+
+fn write_gone_marks(export: &Export, review: &Review, out: &mut Vec<u8>) {
+    if review.gone_count() > 0 {
+        push(out, "\n## Marks whose line is not in this listing\n");
+    }
+    for mark in (0..review.gone_count()).filter_map(|index| review.gone(export.listing, index)) {
+        push(
+            out,
+            &format!("\n### {}\n", place(mark.path.as_deref(), mark.line)),
+        );
+        if let Some(text) = &mark.text {
+            write_code(text, out);
+        }
+        write_opinions(&mark.opinions, out);
+    }
+}
+
+fn write_code(text: &str, out: &mut Vec<u8>) {
+    let (fence, code) = (fence(3, [text]), harmless(text.trim()));
+    push(out, &format!("\n{fence}\n{code}\n{fence}\n"));
+}
+
+fn write_opinions(opinions: &[Opinion], out: &mut Vec<u8>) {
+    for opinion in opinions {
+        if let Some(verdict) = opinion.verdict {
+            let since = if opinion.is_stale {
+                ", before the code changed"
+            } else {
+                ""
+            };
+            push(out, &format!("\nMarked **{}**{since}.\n", verdict.word()));
+        }
+        if let Some(note) = &opinion.note {
+            write_note(note, out);
+        }
     }
 }
 

@@ -36,6 +36,7 @@ mod text;
 use std::io::{self, Write};
 
 use crate::model::{Change, Listing, RowId, vocabulary};
+use crate::review::Review;
 
 pub use link::{LinkError, LinkTemplate};
 pub use plain::harmless;
@@ -86,6 +87,10 @@ pub struct Export<'a> {
     pub rows: &'a [RowId],
     /// The filter that chose the rows, which a report states.
     pub filter: &'a str,
+    /// The listing's review, from which a report takes earlier verdicts and gone marks.
+    pub review: Option<&'a Review>,
+    /// Another listing was written before this one, so CSV has its column names already.
+    pub follows_another: bool,
     /// Colours `text` with terminal escapes.
     pub colour: bool,
     /// Spells out control characters, which a terminal would obey.
@@ -99,6 +104,8 @@ impl<'a> Export<'a> {
             listing,
             rows,
             filter: "",
+            review: None,
+            follows_another: false,
             colour: false,
             terminal: false,
         }

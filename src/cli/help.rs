@@ -1,0 +1,39 @@
+//! The longer parts of `--help`.
+
+pub const OVERVIEW: &str = "\
+Examples:
+  rg -nw sk_err net | refsift list --filter access:write
+  refsift search refs:cqe linux.tar.xz --format quickfix
+  refsift diff before.txt after.txt --filter -change:same
+
+Exit status is 0 on success, also with no rows, and 2 on an error.";
+
+pub const FILTER: &str = "\
+Filter:
+  word \"a phrase\" /regex/   In the row's text. Case matters only if it has a capital
+  -term  a OR b  (a b)      Not, or, and
+  access:    write, modify, address, call, declare, read or unknown
+  member:    What follows the hit: com.kref in qhp->ep->com.kref
+  via:       What leads to it: qhp. Write via:\"\" for a bare name
+  callee:    The call that it is an argument of; arg: is its position
+  in:        code, comment or string
+  func:  tag:  path:  line:10-90
+  mark:      ok, todo, bug, stale, conflict or none
+  change:    same, new, changed or gone
+
+  A value is exact unless it has * or ?, but path: matches any part of the path.
+  A row stays if the whole filter holds for one of its hits.";
+
+pub const LIST: &str = "\
+Examples:
+  refsift list hits.txt --filter 'via:qhp access:write'
+  git grep -nw ep | refsift list --format jsonl
+  refsift list audit.json --format markdown > report.md
+  rg -nw ep | refsift list --marks audit.json --filter 'mark:none OR mark:stale'";
+
+pub const DIFF: &str = "\
+In text, a row starts with + if new, - if gone and ~ if changed: f([-old-]{+new+}).
+
+Examples:
+  refsift diff before.txt after.txt --filter -change:same
+  rg -nw ep | refsift diff audit.json - --filter mark:stale";
