@@ -7,5 +7,6 @@ mod syntax {
     mod languages;
     mod macros;
     mod robustness;
+    mod seeds;
     mod views;
 }

@@ -33,6 +33,7 @@ impl Code<'_> {
                 Group::Claimed
             }
             Kind::String => Group::Plain,
+            Kind::CloseAngle if self.named_cast(opener).is_some() => Group::Plain,
             Kind::CloseAngle => Group::Call,
             Kind::Not if self.language == Language::Rust && self.before(before) == Kind::Name => {
                 Group::Call
@@ -44,6 +45,13 @@ impl Code<'_> {
             }
             _ => Group::Plain,
         }
+    }
+
+    /// The keyword of C++'s `static_cast<T>(…)`, given its parenthesis.
+    pub fn named_cast(&self, opener: usize) -> Option<usize> {
+        let keyword = self.mate(opener - 1).wrapping_sub(1);
+        (self.before(opener) == Kind::CloseAngle && self.kind(keyword) == Kind::Keyword)
+            .then_some(keyword)
     }
 
     pub fn is_cast(&self, opener: usize) -> bool {

@@ -202,6 +202,7 @@ impl Walk<'_, '_> {
         let code = self.code;
         let (before, after) = (code.before(self.left), code.kind(self.right));
         let access = match after {
+            Kind::Assign if self.may_be_enumerator() => Access::Unknown,
             Kind::Assign => Access::Write,
             Kind::Update => Access::Modify,
             _ if code.group(self.right) == Group::Targets => Access::Write,
@@ -233,10 +234,22 @@ impl Walk<'_, '_> {
         false
     }
 
+    /// Whether this is a line such as `NAME = 1,` of a list that opened before the fragment.
+    fn may_be_enumerator(&self) -> bool {
+        let code = self.code;
+        code.context(self.left) == Group::Unknown
+            && code.language.has_macros()
+            && self.right == self.left + 1
+            && matches!(code.before(self.left), Kind::Edge | Kind::Comma)
+            && code
+                .find(self.right, &[Kind::Comma, Kind::Semicolon])
+                .is_some_and(|end| code.kind(end) == Kind::Comma)
+    }
+
     fn may_be_assigned(&self, before: Kind) -> bool {
         use Kind::*;
         self.indirection != Indirection::Addressed
-            && !self.code.language.ends_statements_at_lines()
+            && self.code.language.declares_like_c()
             && matches!(
                 before,
                 Edge | Semicolon | OpenBrace | CloseBrace | CloseParen | Then | Name
@@ -254,7 +267,7 @@ impl Walk<'_, '_> {
             });
             return false;
         }
-        (self.left, self.right) = (opener, self.right + 1);
+        (self.left, self.right) = (code.named_cast(opener).unwrap_or(opener), self.right + 1);
         true
     }
 

@@ -197,8 +197,12 @@ impl Code<'_> {
         let mut at = from;
         for _ in 0..REACH {
             match self.kind(at) {
-                OpenBrace if has_initializers && matches!(self.before(at), Name | CloseAngle) => {
-                    self.set_group(at, Group::Initializer);
+                OpenBrace | OpenParen
+                    if has_initializers
+                        && self.language == Language::Cpp
+                        && matches!(self.before(at), Name | CloseAngle) =>
+                {
+                    self.set_group(at, Group::Targets);
                 }
                 Comma => self.set_group(at, Group::Claimed),
                 OpenBrace | Semicolon | FatArrow | Assign | Edge | CloseBrace => break,

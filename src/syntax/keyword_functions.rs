@@ -183,6 +183,19 @@ impl Code<'_> {
         }
     }
 
+    /// Rust's `|a, b| …`.
+    pub fn closure(&mut self, bar: usize) {
+        if self.word(bar) == "|"
+            && matches!(
+                self.before(bar),
+                Kind::OpenParen | Kind::Comma | Kind::Assign | Kind::Keyword
+            )
+            && let Some(end) = self.find(bar + 1, &[Kind::Operator, Kind::Colon, Kind::Semicolon])
+        {
+            self.bind(bar + 1, end - 1, Tag::Argument);
+        }
+    }
+
     pub fn arrow_function(&mut self, arrow: usize) {
         // A return type may stand between the parameters and the arrow.
         let typed = (arrow.saturating_sub(8)..arrow)

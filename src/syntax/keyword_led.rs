@@ -37,6 +37,11 @@ pub(super) fn read(code: &mut Code) {
             Kind::Path if code.kind(at + 1) != Kind::OpenAngle => code.tag(at - 1, Tag::Mention),
             Kind::FatArrow if code.language == Language::JavaScript => code.arrow_function(at),
             Kind::Assign => code.assignment(at),
+            Kind::Colon => code.colon(at),
+            Kind::Operator if code.language == Language::Rust => code.closure(at),
+            Kind::Keyword if code.language == Language::Python && code.word(at) == "as" => {
+                code.set_group(at + 2, Group::Targets)
+            }
             Kind::Name => code.contextual(at),
             _ => {}
         }
@@ -66,7 +71,7 @@ impl Code<'_> {
     }
 
     /// Whether a token is the first of a line, or of what a bracket, comma or semicolon starts.
-    fn starts_item(&self, at: usize) -> bool {
+    pub fn starts_item(&self, at: usize) -> bool {
         self.before(at).is_opener()
             || matches!(self.before(at), Kind::Comma | Kind::Semicolon | Kind::Edge)
             || (self.starts_statement_by_line(at) && self.may_end_line(at - 1))
@@ -310,33 +315,6 @@ impl Code<'_> {
             && self.word(end) == "in"
         {
             self.bind(keyword + 1, end - 1, Tag::Local);
-        }
-    }
-
-    /// Reads the targets of `a, b := …`, `a, b = …` and `[a, b] = …`.
-    fn assignment(&mut self, operator: usize) {
-        let declares = self.language == Language::Go && self.before(operator) == Kind::Colon;
-        let mut last = operator - 1 - usize::from(declares);
-        if self.kind(last).is_closer() && self.mate(last) != 0 && self.starts_item(self.mate(last))
-        {
-            self.set_group(last, Group::Targets);
-            last -= 1;
-        } else if !matches!(self.language, Language::Go | Language::Python)
-            || matches!(self.context(operator), Group::Call | Group::Arguments)
-        {
-            return;
-        }
-        for _ in 0..REACH {
-            if declares {
-                self.tag(last, Tag::Local);
-            }
-            let first = self.operand_start(last);
-            let comma = first.wrapping_sub(1 + usize::from(self.before(first) == Kind::Star));
-            if self.kind(comma) != Kind::Comma {
-                break;
-            }
-            self.set_group(comma, Group::Targets);
-            last = comma - 1;
         }
     }
 }

@@ -28,6 +28,7 @@
 
 // Text to tokens.
 mod code;
+mod interpolation;
 mod keywords;
 mod language;
 mod lex;
@@ -44,6 +45,7 @@ mod keyword_functions;
 mod keyword_led;
 mod operands;
 mod structure;
+mod targets;
 
 // What is done with each name.
 mod chain;

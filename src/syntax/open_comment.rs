@@ -18,7 +18,9 @@ pub(super) fn leading_comment(text: &str, language: Language) -> usize {
     while end < text.len() {
         let rest = &text[end..];
         let line = &rest[..memchr(b'\n', rest.as_bytes()).map_or(rest.len(), |at| at + 1)];
-        if !is_starred(line) && !(language.has_expressions() && is_prose(line, language)) {
+        let is_comment =
+            is_starred(line) || (language.has_expressions() && is_prose(line, language));
+        if !is_comment {
             break;
         }
         end += line.len();
@@ -78,7 +80,7 @@ fn has_words(line: &str, count: usize, keywords: Option<&Keywords>) -> bool {
     let mut run = 0;
     for word in line.as_bytes().split(|&byte| byte == b' ') {
         match word.iter().position(|byte| !byte.is_ascii_alphabetic()) {
-            None if word.is_empty() => {}
+            None if !word.iter().any(u8::is_ascii_lowercase) => {}
             None => run += usize::from(keywords.is_none_or(|table| table.kind(word) == Kind::Name)),
             Some(at)
                 if word[at..]

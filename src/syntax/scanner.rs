@@ -9,6 +9,7 @@ use logos::{Lexer, Logos};
 use memchr::{memchr, memchr2, memchr3, memmem};
 
 use super::Language;
+use super::interpolation::{is_interpolated, text_pieces};
 use super::keywords::Keywords;
 use super::token::{Kind, is_word_byte};
 
@@ -20,6 +21,8 @@ pub(super) struct Scanner<'a> {
     previous: Kind,
     /// For each `${` of a JavaScript template that is open, how many braces are open inside it.
     templates: Vec<u32>,
+    /// The text still to come of an interpolated string, last first.
+    pieces: Vec<Range<usize>>,
 }
 
 impl<'a> Scanner<'a> {
@@ -34,6 +37,7 @@ impl<'a> Scanner<'a> {
             keywords: Keywords::of(language),
             previous: Kind::Edge,
             templates: Vec::new(),
+            pieces: Vec::new(),
         }
     }
 
@@ -219,16 +223,37 @@ impl<'a> Scanner<'a> {
         None
     }
 
+    /// Whether a short name is that of `L"…"` or `rb'…'`.
+    #[inline]
+    fn is_literal_prefix(&self, name: &Range<usize>) -> bool {
+        matches!(self.text.get(name.end), Some(b'"' | b'\''))
+            && self.language.has_expressions()
+            && self.text[name.clone()]
+                .iter()
+                .all(|letter| b"bfLrRuU8$".contains(letter))
+    }
+
     /// Settles the tokens whose meaning or length depends on the language.
     fn refine(&mut self, kind: Kind, Range { start, end }: Range<usize>) -> (Kind, usize) {
         let language = self.language;
         match kind {
-            Kind::Comment if !language.has_slash_comments() => (Kind::Operator, end),
+            Kind::Comment if !language.has_slash_comments() => match self.text.get(end) {
+                Some(b'=') => (Kind::Update, end + 1),
+                _ => (Kind::Operator, end),
+            },
             Kind::Comment if self.text[start + 1] == b'/' => (kind, self.line_end(end)),
             Kind::Comment => (kind, self.block_comment_end(start)),
-            Kind::String => self
-                .string_end(start)
-                .map_or((Kind::Operator, end), |end| (kind, end)),
+            Kind::String => match self.string_end(start) {
+                Some(end)
+                    if self.pieces.is_empty() && is_interpolated(&self.text[..start], language) =>
+                {
+                    self.pieces = text_pieces(self.text, start..end);
+                    self.pieces.reverse();
+                    (kind, self.pieces.pop().map_or(end, |first| first.end))
+                }
+                Some(end) => (kind, end),
+                None => (Kind::Operator, end),
+            },
             Kind::Hash | Kind::Paste if language.has_hash_comments() => {
                 let starts_word = start == 0 || self.text[start - 1].is_ascii_whitespace();
                 if starts_word || language == Language::Python {
@@ -271,7 +296,14 @@ impl Iterator for Scanner<'_> {
         let mut kind = self.lexer.next()?.unwrap_or(Kind::Operator);
         let mut span = self.lexer.span();
         let is_script = self.language == Language::JavaScript;
+        if let Some(piece) = self.pieces.pop_if(|piece| piece.start <= span.start) {
+            span.end = span.end.max(piece.end);
+            self.skip_to(span.end);
+            self.previous = Kind::String;
+            return Some((Kind::String, span));
+        }
         match kind {
+            Kind::Name if span.len() < 3 && self.is_literal_prefix(&span) => kind = Kind::Value,
             // After a dot even a keyword is a member: `promise.catch`.
             Kind::Name if matches!(self.previous, Kind::Dot | Kind::Paste) => {}
             Kind::Name => kind = self.keywords.kind(&self.text[span.clone()]),

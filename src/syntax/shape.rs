@@ -213,7 +213,10 @@ impl Shaper<'_> {
         }
         let is_condition = code.before(at) == Control;
         at = code.skip(at);
-        while !is_condition {
+        if is_condition {
+            return at;
+        }
+        loop {
             at = match code.kind(at) {
                 Dot | Arrow | Path => at + 1 + usize::from(code.kind(at + 1) == Name),
                 OpenParen | OpenSquare | Step => code.skip(at),

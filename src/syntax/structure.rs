@@ -66,6 +66,10 @@ impl Code<'_> {
                     self.statement(next)
                 }
                 Kind::Then => self.statement(next),
+                // A lambda's only parameter.
+                Kind::FatArrow if matches!(self.before(at - 1), Kind::OpenParen | Kind::Assign) => {
+                    self.tag(at - 1, Tag::Argument)
+                }
                 Kind::Namespace if self.word(at - 1) != "using" => self.namespace(at),
                 Kind::Keyword
                     if self.kind(next + 1) == Kind::Assign

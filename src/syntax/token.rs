@@ -201,7 +201,7 @@ pub(super) enum Group {
     Plain,
     /// Brackets, or a comma, that a declaration has accounted for.
     Claimed,
-    /// A comma or closing bracket that follows one of several targets of an assignment.
+    /// Any token but `=` that follows what is assigned to, as the comma of `a, b = pair` does.
     Targets,
 }
 

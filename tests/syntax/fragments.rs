@@ -116,6 +116,7 @@ fn what_the_text_leaves_open_is_unknown() {
             ("\tx->a", "unknown member:a"),
             ("\tx->a\n\t\t= 1;", "write member:a"),
             ("\ta = x", "read"),
+            ("\tx = 3,", "unknown"),
             ("for_each_thing(x, things) {", "unknown in:for_each_thing#1"),
             ("PRIVATE(x)->a = 1;", "unknown in:PRIVATE#1"),
         ],

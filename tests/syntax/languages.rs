@@ -66,6 +66,8 @@ fn cpp() {
             ("this->x = make<T>(x);", "write via:this, read in:make#1"),
             ("s = R\"(\" x)\"; n = 1'000 + x;", "string, read"),
             ("if (a < x && b > c)", "read"),
+            ("static_cast<A *>(x)->b = 1;", "write member:b"),
+            ("A::A(int x) : x(x) {}", "argument, write, read"),
         ],
     );
 }
@@ -101,7 +103,11 @@ fn java_and_c_sharp() {
     );
     check_fragments(
         CSharp,
-        &[("Parse(@\"x\\\", out x);", "string, write in:Parse#2")],
+        &[
+            ("Parse(@\"x\\\", out x);", "string, write in:Parse#2"),
+            ("s = $\"x {x:N}\";", "string, read"),
+            ("Map(x => 1);", "argument in:Map#1"),
+        ],
     );
 }
 
@@ -125,6 +131,8 @@ fn go() {
         &[
             ("a = b\n*x = `x`", "write, string"),
             ("a++\nx.f(&x)", "call member:f, address in:f#1"),
+            ("a := T{x: x}", "write, read"),
+            ("a := map[K]V{x: 1}", "read"),
             ("x, a.x = f()", "write, write via:a"),
         ],
     );
@@ -160,6 +168,7 @@ fn rust() {
                 "/* /* */ x */ println!(\"\", self.x);",
                 "comment, read via:self in:println#2",
             ),
+            ("a.map(|x| S { x: x })", "argument in:map#1, write, read"),
             ("*x += a.x::<u8>();", "modify, call via:a"),
         ],
     );
@@ -219,6 +228,13 @@ fn python() {
         Python,
         &[
             ("self.x += x // 2  # x", "modify via:self, read, comment"),
+            ("x //= 2", "modify"),
+            ("self.x: int = 1", "write via:self"),
+            ("with a as x:", "write"),
+            (
+                "s = f'x {{x}} {g(x, \"x\")!r:#x} {x}' + x",
+                "string, string, read in:g#1, string, string, read, read",
+            ),
             ("x, a = f(x=1)", "write, - in:f#1"),
         ],
     );

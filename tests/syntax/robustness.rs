@@ -5,7 +5,7 @@ use refsift::syntax::{Language, Scratch, colour, shape};
 use super::checks::{analyse, file_labels, fragment_labels, words};
 
 const PIECES: &str = "x x x x a T M M( ( ( ) ) [ ] { } , ; : :: . -> => = += ++ * & && ! ~ ? < > @ # ## ... / \
-    /* */ // \" ' ` \"\"\" ${ \\ R\" r#\" 1 é \u{a0} \u{2014} \u{feff} \u{1f600} int const static extern typedef struct enum \
+    /* */ // \" ' ` \"\"\" ${ \\ f\" $\" R\" r#\" 1 é \u{a0} \u{2014} \u{feff} \u{1f600} int const static extern typedef struct enum \
     class namespace template operator if for else case goto sizeof typeof asm fn func function def lambda \
     let var type in mut async return #define #define\tM(a,...) #if #if\t0 #else #endif #include";
 
