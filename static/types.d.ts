@@ -10,7 +10,7 @@ type Index = {
   page: Asset;
   worker: Asset;
   /** A seed that is too large for the single file has no asset there. */
-  seeds: { name: string; size: number; asset: Asset | null }[];
+  seeds: { name: string; size: number; asset: Asset | null; inSingleFile: boolean }[];
   /** Absent from the single file. */
   site?: { build: string; singleFile: Link };
 };

@@ -41,7 +41,7 @@ pub fn package(statics: &Path, seeds: &Path, stage: &Path) -> Result<Vec<String>
         seeds: inputs::seeds(seeds)?,
     };
     let (single_file, left_out) = single_file(&app)?;
-    write_site(&app, &single_file, statics, stage)?;
+    write_site(&app, &single_file, &left_out, statics, stage)?;
     Ok(left_out)
 }
 
@@ -59,7 +59,7 @@ fn single_file(app: &App) -> Result<(Asset, Vec<String>)> {
             left_out.push(seed.name.clone());
         }
         let asset = packed.as_deref().map(&mut embed).transpose()?;
-        seeds.push(seed_entry(seed, asset));
+        seeds.push(seed_entry(seed, asset, &left_out));
     }
     let index = json!({
         "page": embed(&app.page_wasm.packed()?)?,
@@ -91,11 +91,22 @@ fn pack_smallest(seeds: &[Seed]) -> Result<Vec<Option<String>>> {
     Ok(packed)
 }
 
-fn seed_entry(seed: &Seed, asset: Option<Value>) -> Value {
-    json!({ "name": seed.name, "size": seed.asset.bytes.len(), "asset": asset })
+fn seed_entry(seed: &Seed, asset: Option<Value>, left_out: &[String]) -> Value {
+    json!({
+        "name": seed.name,
+        "size": seed.asset.bytes.len(),
+        "asset": asset,
+        "inSingleFile": !left_out.contains(&seed.name),
+    })
 }
 
-fn write_site(app: &App, single_file: &Asset, statics: &Path, stage: &Path) -> Result<()> {
+fn write_site(
+    app: &App,
+    single_file: &Asset,
+    left_out: &[String],
+    statics: &Path,
+    stage: &Path,
+) -> Result<()> {
     let svg = Asset::hashed("icon", "svg", inputs::bytes(&statics.join("icon.svg"))?);
     let png = Asset::hashed("icon", "png", inputs::bytes(&statics.join("icon.png"))?);
     let manifest = inputs::text(&statics.join("manifest.json"))?
@@ -122,7 +133,7 @@ fn write_site(app: &App, single_file: &Asset, statics: &Path, stage: &Path) -> R
     let seeds = app
         .seeds
         .iter()
-        .map(|seed| seed_entry(seed, Some(seed.asset.link())));
+        .map(|seed| seed_entry(seed, Some(seed.asset.link()), left_out));
     let index = json!({
         "page": app.page_wasm.link(),
         "worker": app.worker_wasm.link(),

@@ -77,6 +77,10 @@ fn large_seeds_wait_to_be_opened_and_stay_out_of_the_single_file() {
     let (large, medium) = (noise(LARGE_SEED), noise(LARGE_SEED / 2));
     let site = build("", &[("large.tar", &large), ("medium.txt", &medium)]).unwrap();
     assert_eq!(site.left_out, ["large.tar"]);
+    assert!(
+        site.text("index.html")
+            .contains(r#""inSingleFile":false,"name":"large.tar""#)
+    );
     assert!(site.text("refsift.html").len() < ROOM_FOR_SEEDS);
     assert_eq!(site.seed_names(), ["large.tar", "medium.txt"]);
     let eager = site.deployment()["eager"].to_string();

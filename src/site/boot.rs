@@ -39,10 +39,12 @@ pub struct Index {
 }
 
 #[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct SeedEntry {
     pub name: String,
     pub size: u64,
     pub asset: Option<Asset>,
+    pub in_single_file: bool,
 }
 
 #[derive(Deserialize)]

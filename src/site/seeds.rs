@@ -10,6 +10,8 @@ pub struct Seed {
     pub size: u64,
     /// False for a seed that was too large for the single file. [`seed`] then says so.
     pub available: bool,
+    /// Whether a report has this seed anyway, and so need not carry it as a listing.
+    pub in_single_file: bool,
 }
 
 /// Every seed, in the order of their names.
@@ -18,6 +20,7 @@ pub async fn seeds() -> Result<Vec<Seed>, String> {
         name: entry.name,
         size: entry.size,
         available: entry.asset.is_some(),
+        in_single_file: entry.in_single_file,
     });
     Ok(seeds.collect())
 }
