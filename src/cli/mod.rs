@@ -9,6 +9,7 @@
 mod help;
 mod input;
 mod output;
+mod search;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -43,6 +44,8 @@ enum Command {
         #[command(flatten)]
         input: InputArgs,
     },
+    /// Search a source folder or archive, and label what each hit does
+    Search(search::SearchArgs),
     /// Compare two listings, ignoring line drift, whitespace and the order of files
     #[command(after_help = [help::FILTER, help::DIFF].join("\n\n"))]
     Diff {
@@ -64,6 +67,7 @@ pub fn run() -> ExitCode {
             output,
             input,
         } => list(&files, &input, &output),
+        Command::Search(arguments) => search::search(&arguments),
         Command::Diff {
             old,
             new,

@@ -2,6 +2,7 @@
 #![cfg(not(target_arch = "wasm32"))]
 
 mod attach;
+mod command;
 mod load;
 mod navigate;
 mod search;

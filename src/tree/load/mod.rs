@@ -56,7 +56,10 @@ pub struct Skipped {
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum LoadError {
-    #[error("This is not a .tar, .tar.gz, .tar.xz or .zip archive. Unpack it and open the folder.")]
+    #[error(
+        "This is neither a folder nor a .tar, .tar.gz, .tar.xz or .zip file. \
+         If it is another kind of archive, unpack it and open the folder."
+    )]
     NotAnArchive,
     #[error("This tree holds more than the limit of 2 GiB of text. Open a subfolder instead.")]
     TooMuchText,

@@ -5,7 +5,6 @@ use serde::{Deserialize, Serialize};
 use super::{Site, is_member};
 use crate::model::Access;
 use crate::syntax::{Language, Scratch, Tag};
-use crate::tree::effort::Effort;
 use crate::tree::search::{Match, Plan, Scan};
 use crate::tree::{FileId, Progress, Tree};
 
@@ -64,14 +63,15 @@ impl Callers {
 
     /// Works for a few milliseconds, and says whether all are found.
     pub fn step(&mut self, tree: &mut Tree) -> bool {
-        let effort = &mut Effort::one_step();
-        while let Some(found) = self.scan.as_mut().and_then(|scan| scan.next(tree, effort)) {
-            if !self.is_another(tree, &found) {
-                self.add(tree, &found);
+        let mut scan = self.scan.take();
+        let mut visit = |tree: &Tree, found: &Match| {
+            if !self.is_another(tree, found) {
+                self.add(tree, found);
             }
-            effort.label(found.spans.len());
-        }
-        self.scan.as_ref().is_none_or(|scan| scan.is_done(tree))
+        };
+        let is_done = scan.as_mut().is_none_or(|scan| scan.step(tree, &mut visit));
+        self.scan = scan;
+        is_done
     }
 
     /// In files.

@@ -6,7 +6,6 @@ use std::ops::Range;
 use super::{Site, code_before, is_member};
 use crate::model::Place;
 use crate::syntax::{Language, Outline, Tag};
-use crate::tree::effort::Effort;
 use crate::tree::search::{Match, Plan, Scan, in_name};
 use crate::tree::{FileId, Progress, Tree};
 
@@ -94,14 +93,15 @@ impl Definitions {
 
     /// Works for a few milliseconds, and says whether all are found.
     pub fn step(&mut self, tree: &mut Tree) -> bool {
-        let effort = &mut Effort::one_step();
-        while let Some(found) = self.scan.as_mut().and_then(|scan| scan.next(tree, effort)) {
+        let mut scan = self.scan.take();
+        let mut visit = |tree: &Tree, found: &Match| {
             if found.file != self.from {
-                self.add(tree, &found);
+                self.add(tree, found);
             }
-            effort.label(found.spans.len());
-        }
-        self.scan.as_ref().is_none_or(|scan| scan.is_done(tree))
+        };
+        let is_done = scan.as_mut().is_none_or(|scan| scan.step(tree, &mut visit));
+        self.scan = scan;
+        is_done
     }
 
     /// In files.

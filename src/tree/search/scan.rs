@@ -54,6 +54,16 @@ impl Scan {
         None
     }
 
+    /// Visits the matches of one step, and says whether they were the last.
+    pub fn step(&mut self, tree: &mut Tree, visit: &mut dyn FnMut(&Tree, &Match)) -> bool {
+        let effort = &mut Effort::one_step();
+        while let Some(found) = self.next(tree, effort) {
+            visit(tree, &found);
+            effort.label(found.spans.len());
+        }
+        self.is_done(tree)
+    }
+
     pub fn is_done(&self, tree: &Tree) -> bool {
         self.next as usize >= tree.file_count()
     }

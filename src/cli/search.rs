@@ -1,0 +1,71 @@
+//! `refsift search`: makes a listing from a folder or an archive.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+
+use super::Result;
+use super::output::{OutputArgs, tell};
+use crate::tree::{ArchiveLoader, LoadError, Search, Tree};
+
+const HELP: &str = "\
+Query:
+  refs:skb         A whole name, outside comments and strings. A bare name means this
+  defs:skb         Its definitions only
+  full:\"1 << 31\"   Any text. Case matters only if it has a capital
+  path:net/        Files with this anywhere in their path
+  type:c           Files of a language, or with an extension
+  sk_*  /regex/    Wildcards in names and paths; a regular expression in any term
+  -a  a OR b  (a)  Not, or, and a group
+
+  The query chooses files. A line is listed if it holds any term that is not negated.
+
+Examples:
+  refsift search 'refs:sk_err path:net/' linux --filter access:write
+  refsift search 'kmalloc -kfree type:c' linux.tar.xz --format quickfix";
+
+#[derive(Args)]
+#[command(after_help = [HELP, super::help::FILTER].join("\n\n"))]
+pub struct SearchArgs {
+    /// What to find
+    #[arg(allow_hyphen_values = true)]
+    query: String,
+    /// A folder, or a .tar, .tar.gz, .tar.xz or .zip
+    tree: PathBuf,
+    #[command(flatten)]
+    output: OutputArgs,
+}
+
+pub fn search(
+    SearchArgs {
+        query,
+        tree: path,
+        output,
+    }: &SearchArgs,
+) -> Result {
+    let output = output.prepare()?;
+    let search = Search::new(query).map_err(|error| match query.get(error.span.clone()) {
+        Some("") | None => error.to_string(),
+        Some(part) => format!("QUERY, at “{part}”: {error}"),
+    })?;
+    let mut tree = open(&search, path).map_err(|error| format!("{}: {error}", path.display()))?;
+    tree.notices().iter().for_each(|notice| tell(notice));
+    output.print(search.run(&mut tree)?)
+}
+
+fn open(search: &Search, path: &Path) -> Result<Tree> {
+    let kind = fs::metadata(path)?;
+    if kind.is_dir() {
+        return Ok(search.read_folder(path)?);
+    }
+    if !kind.is_file() {
+        return Err(LoadError::NotAnArchive.into());
+    }
+    let mut loader = ArchiveLoader::new(Box::new(File::open(path)?))?;
+    loop {
+        if let Some(tree) = loader.step()? {
+            return Ok(tree);
+        }
+    }
+}
