@@ -213,19 +213,6 @@ impl Code<'_> {
         at
     }
 
-    /// The body of a K&R function, whose parameters are declared after their parenthesis.
-    pub fn old_style_body(&self, opener: usize) -> Option<usize> {
-        let after = self.skip(opener);
-        let next = self.kind(after);
-        let may_be = self.language == Language::C
-            && (next.starts_type() || matches!(next, Kind::Name | Kind::Storage))
-            && self.kind(opener + 1) == Kind::Name
-            && matches!(self.kind(opener + 2), Kind::Comma | Kind::CloseParen);
-        may_be
-            .then(|| self.find(after, &[Kind::OpenBrace, Kind::Assign]))?
-            .filter(|&body| self.before(body) == Kind::Semicolon)
-    }
-
     /// Handles a head that declares no name: a lone type, or a macro call.
     fn nameless(&mut self, start: usize, from: usize, head: &Head, is_list: bool) {
         let context = self.context(start);

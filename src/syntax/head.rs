@@ -3,7 +3,7 @@
 //! No table of types is kept, since headers are not read. Which word is the declared name and
 //! which are attribute macros is judged from position and spelling.
 
-use super::code::{Code, REACH, is_capitals, looks_like_type};
+use super::code::{Code, REACH, is_capitals};
 use super::token::{Group, Kind};
 use super::{Language, Tag};
 
@@ -229,7 +229,8 @@ impl Code<'_> {
     }
 
     fn is_record_attribute(&self, name: usize, head: &Head) -> bool {
-        self.before(name) == Kind::CloseBrace
+        head.has_type
+            && self.before(name) == Kind::CloseBrace
             && head.storage != Some(Tag::Typedef)
             && self.kind(name + 1) != Kind::OpenSquare
             && self.word(name).starts_with("__")
@@ -250,16 +251,14 @@ impl Code<'_> {
         let rank = spelling_rank(self.word(name));
         let in_block = matches!(self.context(name), Group::Block | Group::Control);
         if head.has_type {
-            let is_empty = self.kind(opener + 1) == Kind::CloseParen;
-            if is_empty
+            let is_evident = self.kind(opener + 1) == Kind::CloseParen
+                || (!in_block && self.kind(after) == Kind::OpenBrace);
+            if is_evident
                 || self.declares_parameters(opener)
                 || (rank == ORDINARY && head.leading_call.is_none())
             {
                 head.propose(name, SHAPED | rank, Some(opener));
-            } else if head.name.is_none()
-                && !in_block
-                && (self.kind(after) == Kind::OpenBrace || !is_capitals(self.word(name)))
-            {
+            } else if head.name.is_none() && !in_block && !is_capitals(self.word(name)) {
                 head.propose(name, 1, Some(opener));
             }
         } else if !in_block && self.is_untyped_function(name, opener) {
@@ -277,75 +276,6 @@ impl Code<'_> {
             head.has_type = true;
         }
         Some(after)
-    }
-
-    /// A constructor, a function of implicit `int`, or one whose type is on an unseen line.
-    fn is_untyped_function(&self, name: usize, opener: usize) -> bool {
-        let after = self.kind(self.skip(opener));
-        let context = self.context(name);
-        if is_capitals(self.word(name)) && self.language.has_macros() {
-            return false;
-        }
-        match context {
-            Group::Record if self.language != Language::C => {
-                !self.word(name).starts_with("__") || after != Kind::Semicolon
-            }
-            Group::File if after == Kind::OpenBrace => true,
-            Group::File
-                if self.language == Language::Cpp
-                    && matches!(self.before(name), Kind::Path | Kind::Tilde) =>
-            {
-                true
-            }
-            Group::File if self.old_style_body(opener).is_some() => true,
-            Group::File | Group::Unknown => {
-                let (first, second) = (opener + 1, opener + 2);
-                let is_void = self.kind(second) == Kind::CloseParen && self.word(first) == "void";
-                (after != Kind::Semicolon
-                    || (context == Group::Unknown && self.kind(first).starts_type()))
-                    && (is_void || self.names_first_parameter(opener))
-            }
-            _ => false,
-        }
-    }
-
-    /// Whether a parenthesis starts with a type followed by a name.
-    fn names_first_parameter(&self, opener: usize) -> bool {
-        let mut words = 0;
-        for at in self.siblings(opener + 1).take(REACH) {
-            match self.kind(at) {
-                Kind::Comma => break,
-                Kind::Star if words > 0 && self.is_spaced_as_pointer(at) => {}
-                Kind::Name => words += 1,
-                Kind::Type => words = 1,
-                Kind::Qualifier | Kind::Record | Kind::Enum => {}
-                _ => return false,
-            }
-        }
-        words >= 2
-    }
-
-    /// Whether a parenthesis holds parameters rather than values.
-    pub fn declares_parameters(&self, opener: usize) -> bool {
-        let first = opener + 1;
-        let second = self.joined_end(first, &[Kind::Path]);
-        self.kind(first).starts_type()
-            || self.kind(first) == Kind::Name
-                && match self.kind(second) {
-                    Kind::Star | Kind::Ampersand | Kind::And => {
-                        self.kind(second + 1) != Kind::Number && self.is_spaced_as_pointer(second)
-                    }
-                    Kind::Name | Kind::OpenAngle => true,
-                    kind => kind.starts_type() || looks_like_type(self.word(first)),
-                }
-    }
-
-    /// `type *name` and `type* name`, but neither `a * b` nor `a*b`.
-    pub fn is_spaced_as_pointer(&self, star: usize) -> bool {
-        self.touches_previous(star) != self.touches_previous(star + 1)
-            || self.kind(star + 1) != Kind::Name && self.kind(star + 1) != Kind::OpenParen
-            || self.before(star) != Kind::Name
-            || looks_like_type(self.word(star - 1))
     }
 
     /// Whether a parenthesis is that of `(*name)(…)`, `(*name)[…]` or `(name)(…)`.

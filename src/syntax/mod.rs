@@ -44,6 +44,7 @@ mod head;
 mod keyword_functions;
 mod keyword_led;
 mod operands;
+mod parameters;
 mod structure;
 mod targets;
 

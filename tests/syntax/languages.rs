@@ -48,6 +48,10 @@ fn cpp() {
                 "get:function u:argument v:local e:local",
             ),
             (
+                "struct __a { void f() {} __a(int n) noexcept {} }; INLINE T __g(U) {}",
+                "__a:struct f:function __a:function n:argument __g:function",
+            ),
+            (
                 "enum class E : int { A }; using T = int; auto f() -> int {}",
                 "E:enum A:enumerator T:typedef f:function",
             ),
