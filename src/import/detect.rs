@@ -88,11 +88,13 @@ fn best_on_trial(head: &Held) -> Option<Format> {
         if candidate == Format::Grep {
             trial = trial.in_its_grep_layout(head, is_compiled);
         }
-        let score = trial.score(head.len());
+        // Many a row of another format has a colon somewhere, so this reading loses a tie.
+        let score = (trial.score(head.len()) * 2)
+            .saturating_sub(usize::from(trial.format == Format::GrepUnnumbered));
         if score > best.map_or(0, |(score, _)| score) {
             best = Some((score, trial.format));
         }
-        if score == head.len() {
+        if score == head.len() * 2 {
             break;
         }
     }
@@ -156,18 +158,26 @@ impl Trial {
             odd += usize::from(weight == Weight::Odd);
         }
         let explained = lines.saturating_sub(self.listing.provenance.skipped.len() + odd);
-        let is_grep = matches!(self.format, Format::Grep | Format::GrepColumns);
         let is_likely = match self.format {
             // Source code and prose are full of words before a colon.
             Format::GrepUnnumbered => telling * 3 > lines,
-
-            _ => {
-                telling * 8 >= lines && telling * 4 >= rows.len()
-                    || is_grep && explained * 2 > lines
+            // A manual has numbered lines too, but they have no symbol in common.
+            _ if !rows.paths.names().has_any()
+                && explained * 4 < lines * 3
+                && !self.has_subject() =>
+            {
+                false
             }
+            Format::Grep | Format::GrepColumns if explained * 2 > lines => true,
+            _ => telling * 8 >= lines && telling * 4 >= rows.len(),
         };
         let is_listing = self.findings.is_certain || (rows.match_count() > 0 && is_likely);
         if is_listing { explained } else { 0 }
+    }
+
+    fn has_subject(&self) -> bool {
+        self.listing.rows.scopes.names().has_any()
+            || self.findings.clues.subject(&self.listing).patterns.len() == 1
     }
 
     fn weigh(&self, rows: &Rows, row: RowId) -> Weight {

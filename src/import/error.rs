@@ -36,6 +36,10 @@ pub enum ImportError {
     TooManyRows,
     #[error("Line {number} is longer than 256 MiB. Leave out the file that it comes from.")]
     LineTooLong { number: u32 },
+    #[error(
+        "This OpenGrok reply has more than 256 MiB or 5 million lines. Ask for fewer results at a time."
+    )]
+    ReplyTooLarge,
     #[error("The gzip data is damaged or cut short ({0}). Copy or compress the file again.")]
     Gzip(String),
     #[error("The input could not be read: {0}")]

@@ -41,6 +41,7 @@ impl LineFeed {
             self.text.extend()?;
             self.parse_buffered(sink)?;
         }
+        self.parser.check_limits()?;
         if !self.text.has_ended() {
             return Ok(Step::More);
         }

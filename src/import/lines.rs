@@ -38,6 +38,11 @@ pub trait Parser {
     /// Whether the line was understood. A parser that holds a line back answers for it later.
     fn line(&mut self, line: &Line, sink: &mut Sink) -> bool;
 
+    /// For a parser that holds all its input.
+    fn check_limits(&self) -> Result<(), ImportError> {
+        Ok(())
+    }
+
     fn finish(&mut self, _sink: &mut Sink) -> Result<(), ImportError> {
         Ok(())
     }
@@ -96,6 +101,11 @@ impl Held {
 
     pub fn is_empty(&self) -> bool {
         self.lines.is_empty()
+    }
+
+    /// Whether waiting any longer for what settles these lines would cost too much memory.
+    pub fn is_full(&self) -> bool {
+        self.lines.len() >= 100_000
     }
 
     pub fn clear(&mut self) {

@@ -54,6 +54,11 @@ fn the_times_in_a_mail_are_no_rows() {
 #[test]
 fn a_heading_may_start_with_a_number_and_a_prompt_is_none() {
     check(
+        "a.c\n3:x;\n[id]/{b}.c\n9:y;\n",
+        Grep,
+        &["a.c|3|x;", "[id]/{b}.c|9|y;"],
+    );
+    check(
         "2024-notes.txt\n3:x;\n\n7-up.c\n1-a.b\n2:y;\n",
         Grep,
         &["2024-notes.txt|3|x;", "7-up.c|1|context|a.b", "7-up.c|2|y;"],
@@ -76,6 +81,11 @@ fn rows_under_an_unread_heading_do_not_take_the_path_above() {
 
 #[test]
 fn nul_and_tab_layouts() {
+    check(
+        "7-1/a.c\x009:x;\n10:y;\n12:z;\n",
+        Grep,
+        &["7-1/a.c|9|x;", "7-1/a.c|10|y;", "7-1/a.c|12|z;"],
+    );
     check(
         "a-1-b.c\x009\0x;\na-1-b.c\x0010\0y;\n",
         Grep,

@@ -1,7 +1,8 @@
 //! Index tools, compilers and editors, beyond their samples.
 
 use refsift::import::Format::{
-    Compiler, Cscope, Ctags, Global, Grep, GrepColumns, Jsonl, NotepadPlusPlus, Quickfix, VsCode,
+    Compiler, Cscope, Ctags, Global, Grep, GrepColumns, Jsonl, NotepadPlusPlus, Quickfix,
+    VisualStudio, VsCode,
 };
 
 use crate::check::{check, marked, read};
@@ -108,6 +109,11 @@ fn vim_lists_hold_source_or_messages() {
 
 #[test]
 fn editors_are_read_without_their_headers_or_in_other_languages() {
+    check(
+        "  C:\\src\\a.c(9):a;\n",
+        VisualStudio,
+        &["C:\\src\\a.c|9|a;"],
+    );
     check(
         "2 Ergebnisse - 1 Datei\n\nroot • a.c:\n  9: a;\n  10  b;\n",
         VsCode,

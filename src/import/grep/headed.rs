@@ -40,7 +40,7 @@ impl Headed {
             });
             match (as_row, next_line) {
                 (Some(row), _) => self.emit(row, &line, sink),
-                (None, Some(_)) if self.is_heading(&line) => {
+                (None, Some(next)) if self.is_heading(&line, next) => {
                     self.path.set(line.text.trim_ascii_end());
                     self.last_line = 0;
                 }
@@ -57,15 +57,34 @@ impl Headed {
         self.candidate = candidate;
     }
 
-    fn is_heading(&self, line: &Line) -> bool {
-        let text = unquote(line.text.trim_ascii_end());
+    fn is_heading(&self, line: &Line, next_line: u32) -> bool {
+        let printed = line.text.trim_ascii_end();
+        let text = unquote(printed);
         let is_command =
-            text.split(' ').any(|word| matches!(word, "grep" | "rg")) && text.contains(' ');
-        let is_in_place = line.number == 1 || (line.follows_blank && self.path.get().is_some());
+            text.contains(' ') && text.split(' ').any(|word| matches!(word, "grep" | "rg"));
+        let starts_file = line.follows_blank || next_line <= self.last_line;
+        let is_in_place = line.number == 1
+            || !text.contains([' ', '\t'])
+            || (starts_file && self.path.get().is_some());
         let is_unusual_path = is_in_place
             && (has_extension(&text) || text.contains('/'))
             && !text.ends_with([':', '.']);
         !is_command && (is_possible_path(&text) || is_unusual_path)
+    }
+
+    /// `rg --heading --null` puts a file's first row on the line of its heading.
+    fn read_heading_with_row(&mut self, line: &Line, sink: &mut Sink) -> bool {
+        let Some((path, row)) = line.text.split_once('\0') else {
+            return false;
+        };
+        let Some(row) =
+            Numbered::parse(row).filter(|_| is_possible_path(path) || has_extension(path))
+        else {
+            return false;
+        };
+        self.path.set(path);
+        self.emit(row, line, sink);
+        true
     }
 }
 
@@ -74,6 +93,10 @@ impl Parser for Headed {
         let numbered = Numbered::parse(line.text);
         if !self.candidate.is_empty() {
             self.settle(numbered.map(|row| row.line), sink);
+        }
+        let may_start_file = line.follows_blank || line.number == 1 || numbered.is_none();
+        if may_start_file && self.read_heading_with_row(line, sink) {
+            return true;
         }
         if let Some(row) = numbered {
             // `0001-fix.patch` is no row, but `2024-notes.txt` passes for one.
@@ -86,14 +109,8 @@ impl Parser for Headed {
             }
         } else if line.text.trim_ascii_end() == GROUP_SEPARATOR || read_notice(line.text, sink) {
             return true;
-        } else if let Some((length, row)) = prefixed::first_match(line.text, false) {
-            // `rg --heading --null` puts a file's first row on the line of its heading.
-            if line.text.as_bytes()[length] != 0 {
-                return false;
-            }
-            self.path.set(&line.text[..length]);
-            self.emit(row, line, sink);
-            return true;
+        } else if prefixed::first_match(line.text, false).is_some() {
+            return false;
         }
         self.candidate.push(line);
         true

@@ -208,7 +208,7 @@ impl Parser for Prefixed {
     #[inline]
     fn line(&mut self, line: &Line, sink: &mut Sink) -> bool {
         if !self.held.is_empty() {
-            if self.carry_on(line, sink) {
+            if !self.held.is_full() && self.carry_on(line, sink) {
                 return true;
             }
             self.release(sink, Self::read_alone);

@@ -9,9 +9,6 @@ use crate::import::scan::{
 use crate::import::sink::Sink;
 use crate::model::{Listing, Role, Row};
 
-/// A run of context this long with no match after it is given up on.
-const MAX_HELD_LINES: usize = 10_000;
-
 pub struct Unnumbered {
     /// Every path starts with a revision and a colon.
     has_revision: bool,
@@ -84,7 +81,8 @@ impl Unnumbered {
 
     fn new_path<'a>(&self, text: &'a str) -> Option<&'a str> {
         let (path, _) = split(text, self.has_revision)?;
-        is_possible_path(&unquote(path)).then_some(path)
+        let is_unusual_path = has_extension(path) && !path.contains([' ', '\t']);
+        (is_unusual_path || is_possible_path(&unquote(path))).then_some(path)
     }
 
     fn emit_in_current_file(&self, line: &Line, takes_context: bool, sink: &mut Sink) -> bool {
@@ -156,10 +154,11 @@ impl Parser for Unnumbered {
                 .filter(|path| is_context_of(last.text, path));
             let continues = self
                 .new_path(last.text)
+                .filter(|path| has_extension(path))
                 .and_then(|path| line.text.strip_prefix(path));
             if claiming.is_some()
                 || continues.is_some_and(|rest| rest.starts_with([':', '-']))
-                || self.held.len() >= MAX_HELD_LINES
+                || self.held.is_full()
             {
                 self.release(claiming, sink);
             }

@@ -145,7 +145,7 @@ impl Parser for Records {
         if let Some(first) = self.open.first() {
             let closes = line.margin <= first.margin && text.starts_with('}');
             self.open.push(line);
-            if closes {
+            if closes || self.open.is_full() {
                 self.close(sink);
             }
             return true;

@@ -7,7 +7,7 @@ use serde::de::{MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
 use super::framing::remark_on_page;
-use super::markup::{Kind, pieces};
+use super::markup::{Kind, Piece, pieces};
 use crate::import::ImportError;
 use crate::import::json::{Text, problem};
 use crate::import::lines::{Held, Line, Parser};
@@ -15,6 +15,9 @@ use crate::import::remarks::Remark;
 use crate::import::scan::number;
 use crate::import::sink::Sink;
 use crate::model::Row;
+
+const MAX_BYTES: usize = 256 << 20;
+const MAX_LINES: usize = 5_000_000;
 
 #[derive(Default)]
 pub struct Rest {
@@ -61,10 +64,6 @@ fn in_order<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Files<'de>, D:
 
 /// Appends a hit as a page has it. Only `<b>` is markup there: any other `<` is the source's own.
 fn push_markup(html: &mut String, line: &str) {
-    let line = line
-        .strip_prefix("<html>")
-        .unwrap_or(line)
-        .trim_end_matches(['\r', '\n']);
     html.push_str("<a class=s>");
     let mut written = 0;
     for at in memchr::memchr3_iter(b'<', b'\r', b'\n', line.as_bytes()) {
@@ -81,9 +80,44 @@ fn push_markup(html: &mut String, line: &str) {
     html.push_str(&line[written..]);
 }
 
+/// Fills `piece` from a hit that has no escapes.
+fn split_bold(line: &str, piece: &mut Piece) {
+    piece.text.clear();
+    piece.bold.clear();
+    let (mut written, mut start) = (0, None);
+    for at in memchr::memchr_iter(b'<', line.as_bytes()) {
+        let Some(tag) = ["<b>", "</b>"]
+            .into_iter()
+            .find(|tag| line[at..].starts_with(tag))
+        else {
+            continue;
+        };
+        piece.text += &line[written..at];
+        written = at + tag.len();
+        piece
+            .bold
+            .extend(start.map(|start| start..piece.text.len()));
+        start = (tag == "<b>").then_some(piece.text.len());
+    }
+    piece.text += &line[written..];
+    piece
+        .bold
+        .extend(start.map(|start| start..piece.text.len()));
+}
+
 impl Hit<'_> {
     fn number(&self) -> Option<u32> {
         Some(number(&self.line_number.as_ref()?.0)?.0)
+    }
+
+    fn markup(&self) -> &str {
+        let line = self.line.0.trim_end_matches(['\r', '\n']);
+        line.strip_prefix("<html>").unwrap_or(line)
+    }
+
+    /// Most hits have none, and so need no tokenizer.
+    fn has_escapes(&self) -> bool {
+        memchr::memchr3(b'&', b'\r', b'\n', self.markup().as_bytes()).is_some()
     }
 
     /// It stands for a file that matched although no line was found.
@@ -108,17 +142,24 @@ fn read_reply(mut reply: Reply, sink: &mut Sink) {
         if hits.is_empty() {
             sink.remark(Remark::FileWithoutRows, &path.0);
         }
-        hits.iter()
-            .for_each(|hit| push_markup(&mut html, &hit.line.0));
+        let escaped = hits.iter().filter(|hit| hit.has_escapes());
+        escaped.for_each(|hit| push_markup(&mut html, hit.markup()));
     }
     let hits = reply
         .results
         .iter()
         .flat_map(|(path, hits)| hits.iter().map(move |hit| (path, hit)));
-    let rows = pieces(Box::new(Cursor::new(html)))
+    let mut unescaped = pieces(Box::new(Cursor::new(html)))
         .flatten()
         .filter(|piece| piece.kind == Kind::Row);
-    for ((path, hit), piece) in hits.zip(rows) {
+    let mut piece = Piece::default();
+    for (path, hit) in hits {
+        if hit.has_escapes() {
+            piece = unescaped.next().unwrap_or_default();
+            piece.text.retain(|letter| letter != '\n');
+        } else {
+            split_bold(hit.markup(), &mut piece);
+        }
         let id = sink.row(Row {
             path: Some(&path.0),
             line: hit.number(),
@@ -127,10 +168,10 @@ fn read_reply(mut reply: Reply, sink: &mut Sink) {
                 .as_ref()
                 .map(|tag| tag.0.trim())
                 .filter(|tag| !tag.is_empty()),
-            text: &piece.text.replace('\n', " "),
+            text: &piece.text,
             ..Row::default()
         });
-        sink.mark(id, piece.bold.into_iter());
+        sink.mark(id, piece.bold.iter().cloned());
     }
 }
 
@@ -138,6 +179,11 @@ impl Parser for Rest {
     fn line(&mut self, line: &Line, _: &mut Sink) -> bool {
         self.lines.push(line);
         true
+    }
+
+    fn check_limits(&self) -> Result<(), ImportError> {
+        let fits = self.lines.text().len() <= MAX_BYTES && self.lines.len() <= MAX_LINES;
+        fits.then_some(()).ok_or(ImportError::ReplyTooLarge)
     }
 
     /// Several pages may follow each other, and other text may stand around them.

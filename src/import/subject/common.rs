@@ -159,6 +159,8 @@ fn shared_text<'a>(rows: &[&'a str]) -> &'a str {
         .copied()
         .min_by_key(|row| row.len())
         .unwrap_or_default();
+    // The work grows with the square of this length.
+    let shortest = &shortest[..shortest.floor_char_boundary(256)];
     let is_shared = |piece: &str| {
         let finder = memmem::Finder::new(piece);
         rows.iter().all(|row| finder.find(row.as_bytes()).is_some())

@@ -6,12 +6,13 @@ use super::SearchBox;
 use crate::import::ImportError;
 use crate::import::heading::Heading;
 use crate::import::lines::{Line, Parser};
-use crate::import::scan::{is_clear_path, number};
+use crate::import::scan::{is_clear_path, is_digits, number};
 use crate::import::sink::Sink;
 use crate::model::Row;
 
 #[derive(Default)]
 pub struct NotepadPlusPlus {
+    has_title: bool,
     file: Heading,
 }
 
@@ -28,8 +29,16 @@ fn row(text: &str) -> Option<(u32, &str)> {
 fn before_count(text: &str) -> Option<(&str, &str)> {
     let (before, count) = text.rsplit_once(" (")?;
     let (inside, after) = count.split_once(')')?;
-    let has_count = inside.contains(|letter: char| letter.is_ascii_digit())
-        && inside.contains(char::is_alphabetic);
+    let is_word = |word: &str| {
+        word.trim_end_matches([':', ','])
+            .chars()
+            .all(char::is_alphabetic)
+    };
+    let has_count = inside.split(' ').any(is_digits)
+        && inside.split(' ').any(is_word)
+        && inside
+            .split(' ')
+            .all(|word| is_digits(word) || is_word(word));
     has_count.then_some((before, after))
 }
 
@@ -58,7 +67,7 @@ impl Parser for NotepadPlusPlus {
         if let Some((number, text)) =
             row(line.text).filter(|_| self.file.path().is_some() || line.text.starts_with("Line "))
         {
-            sink.findings.is_certain |= self.file.path().is_some();
+            sink.findings.is_certain |= self.has_title && self.file.path().is_some();
             self.file.add(
                 Row {
                     line: Some(number),
@@ -73,12 +82,15 @@ impl Parser for NotepadPlusPlus {
             return false;
         };
         if read_title(before, after, sink) {
+            self.has_title = true;
             self.file.set(None, sink);
             return true;
         }
         // A tab that was never saved has a name such as `new 1`.
         let is_file = after.is_empty()
-            && (is_clear_path(before) || line.text.contains(" hit") || line.margin > 0);
+            && (is_clear_path(before)
+                || line.text.contains(" hit")
+                || (self.has_title && line.margin > 0));
         if is_file {
             self.file.set(Some(before.to_owned()), sink);
         }
