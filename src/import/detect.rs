@@ -6,7 +6,7 @@ use super::lines::{Held, Line, Parser, Splitter};
 use super::scan::{MAX_PATH_BYTES, is_clear_path, is_code, is_possible_path};
 use super::sink::{Findings, Sink};
 use super::{Format, grep, json, opengrok, tools};
-use crate::model::{Listing, RowId, Rows};
+use crate::model::{Listing, Pattern, RowId, Rows};
 
 /// A line shows its shape well within this many bytes.
 pub const CLIPPED_LINE_BYTES: usize = MAX_PATH_BYTES + 1024;
@@ -177,7 +177,10 @@ impl Trial {
 
     fn has_subject(&self) -> bool {
         self.listing.rows.scopes.names().has_any()
-            || self.findings.clues.subject(&self.listing).patterns.len() == 1
+            || matches!(
+                self.findings.clues.subject(&self.listing).patterns[..],
+                [Pattern::Name(_) | Pattern::Word(_)]
+            )
     }
 
     fn weigh(&self, rows: &Rows, row: RowId) -> Weight {

@@ -46,7 +46,7 @@ impl LineFeed {
             return Ok(Step::More);
         }
         self.parser.finish(sink)?;
-        if self.splitter.has_hard_blanks {
+        if self.splitter.has_softened {
             sink.remark(Remark::HardBlanks, "");
         }
         Ok(Step::Done)

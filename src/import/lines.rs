@@ -123,9 +123,10 @@ impl Held {
 pub struct Splitter {
     /// A line feed, or a carriage return in text that has no line feed.
     pub terminator: u8,
-    pub is_coloured: bool,
+    is_coloured: bool,
     /// A mail program or a web page wrote no-break spaces for blanks.
-    pub has_hard_blanks: bool,
+    has_hard_blanks: bool,
+    pub has_softened: bool,
     /// Of the last line given out.
     pub number: u32,
     follows_blank: bool,
@@ -147,6 +148,7 @@ impl Splitter {
             terminator,
             is_coloured: is_common(|line| line.contains(char::from(ESCAPE))),
             has_hard_blanks: is_common(has_hard_blank),
+            has_softened: false,
             number: 0,
             follows_blank: false,
             bleach: Bleach::default(),
@@ -173,7 +175,12 @@ impl Splitter {
         self.number += 1;
         let softened;
         let mut raw = raw;
-        if self.has_hard_blanks {
+        let after_number = raw
+            .bytes()
+            .position(|byte| !byte.is_ascii_digit())
+            .unwrap_or(0);
+        if self.has_hard_blanks || raw[after_number..].starts_with(NO_BREAK_SPACE) {
+            self.has_softened = true;
             softened = raw.replace(NO_BREAK_SPACE, " ");
             raw = &softened;
         }

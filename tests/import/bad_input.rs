@@ -31,6 +31,7 @@ fn prose_and_source_files_are_no_listings() {
         "1 Buy milk\n2 Call the bank\n",
         "12:30:45 started\n12:30:46 x_y = 1;\n12:31:02 stopped\n",
         "name: demo\nversion: 3\n",
+        "T t[] =\n{\n{\"a\", x ? \"b\": 0},\n};\n",
         "\tif (n > 1 bit)\n\tswitch (get 2)\n\tcase 1: return;\n",
         "Modes:\n0 = off\n1 = slow\n2 = fast\nSee below.\n",
         "{\n\treturn 0;\n}\n",

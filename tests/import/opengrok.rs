@@ -56,6 +56,16 @@ fn comments_in_a_listing_without_scopes_keep_their_endings() {
 }
 
 #[test]
+fn no_break_spaces_in_one_row_are_blanks() {
+    let rows = "1 a;\n2 b;\n3 c;\n4 d;\n5\u{a0}e;\u{a0}\u{a0}in\u{a0}f()\n";
+    check(
+        rows,
+        OpenGrokLines,
+        &["1|a;", "2|b;", "3|c;", "4|d;", "5|f()|e;"],
+    );
+}
+
+#[test]
 fn each_xref_line_names_the_rows_below_it() {
     check(
         "Lines Matching refs:a\nxref: /p/a.c (revision 1f)\n5 a;\n6\nxref: b.c\n2 a++;\n",

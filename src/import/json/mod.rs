@@ -28,30 +28,30 @@ pub struct Records {
 #[derive(Deserialize)]
 pub struct Text<'a>(#[serde(borrow)] pub Cow<'a, str>);
 
+/// Whether `text` starts with `"name":`. A path that git quotes has a backslash.
+fn starts_with_key(text: &str) -> bool {
+    let after_name = text.strip_prefix('"').and_then(|rest| rest.split_once('"'));
+    after_name.is_some_and(|(name, rest)| {
+        !name.contains('\\') && rest.trim_ascii_start().starts_with(':')
+    })
+}
+
 /// The JSON format of `head`, if it is JSON. JSON of no known shape gets the plainest message.
 pub fn format_of(head: &Held) -> Option<Format> {
-    let opens = |line: &Line| {
-        let rest = line
-            .text
-            .trim_start_matches('[')
-            .trim_ascii_start()
+    let mut rest = head.text();
+    // A command or a greeting may come first, but a C initialiser has no key after its brace.
+    let first = head.iter().position(|line| {
+        let object = rest
+            .strip_prefix('[')
+            .unwrap_or(rest)
+            .trim_start_matches([' ', '\n'])
             .strip_prefix('{');
-        rest.map(str::trim_ascii_start)
-            .is_some_and(|rest| rest.is_empty() || rest.starts_with('"'))
-    };
-    let first = head.iter().position(|line| opens(&line))?;
-    let is_json = |line: &Line| {
-        line.text.starts_with(['{', '}', '[', ']'])
-            || (line.text.starts_with('"')
-                && line.text.contains("\":")
-                && !line.text.contains('\\'))
-            || line.text.starts_with('"') && line.margin > 0
-    };
-    let lines = head.iter().filter(is_json).count();
-    if !head.text().contains("\":")
-        || (first > 0 && lines * 3 < head.len())
-        || lines * 8 < head.len()
-    {
+        rest = &rest[line.text.len() + 1..];
+        object.is_some_and(|members| starts_with_key(members.trim_ascii_start()))
+    })?;
+    let is_json =
+        |line: &Line| line.text.starts_with(['{', '}', '[', ']']) || starts_with_key(line.text);
+    if head.iter().filter(is_json).count() * if first == 0 { 8 } else { 3 } < head.len() {
         return None;
     }
     let has_key = |key: &str| {

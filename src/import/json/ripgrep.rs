@@ -44,11 +44,12 @@ struct Data<'a> {
 }
 
 #[derive(Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum Bytes<'a> {
-    Text(#[serde(borrow)] Text<'a>),
-    #[serde(rename = "bytes")]
-    Base64(#[serde(borrow)] Text<'a>),
+struct Bytes<'a> {
+    #[serde(borrow)]
+    text: Option<Text<'a>>,
+    /// In base64, where they are not UTF-8.
+    #[serde(borrow)]
+    bytes: Option<Text<'a>>,
 }
 
 #[derive(Deserialize)]
@@ -64,9 +65,10 @@ impl Bytes<'_> {
         submatches: &mut [Submatch],
         sink: &mut Sink,
     ) -> serde_json::Result<Cow<'_, str>> {
-        let bytes = match self {
-            Self::Text(text) => return Ok(Cow::Borrowed(&text.0)),
-            Self::Base64(text) => STANDARD.decode(&*text.0).map_err(Error::custom)?,
+        let bytes = match (&self.text, &self.bytes) {
+            (Some(text), _) => return Ok(Cow::Borrowed(&text.0)),
+            (_, Some(bytes)) => STANDARD.decode(&*bytes.0).map_err(Error::custom)?,
+            _ => return Err(Error::missing_field("text")),
         };
         let mut offsets = (submatches.iter_mut())
             .flat_map(|hit| [&mut hit.start, &mut hit.end])

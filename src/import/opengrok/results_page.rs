@@ -68,7 +68,8 @@ fn file(text: &str) -> Option<(&str, &str)> {
         None => {
             let is_named = has_extension(name) && (!name.contains(' ') || cells.contains('\t'))
                 || cells[name.len()..].starts_with('\t');
-            is_named && is_possible_path(name) && number_and_text(rest).is_some()
+            let has_row = number_and_text(rest).is_some_and(|(_, code)| !code.is_empty());
+            is_named && has_row && !name.starts_with('.') && is_possible_path(name)
         }
     };
     (is_file && !name.is_empty() && !name.contains('/')).then_some((name, rest))
