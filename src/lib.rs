@@ -20,6 +20,9 @@ pub mod review;
 pub mod export;
 
 #[cfg(target_arch = "wasm32")]
+pub mod store;
+
+#[cfg(target_arch = "wasm32")]
 pub mod site;
 
 #[cfg(not(target_arch = "wasm32"))]

@@ -56,7 +56,9 @@ mod identity;
 mod layer;
 mod marking;
 mod matching;
+pub mod shelf;
 mod sketch;
+mod stored;
 mod words;
 
 pub use compare::{TooLarge, compare};
@@ -64,5 +66,7 @@ pub use entry::Opinion;
 pub use file::{FileError, is_review_file, read_file, write_file};
 pub use gone::GoneMark;
 pub use marking::{Progress, Review};
+pub use shelf::{StoreError, StoredReview};
 pub use sketch::ListingId;
+pub use stored::{Found, Unsaved, Wanted};
 pub use words::{WordEdit, changed_words};
