@@ -1,0 +1,135 @@
+//! `refsift list` and `refsift diff`, run as a user runs them.
+#![cfg(not(target_arch = "wasm32"))]
+
+use std::fs;
+use std::io::{Seek, Write};
+use std::process::{Command, Stdio};
+
+const REVIEW: &str = "tests/fixtures/review/version-1.json";
+
+fn command(arguments: &[&str], input: &[u8]) -> Command {
+    let mut file = tempfile::tempfile().unwrap();
+    file.write_all(input).unwrap();
+    file.rewind().unwrap();
+    let mut command = Command::new(env!("CARGO_BIN_EXE_refsift"));
+    command.args(arguments).stdin(file);
+    command
+}
+
+#[track_caller]
+fn check(arguments: &[&str], input: impl AsRef<[u8]>, status: i32, rows: &str, message: &str) {
+    let output = command(arguments, input.as_ref()).output().unwrap();
+    let [out, errors] =
+        [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    assert_eq!(
+        (output.status.code(), &*out),
+        (Some(status), rows),
+        "{errors}"
+    );
+    assert!(errors.contains(message), "{errors}");
+}
+
+#[test]
+fn opengrok_output_gives_an_opengrok_listing_back() {
+    for seed in [
+        "000_b592446c583f3688",
+        "001_565107302ee0f3e0",
+        "002_638c902eb00dfbb6",
+        "003_34ac8508497d13a0",
+        "004_504ffd1001ace475",
+    ] {
+        let path = format!("seeds/{seed}.txt");
+        let text = fs::read_to_string(&path).unwrap();
+        check(
+            &["list", &path, "--format", "opengrok"],
+            "",
+            0,
+            &(text + "\n"),
+            "",
+        );
+    }
+}
+
+#[test]
+fn no_rows_is_success_and_bad_input_is_status_2() {
+    let rows = "a.c:1:ep = 0;\na.c:2:f(ep);\n";
+    check(
+        &["list", "--filter", "-access:write"],
+        rows,
+        0,
+        "a.c:2:f(ep);\n",
+        "",
+    );
+    check(&["list", "--filter", "absent"], rows, 0, "", "");
+    check(&["list"], "", 0, "", "");
+    check(
+        &["list", "-"],
+        "Dear reader,\nthis is prose.\n",
+        2,
+        "",
+        "No listing was recognised",
+    );
+    check(&["list", "--filter", "/(/"], rows, 2, "", "--filter");
+    check(&["list", "absent.txt"], "", 2, "", "absent.txt");
+    check(&["diff", "-", "-"], rows, 2, "", "only once");
+    check(
+        &["list"],
+        r#"{"refsift_review": 9}"#,
+        2,
+        "",
+        "newer refsift",
+    );
+}
+
+#[test]
+fn a_review_file_opens_however_it_was_saved() {
+    let text = format!(
+        "\u{feff}{}",
+        fs::read_to_string(REVIEW).unwrap().replace('\n', "\r\n")
+    );
+    let utf16: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for bytes in [text.as_bytes(), &utf16] {
+        check(
+            &["list", "--filter", "mark:stale"],
+            bytes,
+            0,
+            "a.c:30:ep->state = DEAD;  [stale]\n",
+            "not in this listing: 1",
+        );
+    }
+}
+
+#[test]
+fn marks_carry_to_a_later_search() {
+    let later = "a.c:12:struct link *ep = find(id);\na.c:32:ep->state = DEAD;\na.c:42:release(&ep->lock);\na.c:50:free(ep);\n";
+    check(
+        &["list", "--marks", REVIEW, "--filter", "mark:none"],
+        later,
+        0,
+        "a.c:50:free(ep);\n",
+        "",
+    );
+    check(
+        &["diff", REVIEW, "-", "--filter", "mark:none"],
+        later,
+        0,
+        "+ a.c:50:free(ep);\n",
+        "",
+    );
+}
+
+#[test]
+fn a_closed_pipe_is_quiet() {
+    let rows: String = (1..50_000)
+        .map(|line| format!("a.c:{line}:f(ep);\n"))
+        .collect();
+    let mut command = command(&["list"], rows.as_bytes());
+    let mut child = command
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    drop(child.stdout.take());
+    let output = child.wait_with_output().unwrap();
+    assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
+}
