@@ -4,6 +4,7 @@ use foldhash::{HashMap, HashSet};
 use memchr::memmem;
 
 /// Gives back the text that [`Macros::add_file`](super::Macros::add_file) saw under a number.
+/// It must be whole: besides `#define`s, its `#include`s and function declarations are read.
 pub trait Sources {
     fn text(&self, file: u32) -> &str;
 }
