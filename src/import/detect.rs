@@ -13,6 +13,7 @@ pub const CLIPPED_LINE_BYTES: usize = MAX_PATH_BYTES + 1024;
 
 /// Of two that explain as much, the earlier wins.
 const CANDIDATES: &[Format] = &[
+    Format::Compiler,
     Format::Grep,
     Format::OpenGrokLines,
     Format::OpenGrokResults,
@@ -79,11 +80,10 @@ fn best_on_trial(head: &Held) -> Option<Format> {
     let is_compiled = tools::Compiler::wrote(head);
     let mut best: Option<(usize, Format)> = None;
 
-    for &candidate in is_compiled
-        .then_some(&Format::Compiler)
-        .into_iter()
-        .chain(CANDIDATES)
-    {
+    for &candidate in CANDIDATES {
+        if candidate == Format::Compiler && !is_compiled {
+            continue;
+        }
         let mut trial = Trial::run(candidate, head);
         if candidate == Format::Grep {
             trial = trial.in_its_grep_layout(head, is_compiled);
@@ -158,17 +158,20 @@ impl Trial {
             odd += usize::from(weight == Weight::Odd);
         }
         let explained = lines.saturating_sub(self.listing.provenance.skipped.len() + odd);
+        let is_sparse = explained * 4 < lines * 3;
         let is_likely = match self.format {
             // Source code and prose are full of words before a colon.
             Format::GrepUnnumbered => telling * 3 > lines,
             // A manual has numbered lines too, but they have no symbol in common.
-            _ if !rows.paths.names().has_any()
-                && explained * 4 < lines * 3
-                && !self.has_subject() =>
-            {
-                false
-            }
+            _ if is_sparse && !rows.paths.names().has_any() && !self.has_subject() => false,
             Format::Grep | Format::GrepColumns if explained * 2 > lines => true,
+            // Python may have no punctuation to tell by, but a list of chores starts at 1.
+            Format::OpenGrokLines if telling == 0 => {
+                rows.len() > 1
+                    && rows.line(RowId(0)) != Some(1)
+                    && explained == lines
+                    && self.has_subject()
+            }
             _ => telling * 8 >= lines && telling * 4 >= rows.len(),
         };
         let is_listing = self.findings.is_certain || (rows.match_count() > 0 && is_likely);
@@ -184,18 +187,14 @@ impl Trial {
     }
 
     fn weigh(&self, rows: &Rows, row: RowId) -> Weight {
+        let reuses_number =
+            || row.0 > 0 && rows.line(row) == rows.line(RowId(row.0 - 1)) && !rows.repeats(row);
         match rows.paths.get(row.index()) {
             Some(path) if is_clear_path(path) => Weight::Telling,
             Some(path) if is_possible_path(path) || self.findings.is_certain => Weight::Possible,
             Some(_) => Weight::Odd,
             // The hours of a log repeat, while the lines of a file do not.
-            None if row.0 > 0
-                && rows.line(row) == rows.line(RowId(row.0 - 1))
-                && !rows.repeats(row)
-                && self.format == Format::Grep =>
-            {
-                Weight::Odd
-            }
+            None if self.format == Format::Grep && reuses_number() => Weight::Odd,
             None if is_code(rows.text(row)) || rows.scopes.get(row.index()).is_some() => {
                 Weight::Telling
             }

@@ -84,6 +84,20 @@ fn a_sentence_that_starts_with_a_number_is_no_row() {
 }
 
 #[test]
+fn rows_of_bare_words_are_rows() {
+    check(
+        "```\n5 unsigned long flags,\n9 flags = 0;\n```\n",
+        OpenGrokLines,
+        &["5|unsigned long flags,", "9|flags = 0;"],
+    );
+    check(
+        "3 import os\n40 return os.sep\n",
+        OpenGrokLines,
+        &["3|import os", "40|return os.sep"],
+    );
+}
+
+#[test]
 fn fragments_of_a_results_page_keep_what_they_show() {
     check(
         "9 if (a) in f()\nH A D my 2 nets.c 6 int a; member\n/p/lib/ - helpers\n8250.c\t4 a++; in g()\n1 2 3 >>\n",

@@ -27,19 +27,15 @@ pub fn lacks_numbers(numbered: &Listing) -> bool {
             is_row && !text.is_empty() && !text.contains('\0') && !is_digits(text.trim_ascii_end())
         })
     };
-    let unread = numbered
+    let lines = numbered
         .provenance
         .skipped
         .iter()
-        .filter(|line| is_row(&line.text))
-        .count();
+        .map(|line| line.text.as_str());
+    let unread: Vec<_> = lines.filter(|text| is_row(text)).collect();
     // One remark such as `a.c: see below` does not outweigh numbered rows.
-    let spaced = |text: &str| split(text, false).is_some_and(|(_, text)| text.starts_with(' '));
-    let is_remark = unread == 1
-        && numbered.rows.len() > 1
-        && (numbered.provenance.skipped.iter())
-            .any(|line| is_row(&line.text) && spaced(&line.text));
-    unread * 5 > numbered.rows.len() && !is_remark
+    let is_remark = matches!(unread[..], [only] if only.contains(": ") && numbered.rows.len() > 1);
+    unread.len() * 5 > numbered.rows.len() && !is_remark
 }
 
 /// Splits at a NUL, or at the first colon that ends neither a drive letter nor a revision.

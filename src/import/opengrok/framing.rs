@@ -90,6 +90,12 @@ pub fn is_pager(text: &str) -> bool {
 }
 
 /// Whether what follows a number is a sentence about a paste, as in "3 places use it:".
-pub fn is_sentence(text: &str) -> bool {
-    text.starts_with(char::is_alphabetic) && text.split(' ').nth(2).is_some() && !is_code(text)
+/// One that comes before any row needs its full stop or colon, since the first row may be bare words.
+pub fn is_sentence(text: &str, follows_rows: bool) -> bool {
+    let has_ending = text.ends_with([':', '.', '?', '!'])
+        || (follows_rows && text.ends_with(char::is_alphabetic));
+    has_ending
+        && text.starts_with(char::is_alphabetic)
+        && text.split(' ').nth(2).is_some()
+        && !is_code(text)
 }

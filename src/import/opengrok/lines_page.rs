@@ -32,12 +32,8 @@ impl Parser for LinesPage {
     fn line(&mut self, line: &Line, sink: &mut Sink) -> bool {
         if let Some((number, text)) = number_and_text(line.text) {
             let is_first = self.last_line == u32::MAX;
-            let stands_apart = if is_first {
-                line.number > 1 || text.ends_with(':')
-            } else {
-                line.follows_blank
-            };
-            if stands_apart && number <= self.last_line && is_sentence(text) {
+            let stands_apart = (is_first || line.follows_blank) && number <= self.last_line;
+            if stands_apart && is_sentence(text, !is_first) {
                 return false;
             }
             self.last_line = number;

@@ -107,7 +107,7 @@ impl Parser for ResultsPage {
         if let Some((number, rest)) = number_and_text(text) {
             let stands_apart = self.file.path().is_none() && self.last_line == 0
                 || line.follows_blank && number <= self.last_line;
-            if stands_apart && (rest.is_empty() || is_sentence(rest)) {
+            if stands_apart && (rest.is_empty() || is_sentence(rest, self.last_line > 0)) {
                 return rest.is_empty();
             }
             return self.row(text, sink);
