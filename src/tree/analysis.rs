@@ -30,6 +30,7 @@ pub(super) struct Analyses {
     macros: Macros,
     /// How many files `macros` has seen.
     scanned: usize,
+    backing: Option<Box<dyn Backing>>,
     analyser: Analyser,
     kept: Vec<Option<Arc<Analysis>>>,
     /// Oldest first.
@@ -40,11 +41,21 @@ pub(super) struct Analyses {
     settled: usize,
 }
 
-struct Texts<'a>(&'a [File]);
+/// Has the files that a tree has dropped, for the analyser may read any header.
+pub(super) trait Backing: Send + Sync {
+    /// The number under which the macros know a file.
+    fn number(&self, path: &str) -> u32;
+    fn text<'a>(&'a self, files: &'a [File], number: u32) -> &'a str;
+}
+
+struct Texts<'a>(&'a [File], Option<&'a dyn Backing>);
 
 impl Sources for Texts<'_> {
     fn text(&self, file: u32) -> &str {
-        &self.0[file as usize].text
+        match self {
+            Self(files, Some(backing)) => backing.text(files, file),
+            Self(files, None) => &files[file as usize].text,
+        }
     }
 }
 
@@ -53,6 +64,7 @@ impl Analyses {
         Self {
             macros: Macros::default(),
             scanned: 0,
+            backing: None,
             analyser: Analyser::default(),
             kept: vec![None; file_count],
             order: VecDeque::new(),
@@ -60,6 +72,13 @@ impl Analyses {
             budget: DEFAULT_BUDGET,
             settled: 0,
         }
+    }
+
+    /// Takes macros that were learnt while all of the text was at hand.
+    #[cfg(not(target_arch = "wasm32"))]
+    pub fn adopt(&mut self, macros: Macros, backing: Box<dyn Backing>) {
+        (self.macros, self.backing) = (macros, Some(backing));
+        self.scanned = self.kept.len();
     }
 
     /// Says whether all are known.
@@ -82,9 +101,22 @@ impl Analyses {
     /// Analyses without the cache, on any thread. The macros must be known.
     pub fn make(&self, files: &[File], id: FileId, analyser: &mut Analyser) -> Arc<Analysis> {
         debug_assert_eq!(self.scanned, files.len());
-        let File { text, language, .. } = &files[id.index()];
+        let File {
+            path,
+            text,
+            language,
+            ..
+        } = &files[id.index()];
+        let backing = self.backing.as_deref();
+        let number = backing.map_or(id.0, |backing| backing.number(path));
         Arc::new(Analysis {
-            outline: analyser.file(text, *language, id.0, &self.macros, &Texts(files)),
+            outline: analyser.file(
+                text,
+                *language,
+                number,
+                &self.macros,
+                &Texts(files, backing),
+            ),
             lines: LineIndex::new(text),
         })
     }

@@ -29,15 +29,15 @@ pub(super) struct File {
     pub path: Box<str>,
     pub text: Box<str>,
     pub language: Language,
-    /// Only its macros were kept, since the one search that the tree is for cannot match it.
-    pub is_excerpt: bool,
+    /// Its text was left on disk, since the one search that the tree is for cannot match it.
+    pub is_dropped: bool,
 }
 
 impl File {
-    pub fn new(path: String, text: String, is_excerpt: bool) -> Self {
+    pub fn new(path: String, text: String, is_dropped: bool) -> Self {
         Self {
             language: Language::of_path(Some(&path)),
-            is_excerpt,
+            is_dropped,
             path: path.into(),
             text: text.into(),
         }

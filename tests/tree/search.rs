@@ -197,6 +197,25 @@ fn results_do_not_depend_on_the_cache() {
 }
 
 #[test]
+fn headers_that_cannot_match_still_have_their_say() {
+    let files: Files = &[
+        ("a.bin", b"\0"),
+        (
+            "a/use.c",
+            b"#include \"all.h\"\nvoid f(int n) { PUT(n); MAYBE(n); }\n",
+        ),
+        ("b/put.h", b"#define PUT(x) use(x)\n"),
+        ("c/all.h", b"#include \"put.h\"\n"),
+        ("c/put.h", b"#define PUT(x) ((x) = 0)\n"),
+        (
+            "include/maybe.h",
+            b"#if A\n#define MAYBE(x) (x)++\n#else\nstatic void MAYBE(int x) {}\n#endif\n",
+        ),
+    ];
+    check_alike(|| dropped(files), written(files).path(), &["n"]);
+}
+
+#[test]
 fn odd_text_gives_the_same_rows_in_every_way() {
     let pieces = [
         "a",

@@ -95,10 +95,10 @@ impl Builder {
                 Ok(Text {
                     text,
                     is_lossy,
-                    is_excerpt,
+                    is_dropped,
                 }) => {
                     lossy.extend(is_lossy.then(|| path.clone()));
-                    files.push(File::new(path, text, is_excerpt));
+                    files.push(File::new(path, text, is_dropped));
                 }
                 Err(reason) => skipped.push(Skipped { path, reason }),
             }

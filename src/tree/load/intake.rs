@@ -16,8 +16,8 @@ pub(super) struct Text<T = String> {
     pub text: T,
     /// Invalid bytes were replaced.
     pub is_lossy: bool,
-    /// See [`File::is_excerpt`](crate::tree::File::is_excerpt).
-    pub is_excerpt: bool,
+    /// See [`File::is_dropped`](crate::tree::File::is_dropped).
+    pub is_dropped: bool,
 }
 
 pub(super) fn decode(bytes: &[u8]) -> Option<Text<Cow<'_, str>>> {
@@ -28,7 +28,7 @@ pub(super) fn decode(bytes: &[u8]) -> Option<Text<Cow<'_, str>>> {
     (encoding == UTF_8 || !has_zero(text.as_bytes())).then_some(Text {
         text,
         is_lossy,
-        is_excerpt: false,
+        is_dropped: false,
     })
 }
 
@@ -37,7 +37,7 @@ pub(super) fn decode_owned(bytes: Vec<u8>) -> Option<Text> {
     let Text {
         text,
         is_lossy,
-        is_excerpt,
+        is_dropped,
     } = decode(&bytes)?;
     let text = match text {
         // SAFETY: `text` is a `str` borrowed from `bytes`, and as long as all of them.
@@ -49,7 +49,7 @@ pub(super) fn decode_owned(bytes: Vec<u8>) -> Option<Text> {
     Some(Text {
         text,
         is_lossy,
-        is_excerpt,
+        is_dropped,
     })
 }
 

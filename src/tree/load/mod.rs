@@ -7,8 +7,6 @@ mod archive;
 mod builder;
 #[cfg(not(target_arch = "wasm32"))]
 mod disk;
-#[cfg(not(target_arch = "wasm32"))]
-mod excerpt;
 mod folder;
 mod ignores;
 mod input;

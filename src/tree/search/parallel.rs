@@ -35,7 +35,7 @@ impl Search {
         };
         let ids: Vec<_> = tree
             .file_ids()
-            .filter(|id| !files[id.index()].is_excerpt)
+            .filter(|id| !files[id.index()].is_dropped)
             .collect();
         for batch in ids.chunks(BATCH) {
             let matches: Vec<_> = batch

@@ -40,7 +40,7 @@ impl Scan {
             self.next += 1;
             let file = &tree.files[id.index()];
             let is_analysed = tree.analyses.kept(id).is_some();
-            if !file.is_excerpt
+            if !file.is_dropped
                 && self
                     .plan
                     .may_list(&file.path, &file.text, is_analysed, effort)
