@@ -134,12 +134,12 @@ fn write_finding(export: &Export, id: RowId, out: &mut Vec<u8>) {
     out.push(b'\n');
     write_code(row.text, out);
     let marks = &export.listing.marks;
-    match (export.review, marks.get(id), marks.note(id)) {
-        (Some(review), Mark::Stale | Mark::Conflict, _) => {
-            write_opinions(&review.opinions(export.listing, id), out);
-        }
-        (.., Some(note)) => write_note(note, out),
-        _ => {}
+    let has_sides = matches!(marks.get(id), Mark::Stale | Mark::Conflict);
+    let review = export.review.filter(|_| has_sides);
+    let opinions = review.map_or_else(Vec::new, |review| review.opinions(export.listing, id));
+    match (&opinions[..], marks.note(id)) {
+        ([], Some(note)) => write_note(note, out),
+        _ => write_opinions(&opinions, out),
     }
 }
 

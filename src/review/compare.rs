@@ -6,7 +6,7 @@
 use super::matching::{Kind, Matching};
 use super::sketch::{Sketch, is_listed, rows_of_line};
 use crate::model::{
-    Change, Changes, Listing, MAX_ROWS, MAX_TEXT_BYTES, NameId, Provenance, Role, Row, RowId,
+    Change, Changes, Listing, MAX_ROWS, MAX_TEXT_BYTES, NameId, Provenance, Role, RowId,
 };
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -73,7 +73,7 @@ pub fn compare(old: &Listing, new: &Listing) -> Result<Listing, TooLarge> {
 /// A gone row takes its file's new path, so that it is grouped with the rest of that file.
 fn copy_to_path(result: &mut Listing, old: &Listing, row: RowId, path: Option<&str>) {
     let copy = result.copy_row(old, row);
-    let Row { path: old_path, .. } = old.rows.get(row);
+    let old_path = old.rows.paths.get(row.index());
     result.rows.paths.set(copy.index(), path.or(old_path));
 }
 

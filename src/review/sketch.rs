@@ -5,7 +5,7 @@
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{Xxh3Default, xxh3_64};
 
-use crate::model::{Change, Listing, Role, RowId, Subject, is_name_byte};
+use crate::model::{Basis, Change, Listing, Role, RowId};
 
 /// Names a sketch by its lines, so that tabs that open the same listing agree on it.
 #[derive(
@@ -81,7 +81,7 @@ impl Sketch {
             }
         };
         let sketch = Self {
-            subject: hash_subject(&listing.subject),
+            subject: hash_subject(listing),
             paths: rows.paths.names().iter().map(hash_path).collect(),
             lines: first_rows.iter().map(sketch_row).collect(),
             listed: first_rows.len(),
@@ -124,12 +124,33 @@ pub fn rows_of_line(listing: &Listing, first: RowId) -> impl Iterator<Item = Row
     (first.0..=first.0 + repeats as u32).map(RowId)
 }
 
-pub fn hash_subject(subject: &Subject) -> Vec<u64> {
-    let patterns = subject.patterns.iter().map(ToString::to_string);
-    let text = patterns.collect::<Vec<_>>().join(" ").to_ascii_lowercase();
+/// The names that a listing is about, sorted. Where that is a guess, any name that all rows have
+/// is as good a guess: a search for `qhp->ep` is a narrower one for `ep`.
+pub fn hash_subject(Listing { subject, rows, .. }: &Listing) -> Vec<u64> {
+    const ROWS_SAMPLED: usize = 200;
+    let patterns: Vec<_> = subject.patterns.iter().map(ToString::to_string).collect();
+    let mut hashes = hash_names(&patterns.join(" "));
+    if subject.basis == Basis::Inferred && !hashes.is_empty() {
+        let matches = rows.ids().filter(|&row| rows.role(row) == Role::Match);
+        let names = matches
+            .take(ROWS_SAMPLED)
+            .map(|row| hash_names(rows.text(row)));
+        let common = names.reduce(|mut common, names| {
+            common.retain(|name| names.binary_search(name).is_ok());
+            common
+        });
+        hashes.extend(common.into_iter().flatten());
+        hashes.sort_unstable();
+        hashes.dedup();
+    }
+    hashes
+}
+
+fn hash_names(text: &str) -> Vec<u64> {
+    let text = text.to_ascii_lowercase();
     let names = text
         .as_bytes()
-        .split(|&byte| byte.is_ascii() && !is_name_byte(byte));
+        .split(|&byte| NAME_MASKS[usize::from(byte)] == 0);
     let mut hashes: Vec<_> = names.filter(|name| !name.is_empty()).map(xxh3_64).collect();
     hashes.sort_unstable();
     hashes.dedup();

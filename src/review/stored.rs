@@ -123,7 +123,7 @@ impl Review {
                 .map(|layer| (layer.id, layer.sketch.clone()))
                 .collect(),
             unrelated: self.unrelated.clone(),
-            subject: hash_subject(&listing.subject),
+            subject: hash_subject(listing),
             line_count: listing.rows.match_count(),
         }
     }

@@ -170,3 +170,11 @@ fn a_reverted_edit_gets_its_own_mark_back() {
     assert_eq!(later.marks(), "oobo");
     assert_eq!(later.carried_to(&plain()).marks(), "oooo");
 }
+
+#[test]
+fn a_narrower_search_keeps_its_marks_whichever_symbol_is_guessed() {
+    let narrow = "a.c:1:queue->ep = queue->next;\na.c:2:wake(queue, queue->ep);\n";
+    let wide = format!("{narrow}a.c:3:put(ep);\na.c:4:ep = 0;\na.c:5:return ep;\n");
+    check(&wide, "ob...", narrow, "ob");
+    check(narrow, "ob", &wide, "ob...");
+}
