@@ -19,11 +19,28 @@ pub mod review;
 
 pub mod export;
 
+pub mod protocol;
+
+pub mod views;
+
+pub mod engine;
+
+pub mod view_state;
+
 #[cfg(target_arch = "wasm32")]
 pub mod store;
 
 #[cfg(target_arch = "wasm32")]
 pub mod site;
+
+#[cfg(target_arch = "wasm32")]
+mod wire;
+
+#[cfg(target_arch = "wasm32")]
+pub mod worker;
+
+#[cfg(target_arch = "wasm32")]
+pub mod ui;
 
 #[cfg(not(target_arch = "wasm32"))]
 pub mod cli;

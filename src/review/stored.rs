@@ -115,6 +115,13 @@ impl Review {
         unsaved
     }
 
+    /// Whether this review shows the marks of a stored one.
+    pub fn is_of(&self, stored: &super::StoredReview) -> bool {
+        self.layers
+            .iter()
+            .any(|layer| stored.ids.contains(&layer.id))
+    }
+
     pub fn wanted(&self, listing: &Listing) -> Wanted {
         Wanted {
             known: self

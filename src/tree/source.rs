@@ -69,6 +69,17 @@ impl Tree {
         }
     }
 
+    /// The function that a line is in, or that starts on it.
+    pub fn scope_of_line(&mut self, file: FileId, line: u32) -> Option<&str> {
+        let analysis = self.analysis(file);
+        let text = self.text(file);
+        let span = analysis.lines.span_of(text, line)?;
+        let scope = |offset| analysis.outline.scope_at(offset);
+        let name =
+            scope(span.start).or_else(|| scope(span.end.saturating_sub(1).max(span.start)))?;
+        Some(&text[name])
+    }
+
     /// What a file defines outside its functions, in order, if the name holds `filter` in any case.
     pub fn outline(&mut self, file: FileId, filter: &str, limit: usize) -> FileOutline {
         let analysis = self.analysis(file);

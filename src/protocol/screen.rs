@@ -1,0 +1,278 @@
+//! One screenful of a view, with everything counted and coloured already.
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use serde::{Deserialize, Serialize};
+
+use super::Tab;
+use crate::model::{Access, Change, Mark, Role};
+use crate::query::edit::Choice;
+use crate::query::{Field, QueryError};
+use crate::syntax::Class;
+
+/// What holds for the whole result.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Summary {
+    /// That of the latest `Show` that this answers.
+    pub generation: u32,
+    /// Match rows that pass the filter.
+    pub shown: u32,
+    pub total: u32,
+    /// More rows are on their way.
+    pub busy: bool,
+    /// The filter is at fault, and the result is that of the last good one.
+    pub error: Option<QueryError>,
+    pub facets: Vec<Rc<Facet>>,
+    /// Evenly spaced samples of the Lines view, for the strip by the scrollbar.
+    pub overview: Rc<[Tick]>,
+    /// What the other views count by, in the plural: functions, files or stretches.
+    pub units: String,
+    pub picture: Rc<CallPicture>,
+    pub has_paths: bool,
+    pub has_scopes: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Progress {
+    pub total: u32,
+    pub ok: u32,
+    pub todo: u32,
+    pub bug: u32,
+    /// Stale or in conflict.
+    pub doubtful: u32,
+}
+
+impl std::ops::Add for Progress {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self {
+            total: self.total + other.total,
+            ok: self.ok + other.ok,
+            todo: self.todo + other.todo,
+            bug: self.bug + other.bug,
+            doubtful: self.doubtful + other.doubtful,
+        }
+    }
+}
+
+impl Progress {
+    pub fn of(marks: impl Iterator<Item = Mark>) -> Self {
+        let mut counts = [0; Mark::ALL.len()];
+        marks.for_each(|mark| counts[mark as usize] += 1);
+        Self::from_counts(|mark| counts[mark as usize])
+    }
+
+    pub fn from_counts(count: impl Fn(Mark) -> u32) -> Self {
+        Self {
+            total: Mark::ALL.iter().map(|&mark| count(mark)).sum(),
+            ok: count(Mark::Ok),
+            todo: count(Mark::Todo),
+            bug: count(Mark::Bug),
+            doubtful: count(Mark::Stale) + count(Mark::Conflict),
+        }
+    }
+
+    pub fn reviewed(self) -> u32 {
+        self.ok + self.todo + self.bug
+    }
+
+    pub fn has_begun(self) -> bool {
+        self.reviewed() + self.doubtful > 0
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Tick {
+    pub access: Option<Access>,
+    pub mark: Mark,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Facet {
+    pub field: Field,
+    pub values: Vec<FacetValue>,
+    /// How many further values there are.
+    pub more: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct FacetValue {
+    /// Empty for the rows that have none.
+    pub name: String,
+    pub term: String,
+    pub count: u32,
+    pub choice: Choice,
+    pub depth: u8,
+    pub folder: Option<Folder>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Folder {
+    pub path: String,
+    pub is_open: bool,
+}
+
+/// The visible part of a view.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Page {
+    pub tab: Tab,
+    pub total: u32,
+    /// The index of `items[0]`.
+    pub first: u32,
+    pub items: Vec<Rc<Item>>,
+    /// The first item in view.
+    pub top: u32,
+    pub cursor: Option<u32>,
+    pub selected: Range<u32>,
+    pub scroll: ScrollOrder,
+    pub matrix: MatrixHead,
+}
+
+/// Tells a list where to scroll. It obeys each serial number once.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ScrollOrder {
+    pub serial: u32,
+    pub top: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Item {
+    Group(GroupItem),
+    Line(LineItem),
+    Function(FunctionItem),
+    Member(MemberItem),
+    Call(CallItem),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct GroupItem {
+    pub depth: u8,
+    /// `None` heads one of several listings.
+    pub field: Option<Field>,
+    pub name: String,
+    /// The filter terms that leave this group's rows.
+    pub terms: String,
+    pub is_open: bool,
+    pub progress: Progress,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct LineItem {
+    pub path: Option<String>,
+    pub line: Option<u32>,
+    pub role: Role,
+    pub scope: Option<String>,
+    pub tag: Option<String>,
+    pub code: Vec<Span>,
+    /// The most notable access among the hits that pass the filter.
+    pub access: Option<Access>,
+    /// `written by xa_for_each`
+    pub reason: Option<String>,
+    pub mark: Mark,
+    pub note: Option<String>,
+    pub change: Option<Change>,
+    /// Source lines lie between this row and the one above.
+    pub after_gap: bool,
+    /// The attached tree no longer has this text.
+    pub is_outdated: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Span {
+    pub text: String,
+    pub class: Option<Class>,
+    pub emphasis: Option<Emphasis>,
+}
+
+/// In rising order of precedence.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Emphasis {
+    Symbol,
+    Changed,
+    Found,
+    /// An ellipsis that stands for text left out.
+    Clipped,
+}
+
+/// A function, a file or a stretch of lines.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Unit {
+    pub name: String,
+    pub path: Option<String>,
+    pub terms: String,
+}
+
+/// Rows by what they do. A row that does two things counts under each.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Tally {
+    pub reads: u32,
+    /// Writes and modifications.
+    pub writes: u32,
+    pub addresses: u32,
+    /// Calls, declarations and what is unknown.
+    pub others: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct FunctionItem {
+    pub unit: Unit,
+    /// The first and last line that the listing has of it.
+    pub lines: Option<(u32, u32)>,
+    pub tally: Tally,
+    pub progress: Progress,
+    /// Where each hit falls between those lines, in hundredths.
+    pub ticks: Vec<(u8, Option<Access>)>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct MatrixHead {
+    pub total: u32,
+    pub first: u32,
+    pub columns: Vec<Unit>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct MemberItem {
+    /// Empty for the symbol itself.
+    pub name: String,
+    pub terms: String,
+    pub tally: Tally,
+    /// Judged on the whole listing, whatever the filter.
+    pub only: Option<Access>,
+    /// One for each of the head's columns.
+    pub cells: Vec<Tally>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CallItem {
+    pub caller: Unit,
+    pub callee: String,
+    pub terms: String,
+    pub arguments: Vec<u8>,
+    pub count: u32,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct CallPicture {
+    pub callers: Vec<CallNode>,
+    pub callees: Vec<CallNode>,
+    pub links: Vec<CallLink>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CallNode {
+    pub name: String,
+    pub terms: String,
+    pub count: u32,
+    /// It stands for all that did not fit.
+    pub is_rest: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct CallLink {
+    pub caller: usize,
+    pub callee: usize,
+    pub count: u32,
+}

@@ -1,0 +1,137 @@
+//! What is open, what is being worked on, and what is known of the selected row.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Location, Progress, Span};
+use crate::import;
+use crate::model::{Basis, Mark, RowId};
+use crate::query::Field;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Workspace {
+    pub listings: Vec<ListingInfo>,
+    pub tree: Option<TreeInfo>,
+    pub jobs: Vec<JobInfo>,
+    /// The reviews in this browser's storage.
+    pub stored: Vec<StoredReview>,
+    /// Why marks are not being saved.
+    pub storage_problem: Option<String>,
+    /// Something has yet to reach storage.
+    pub is_saving: bool,
+    pub can_undo: bool,
+    pub can_redo: bool,
+}
+
+impl Workspace {
+    pub fn listing(&self, key: &str) -> Option<&ListingInfo> {
+        self.listings.iter().find(|listing| listing.key == key)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ListingInfo {
+    pub key: String,
+    pub symbol: Option<String>,
+    pub basis: Basis,
+    /// What the user typed, if they chose the symbol.
+    pub chosen_symbol: Option<String>,
+    /// `41 lines · 5 functions`
+    pub extent: String,
+    /// Present if the listing can be read again as another format.
+    pub format: Option<import::Format>,
+    pub format_name: String,
+    pub skipped: u32,
+    pub notices: Vec<String>,
+    pub is_complete: bool,
+    /// Its rows are tied to the open tree.
+    pub has_source: bool,
+    pub progress: Progress,
+    /// Marks whose lines are no longer in it.
+    pub gone: u32,
+    pub is_kept: bool,
+    /// It has marks or notes.
+    pub has_review: bool,
+    /// Its first mark was made since it was opened.
+    pub is_newly_marked: bool,
+    /// Leaving the page would lose work: a marked paste that is neither kept nor saved.
+    pub is_at_risk: bool,
+}
+
+impl ListingInfo {
+    pub fn name(&self) -> &str {
+        self.symbol
+            .as_deref()
+            .unwrap_or(self.key.trim_start_matches(super::SEARCH_KEY))
+    }
+
+    /// `ep · 41 lines · 5 functions`
+    pub fn title(&self) -> String {
+        format!("{} · {}", self.name(), self.extent)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TreeInfo {
+    /// Differs for every tree that is opened.
+    pub serial: u32,
+    pub name: String,
+    pub files: u32,
+    pub bytes: u64,
+    pub skipped: u32,
+    pub notices: Vec<String>,
+    /// Every file that fits the cache has been analysed.
+    pub is_settled: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct JobInfo {
+    pub id: u32,
+    /// `Opening net.tar`
+    pub title: String,
+    pub percent: u8,
+    pub loads_tree: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct StoredReview {
+    pub id: String,
+    pub title: String,
+    /// What it was last open as.
+    pub key: String,
+    pub progress: Progress,
+    pub bytes: u64,
+    pub is_kept: bool,
+    pub is_open: bool,
+}
+
+/// The row at the cursor.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Detail {
+    /// In what is shown, which may be several listings or a comparison.
+    pub row: RowId,
+    /// The listing and row that take its mark. Context and gone rows have none.
+    pub owner: Option<(String, RowId)>,
+    pub path: Option<String>,
+    pub line: Option<u32>,
+    pub scope: Option<String>,
+    pub code: Vec<Span>,
+    /// What a changed row was.
+    pub before: Option<Vec<Span>>,
+    pub hits: Vec<HitDetail>,
+    pub more_hits: u32,
+    pub mark: Mark,
+    pub note: String,
+    /// Sentences on why a mark is in doubt, or why the row is not in the tree.
+    pub remarks: Vec<String>,
+    pub source: Option<Location>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct HitDetail {
+    pub symbol: String,
+    /// Counts bytes from 1.
+    pub column: u32,
+    pub labels: Vec<(Field, String)>,
+    /// `written by xa_for_each`
+    pub reason: Option<String>,
+}

@@ -1,0 +1,118 @@
+//! Small things asked of the document and the address bar.
+
+use gloo::utils::{body, document, history, window};
+use wasm_bindgen::{JsCast, JsValue};
+use web_sys::{Element, Event, HtmlElement, HtmlInputElement};
+
+pub const FILTER: &str = "filter";
+pub const SEARCH: &str = "search";
+pub const RESULTS: &str = "results";
+pub const SOURCE: &str = "source";
+pub const NOTE: &str = "note";
+pub const FILE_PICKER: &str = "file-picker";
+pub const FOLDER_PICKER: &str = "folder-picker";
+
+fn element(id: &str) -> Option<HtmlElement> {
+    document().get_element_by_id(id).map(JsCast::unchecked_into)
+}
+
+/// Returns whether the element exists. A search box has its text selected, ready to be typed over.
+pub fn focus(id: &str) -> bool {
+    let Some(element) = element(id) else {
+        return false;
+    };
+    if let Some(input) = element
+        .dyn_ref::<HtmlInputElement>()
+        .filter(|_| id == SEARCH)
+    {
+        input.select();
+    }
+    element.focus().is_ok()
+}
+
+/// Returns whether the element exists.
+pub fn click(id: &str) -> bool {
+    element(id).inspect(|element| element.click()).is_some()
+}
+
+/// The nearest element around an event's target that matches a selector.
+pub fn target_within(event: &Event, selector: &str) -> Option<Element> {
+    event
+        .target()?
+        .dyn_into::<Element>()
+        .ok()?
+        .closest(selector)
+        .ok()?
+}
+
+pub fn has_text_selection() -> bool {
+    window()
+        .get_selection()
+        .ok()
+        .flatten()
+        .is_some_and(|selection| !selection.is_collapsed())
+}
+
+pub fn fragment() -> String {
+    window().location().hash().unwrap_or_default()
+}
+
+pub fn set_fragment(fragment: &str, is_new_step: bool) {
+    if fragment.trim_start_matches('#') == self::fragment().trim_start_matches('#') {
+        return;
+    }
+    // Browsers refuse a flood of these. The view is unharmed, and the next change writes it all.
+    let _ = if is_new_step {
+        history().push_state_with_url(&JsValue::NULL, "", Some(fragment))
+    } else {
+        history().replace_state_with_url(&JsValue::NULL, "", Some(fragment))
+    };
+}
+
+pub fn address_with(fragment: &str) -> String {
+    let address = window().location().href().unwrap_or_default();
+    format!(
+        "{}{fragment}",
+        address.split('#').next().unwrap_or_default()
+    )
+}
+
+pub fn reason(error: &JsValue) -> String {
+    error.dyn_ref::<js_sys::Error>().map_or_else(
+        || "no reason was given".to_owned(),
+        |error| error.message().into(),
+    )
+}
+
+/// After a panic no component can draw, so this goes straight to the document.
+pub fn show_last_words(reason: &str) {
+    body().set_class_name("last-words");
+    body().set_text_content(Some(&format!(
+        "refsift stopped on a fault of its own. Reload the page; your marks are saved.\n\n{reason}"
+    )));
+}
+
+/// Moves the focus through the buttons of a `nav` or a dialog's list with the up and down arrows.
+pub fn arrow_through_buttons(event: web_sys::KeyboardEvent) {
+    let step = match event.key().as_str() {
+        "ArrowDown" => 1,
+        "ArrowUp" => -1,
+        _ => return,
+    };
+    let holder = target_within(&event, "nav, dialog");
+    let Some(stops) = holder.and_then(|holder| {
+        holder
+            .query_selector_all(
+                "input[type=search], button:not(.icon, .twisty, .exclude, :disabled)",
+            )
+            .ok()
+    }) else {
+        return;
+    };
+    let focused = document().active_element().map(web_sys::Node::from);
+    let next = (0..stops.length())
+        .find(|&index| stops.get(index) == focused)
+        .and_then(|index| stops.get(index.checked_add_signed(step)?));
+    event.prevent_default();
+    next.map(|next| next.unchecked_into::<HtmlElement>().focus());
+}

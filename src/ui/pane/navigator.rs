@@ -1,0 +1,137 @@
+//! Beside the source: the file's outline, a function's callers as a tree, or a name's definitions.
+
+use yew::prelude::*;
+
+use crate::protocol::{ListEntry, ListOf, Location};
+use crate::ui::action::{use_commands, use_list};
+use crate::ui::browser;
+use crate::ui::widgets::more_button;
+use crate::view_state::Change;
+
+#[derive(Clone, PartialEq)]
+pub enum Inquiry {
+    Outline,
+    /// A function's name, and the file in which it was met.
+    Callers(String, String),
+    Definitions(String, Location),
+}
+
+#[derive(PartialEq, Properties)]
+pub struct NavigatorProps {
+    pub inquiry: Inquiry,
+    pub on_inquiry: Callback<Inquiry>,
+    pub at: Location,
+}
+
+#[component]
+pub fn Navigator(
+    NavigatorProps {
+        inquiry,
+        on_inquiry,
+        at,
+    }: &NavigatorProps,
+) -> Html {
+    let (enclosing, _) = use_list(&ListOf::Enclosing(at.clone()), 1);
+    let function = enclosing
+        .and_then(|list| list.ok()?.entries.pop())
+        .map(|entry| entry.name);
+    let (title, of) = match inquiry {
+        Inquiry::Outline => (None, ListOf::Outline(at.path.clone())),
+        Inquiry::Callers(name, file) => (
+            Some(format!("Callers of {name}")),
+            ListOf::Callers {
+                name: name.clone(),
+                in_file: Some(file.clone()),
+            },
+        ),
+        Inquiry::Definitions(name, at) => (
+            Some(format!("Definitions of {name}")),
+            ListOf::Definitions(at.clone()),
+        ),
+    };
+    let callers = function
+        .as_ref()
+        .map(|name| Inquiry::Callers(name.clone(), at.path.clone()));
+    let show_callers = on_inquiry.filter_reform(move |_| callers.clone());
+    html! {
+        <nav class="navigator" aria-label="Around this line" onkeydown={browser::arrow_through_buttons}>
+            <div class="switch">
+                <button aria-pressed={(*inquiry == Inquiry::Outline).to_string()} onclick={on_inquiry.reform(|_| Inquiry::Outline)}>{ "Outline" }</button>
+                <button
+                    id="show-callers" aria-pressed={matches!(inquiry, Inquiry::Callers(..)).to_string()} disabled={function.is_none()}
+                    title={function.as_ref().map(|name| format!("Who calls {name}? (c)"))} onclick={move |event| _ = show_callers.emit(event)}
+                >{ "Callers" }</button>
+            </div>
+            <div class="entries">
+                if let Some(title) = &title { <h3>{ title.clone() }</h3> }
+                <Entries key={title.unwrap_or_default()} {of} at={at.clone()} />
+            </div>
+        </nav>
+    }
+}
+
+#[derive(PartialEq, Properties)]
+struct EntriesProps {
+    of: ListOf,
+    at: Location,
+}
+
+#[component]
+fn Entries(EntriesProps { of, at }: &EntriesProps) -> Html {
+    let (list, more) = use_list(of, 60);
+    match list {
+        None => html! { <p class="hint">{ "Looking…" }</p> },
+        Some(Err(problem)) => html! { <p class="hint">{ problem }</p> },
+        Some(Ok(list)) if list.total == 0 => html! { <p class="hint">{ "None in this tree." }</p> },
+        Some(Ok(list)) => html! {
+            <>
+                <ul>{ for list.entries.iter().map(|entry| html! { <Entry entry={entry.clone()} at={at.clone()} /> }) }</ul>
+                { more_button(&list, more) }
+            </>
+        },
+    }
+}
+
+#[derive(PartialEq, Properties)]
+struct EntryProps {
+    entry: ListEntry,
+    at: Location,
+}
+
+#[component]
+fn Entry(EntryProps { entry, at }: &EntryProps) -> Html {
+    let (commands, is_open) = (use_commands(), use_state(|| false));
+    let toggle = {
+        let is_open = is_open.clone();
+        move |_| is_open.set(!*is_open)
+    };
+    let onkeydown = {
+        let is_open = is_open.setter();
+        move |event: KeyboardEvent| match event.key().as_str() {
+            "ArrowRight" => is_open.set(true),
+            "ArrowLeft" => is_open.set(false),
+            _ => {}
+        }
+    };
+    let in_file = entry
+        .location
+        .as_ref()
+        .map(|location| location.path.clone());
+    let is_here = entry
+        .location
+        .as_ref()
+        .is_some_and(|location| (&location.path, location.line) == (&at.path, at.line));
+    html! {
+        <li>
+            <div class="entry" {onkeydown}>
+                if entry.has_callers {
+                    <button class="twisty" tabindex="-1" aria-expanded={is_open.to_string()} aria-label={format!("Callers of {}", entry.name)} onclick={toggle} />
+                }
+                <button class="target" aria-current={is_here.then_some("true")} title={in_file.clone()} onclick={commands.with(Change::Source(entry.location.clone()))}>
+                    <code>{ entry.name.clone() }</code><span class="hint">{ entry.detail.clone() }</span>
+                </button>
+            </div>
+            if *is_open && entry.has_callers { <Entries of={ListOf::Callers { name: entry.name.clone(), in_file }} at={at.clone()} /> }
+        </li>
+    }
+}

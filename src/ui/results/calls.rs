@@ -1,0 +1,86 @@
+//! The Calls view: a picture of who passes the symbol to whom, and the same as a table.
+
+use yew::prelude::*;
+
+use crate::protocol::{CallItem, CallLink, CallNode, CallPicture, Summary, grouped};
+use crate::ui::action::Commands;
+use crate::view_state::Change;
+
+/// In pixels.
+const NODE_HEIGHT: usize = 26;
+const WIDEST_LINK: u64 = 16;
+
+pub fn picture(picture: &CallPicture, commands: &Commands) -> Html {
+    let CallPicture {
+        callers,
+        callees,
+        links,
+    } = picture;
+    let height = callers.len().max(callees.len()) * NODE_HEIGHT;
+    // Each side is spread over the whole height.
+    let middle = |index: usize, count: usize| (2 * index + 1) * height / (2 * count);
+    let heaviest = links
+        .iter()
+        .map(|link| u64::from(link.count))
+        .max()
+        .unwrap_or(1)
+        .max(4);
+    let link = |&CallLink {
+                    caller,
+                    callee,
+                    count,
+                }: &CallLink| {
+        let (from, to) = (middle(caller, callers.len()), middle(callee, callees.len()));
+        let (caller, callee) = (&callers[caller], &callees[callee]);
+        let tenths = (u64::from(count) * WIDEST_LINK * 10 / heaviest).max(8);
+        html! {
+            <path
+                class={(caller.is_rest || callee.is_rest).then_some("rest")} d={format!("M0 {from}C50 {from} 50 {to} 100 {to}")}
+                stroke-width={format!("{}.{}", tenths / 10, tenths % 10)}
+                onclick={commands.with(Change::Narrow(format!("{} {}", caller.terms, callee.terms)))}
+            >
+                <title>{ format!("{} → {}: {}", caller.name, callee.name, grouped(count)) }</title>
+            </path>
+        }
+    };
+    let node = |node: &CallNode| {
+        html! {
+            <button tabindex="-1" class={node.is_rest.then_some("rest")} title={node.name.clone()} onclick={commands.with(Change::Narrow(node.terms.clone()))}>
+                <code>{ node.name.clone() }</code><span class="count">{ grouped(node.count) }</span>
+            </button>
+        }
+    };
+    html! {
+        <div class="picture" role="group" aria-label="Picture of the calls in the table" tabindex="0">
+            <div style={format!("height:{height}px")}>
+                <div class="callers">{ for callers.iter().map(node) }</div>
+                <svg viewBox={format!("0 0 100 {}", height.max(1))} preserveAspectRatio="none" aria-hidden="true">{ for links.iter().map(link) }</svg>
+                <div class="callees">{ for callees.iter().map(node) }</div>
+            </div>
+        </div>
+    }
+}
+
+pub fn head(summary: &Summary) -> (Html, u32) {
+    let cells = html! {
+        <>
+            <span role="columnheader" class="name">{ summary.units.clone() }</span>
+            <span role="columnheader" class="name">{ "pass it to" }</span>
+            <span role="columnheader" class="position">{ "argument" }</span>
+            <span role="columnheader" class="lines-count">{ "lines" }</span>
+        </>
+    };
+    (cells, 24)
+}
+
+pub fn cells(call: &CallItem) -> Html {
+    let arguments: Vec<_> = call.arguments.iter().map(u8::to_string).collect();
+    html! {
+        <>
+            <span role="gridcell" class="name" title={call.caller.path.clone()}><code>{ call.caller.name.clone() }</code></span>
+            <span role="gridcell" class="name"><code>{ call.callee.clone() }</code></span>
+            <span role="gridcell" class="position">{ arguments.join(", ") }</span>
+            <span role="gridcell" class="lines-count">{ grouped(call.count) }</span>
+        </>
+    }
+}

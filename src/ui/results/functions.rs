@@ -1,0 +1,43 @@
+//! The rows of the Functions view.
+
+use yew::prelude::*;
+
+use crate::protocol::{FunctionItem, Summary, grouped};
+use crate::ui::widgets::{path, progress_bar, tally};
+
+pub fn head(summary: &Summary) -> (Html, u32) {
+    let cells = html! {
+        <>
+            <span role="columnheader" class="name">{ summary.units.clone() }</span>
+            <span role="columnheader" class="span">{ "span" }</span>
+            <span role="columnheader" class="strip-title">{ "where the hits fall" }</span>
+            <span role="columnheader" class="tallies">{ "access" }</span>
+            <span role="columnheader" class="total">{ "lines" }</span>
+        </>
+    };
+    (cells, 24)
+}
+
+pub fn cells(function: &FunctionItem) -> Html {
+    let span = match function.lines {
+        Some((first, last)) if first < last => format!("{first}–{last}"),
+        Some((only, _)) => only.to_string(),
+        None => String::new(),
+    };
+    let tick = |(at, access): &(u8, Option<crate::model::Access>)| html! { <i class={access.map(|access| access.word())} style={format!("left:{at}%")} /> };
+    html! {
+        <>
+            <span role="gridcell" class="name">
+                <code>{ function.unit.name.clone() }</code>
+                if let Some(file) = &function.unit.path { { path(file) } }
+            </span>
+            <span role="gridcell" class="span">{ span }</span>
+            <span role="gridcell" class="strip">{ for function.ticks.iter().map(tick) }</span>
+            <span role="gridcell" class="tallies">{ tally(function.tally) }</span>
+            <span role="gridcell" class="total">
+                if function.progress.has_begun() { { progress_bar(function.progress) } }
+                { grouped(function.progress.total) }
+            </span>
+        </>
+    }
+}

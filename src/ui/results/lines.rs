@@ -1,0 +1,120 @@
+//! The rows and group headings of the Lines view.
+
+use yew::prelude::*;
+
+use crate::model::{Change, Mark, Role};
+use crate::protocol::{GroupItem, Item, LineItem, Page, grouped};
+use crate::query::Field;
+use crate::query::edit::term;
+use crate::ui::widgets::{access_letter, code, mark_sign, path, progress_bar};
+
+/// Which parts of its place a row shows for itself.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Place {
+    pub path: bool,
+    pub scope: bool,
+}
+
+impl Place {
+    /// About how many characters of code fit in a grid this wide.
+    pub fn code_width(self, pixels: u32) -> u32 {
+        const GUTTER: u32 = 130;
+        let pixels = if self.path || self.scope {
+            pixels * 7 / 10
+        } else {
+            pixels
+        };
+        (pixels.saturating_sub(GUTTER) * 10 / 73).max(24)
+    }
+}
+
+pub fn line(line: &LineItem, place: Place) -> (Classes, Html) {
+    let class = classes!(
+        "line",
+        (line.role == Role::Context).then_some("context"),
+        line.after_gap.then_some("after-gap"),
+        line.change.map(Change::word),
+    );
+    let sign = match line.change {
+        Some(Change::New) => "+",
+        Some(Change::Changed) => "~",
+        Some(Change::Gone) => "−",
+        Some(Change::Same) | None => "",
+    };
+    let mark = Some(line.mark.word()).filter(|_| line.mark != Mark::None);
+    let access = line.access.map(|access| access.word());
+    let cells = html! {
+        <>
+            <span role="gridcell" class={classes!("mark", mark)} title={mark} aria-label={mark}>{ mark_sign(line.mark) }</span>
+            if let Some(change) = line.change { <span role="gridcell" class="sign" title={change.word()}>{ sign }</span> }
+            <span role="gridcell" class="number">{ line.line.map(|line| line.to_string()).unwrap_or_default() }</span>
+            <span role="gridcell" class={classes!("access", access)} title={access} aria-label={access} data-terms={access.map(|access| term(Field::Access, access))}>
+                { access_letter(line.access) }
+            </span>
+            <span role="gridcell" class="text">
+                <code>{ code(&line.code) }</code>
+                if let Some(tag) = &line.tag { <span class="badge" data-terms={term(Field::Tag, tag)}>{ tag.clone() }</span> }
+                if let Some(reason) = &line.reason { <span class="reason">{ reason.clone() }</span> }
+                if line.is_outdated { <span class="badge" title="The tree has other text here now">{ "differs in tree" }</span> }
+                if let Some(note) = &line.note { <span class="note">{ note.clone() }</span> }
+            </span>
+            if place.path || place.scope {
+                <span role="gridcell" class="place">
+                    if let Some(scope) = line.scope.as_ref().filter(|_| place.scope) { <span class="scope">{ format!("{scope}()") }</span> }
+                    if let Some(file) = line.path.as_ref().filter(|_| place.path) { { path(file) } }
+                </span>
+            }
+        </>
+    };
+    (class, cells)
+}
+
+pub fn group(group: &GroupItem) -> (Classes, Html) {
+    let name = match (group.field, group.name.as_str()) {
+        (Some(Field::Path), "") => html! { <i>{ "no file" }</i> },
+        (Some(Field::Func), "") => html! { <i>{ "no function" }</i> },
+        (Some(field), "") => html! { <i>{ format!("no {}", field.word()) }</i> },
+        (Some(Field::Path), name) => path(name),
+        (Some(Field::Func | Field::Callee), name) => html! { <code>{ format!("{name}()") }</code> },
+        (Some(Field::Member | Field::Shape), name) => html! { <code>{ name.to_owned() }</code> },
+        (_, name) => html! { <span>{ name.to_owned() }</span> },
+    };
+    let progress = group.progress;
+    let cell = html! {
+        <span role="gridcell" aria-expanded={group.is_open.to_string()} style={format!("--depth:{}", group.depth)}>
+            { name }
+            if !group.terms.is_empty() { <span class="only" data-terms={group.terms.clone()} title="Filter to these lines (.)">{ "only" }</span> }
+            <span class="count">
+                if progress.has_begun() { { progress_bar(progress) }{ format!("{} / ", grouped(progress.reviewed())) } }
+                { grouped(progress.total) }
+            </span>
+        </span>
+    };
+    (
+        classes!("group", (group.depth > 0).then_some("inner")),
+        cell,
+    )
+}
+
+/// The place of the top row, whose headings may have scrolled away.
+pub fn crumb(page: &Page) -> Html {
+    let mut in_view = page
+        .items
+        .iter()
+        .skip(page.top.saturating_sub(page.first) as usize);
+    let top = in_view.next().and_then(|item| {
+        if let Item::Line(line) = &**item {
+            Some(line)
+        } else {
+            None
+        }
+    });
+    html! {
+        if let Some(line) = top.filter(|_| page.top > 0) {
+            <div class="crumb" aria-hidden="true">
+                { path(line.path.as_deref().unwrap_or_default()) }
+                if let Some(scope) = &line.scope { <code>{ format!("{scope}()") }</code> }
+            </div>
+        }
+    }
+}

@@ -1,0 +1,133 @@
+//! Says what is shown: the listing's title, its format and symbol, and all that it could not account for.
+
+use web_sys::HtmlInputElement;
+use yew::prelude::*;
+
+use crate::import::Format;
+use crate::model::Basis;
+use crate::protocol::{JobInfo, ListOf, ListingInfo, Request, counted};
+use crate::ui::action::{Action, Commands, Dialog};
+use crate::ui::browser;
+use crate::ui::state::State;
+use crate::ui::widgets::select;
+use crate::view_state::Change;
+
+pub fn heading(state: &State, commands: &Commands) -> Html {
+    let shown = state.shown();
+    let earlier = state
+        .view
+        .lens
+        .against
+        .as_ref()
+        .and_then(|key| state.workspace.listing(key));
+    let title = match (&shown[..], earlier) {
+        ([], _) => html! { <span class="extent">{ "refsift" }</span> },
+        ([later], Some(earlier)) => {
+            html! { <>{ later.name().to_owned() }<span class="extent">{ format!(" · {} compared with the earlier {}", later.key, earlier.key) }</span></> }
+        }
+        ([only], None) => {
+            html! { <>{ only.name().to_owned() }<span class="extent">{ format!(" · {}", only.extent) }</span></> }
+        }
+        (several, _) => {
+            let names: Vec<_> = several.iter().map(|listing| listing.name()).collect();
+            html! { <>{ names.join(", ") }<span class="extent">{ format!(" · {}", counted(several.len(), "listing")) }</span></> }
+        }
+    };
+    html! {
+        <>
+            <div class="heading">
+                <h1>{ title }</h1>
+                { for shown.iter().map(|listing| doubts(listing, commands)) }
+                <span class="spring" />
+                { for state.workspace.jobs.iter().take(2).map(|running| job(running, commands)) }
+                if let (Some(earlier), [later]) = (earlier, &shown[..]) {
+                    <button onclick={commands.with(Change::Swap)} title={format!("Take {} as the earlier, and {} as the later", later.key, earlier.key)}>{ "Swap" }</button>
+                    <button onclick={commands.with(Change::Against(None))}>{ "Stop comparing" }</button>
+                } else if let ([only], []) = (&shown[..], &state.workspace.jobs[..]) {
+                    { settings(only, state, commands) }
+                }
+            </div>
+            <div class="notices">{ for shown.iter().flat_map(|listing| &listing.notices).map(|notice| html! { <p>{ notice.clone() }</p> }) }</div>
+        </>
+    }
+}
+
+fn doubts(listing: &ListingInfo, commands: &Commands) -> Html {
+    let list = |title: String, of| html! { <button class="doubt" onclick={commands.with(Dialog::List { title: title.clone(), of })}>{ title }</button> };
+    html! {
+        <>
+            if listing.skipped > 0 { { list(format!("{} not understood", counted(listing.skipped, "line")), ListOf::SkippedLines(listing.key.clone())) } }
+            if listing.gone > 0 { { list(format!("{} gone", counted(listing.gone, "marked line")), ListOf::GoneMarks(listing.key.clone())) } }
+        </>
+    }
+}
+
+fn job(job: &JobInfo, commands: &Commands) -> Html {
+    html! {
+        <span class="job">
+            <span>{ job.title.clone() }</span>
+            <progress max="100" value={job.percent.to_string()} aria-label={job.title.clone()} />
+            <button onclick={commands.with(Request::Cancel(job.id))}>{ "Cancel" }</button>
+        </span>
+    }
+}
+
+fn settings(listing: &ListingInfo, state: &State, commands: &Commands) -> Html {
+    let key = listing.key.clone();
+    let reread = commands.act.reform(move |word: String| {
+        Request::Reread {
+            key: key.clone(),
+            format: Format::from_word(&word),
+        }
+        .into()
+    });
+    let formats = Format::ALL
+        .iter()
+        .map(|format| (format.word(), format.title()));
+    let attach_title = match &state.workspace.tree {
+        Some(tree) => format!(
+            "Find these lines in {}, for context, scopes and better labels",
+            tree.name
+        ),
+        None => "Pick the folder that these lines come from, for context, scopes and better labels"
+            .to_owned(),
+    };
+    html! {
+        <span class="settings">
+            if listing.basis != Basis::Search && !listing.has_source { { symbol(listing, commands) } }
+            if let Some(format) = listing.format {
+                <span title={format!("Read as: {}", listing.format_name)}>{ select("Format", formats.collect(), format.word(), reread) }</span>
+            } else if listing.basis != Basis::Search {
+                <span class="hint">{ listing.format_name.clone() }</span>
+            }
+            if !listing.has_source && listing.progress.total > 0 { <button title={attach_title} onclick={commands.on(|| Action::Attach)}>{ "Attach tree" }</button> }
+        </span>
+    }
+}
+
+fn symbol(listing: &ListingInfo, commands: &Commands) -> Html {
+    let onchange = commands.act.reform(|event: Event| {
+        let typed = event.target_unchecked_into::<HtmlInputElement>().value();
+        Change::Symbol(Some(typed.trim().to_owned()).filter(|typed| !typed.is_empty())).into()
+    });
+    let onkeydown = |event: KeyboardEvent| {
+        if matches!(event.key().as_str(), "Enter" | "Escape") {
+            browser::focus(browser::RESULTS);
+        }
+    };
+    let placeholder = match (&listing.symbol, listing.basis) {
+        (None, _) => "unknown".to_owned(),
+        (Some(symbol), Basis::Inferred) => format!("{symbol} (inferred)"),
+        (Some(symbol), _) => symbol.clone(),
+    };
+    // Keyed by its value, and otherwise left alone, so that drawing does not wipe what is being typed.
+    let chosen = listing.chosen_symbol.clone().unwrap_or_default();
+    html! {
+        <label class="choice" title="What the listing is about: names, a \"phrase\" or a /regex/">
+            <span>{ "Symbol" }</span>
+            <>
+                <input key={format!("{} {chosen}", listing.key)} type="text" spellcheck="false" autocomplete="off" ~defaultValue={chosen} {placeholder} {onchange} {onkeydown} />
+            </>
+        </label>
+    }
+}

@@ -1,0 +1,138 @@
+//! What the page listens for anywhere: keys, pastes, drops, Back, and being left.
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+use gloo::events::{EventListener, EventListenerOptions};
+use gloo::utils::window;
+use wasm_bindgen::JsCast;
+use web_sys::{DragEvent, Event, KeyboardEvent};
+
+use crate::protocol::{Edit, Notice, Tab};
+use crate::ui::action::{Action, Commands, Dialog};
+use crate::ui::{browser, intake};
+use crate::view_state::Change;
+
+pub fn listen(commands: &Commands, would_lose_work: Rc<Cell<bool>>) -> Vec<EventListener> {
+    let options = EventListenerOptions::enable_prevent_default();
+    let on = |name: &'static str, handle: fn(&Event, &Commands)| {
+        let commands = commands.clone();
+        EventListener::new_with_options(&window(), name, options, move |event| {
+            handle(event, &commands)
+        })
+    };
+    vec![
+        on("popstate", |_, commands| commands.emit(Action::Navigated)),
+        on("keydown", |event, commands| {
+            if event
+                .dyn_ref()
+                .is_some_and(|event| shortcut(event, commands))
+            {
+                event.prevent_default();
+            }
+        }),
+        on("paste", |event, commands| {
+            if let Some(intake) = intake::pasted(event.unchecked_ref()) {
+                event.prevent_default();
+                commands.emit(intake);
+            }
+        }),
+        on("dragover", |event, commands| {
+            if has_files(event) {
+                event.prevent_default();
+                commands.emit(Action::Dragging(true));
+            }
+        }),
+        on("dragleave", |event, commands| {
+            if event
+                .unchecked_ref::<DragEvent>()
+                .related_target()
+                .is_none()
+            {
+                commands.emit(Action::Dragging(false));
+            }
+        }),
+        on("drop", drop_files),
+        EventListener::new_with_options(&window(), "beforeunload", options, move |event| {
+            if would_lose_work.get() {
+                event.prevent_default();
+            }
+        }),
+    ]
+}
+
+fn has_files(event: &Event) -> bool {
+    event
+        .unchecked_ref::<DragEvent>()
+        .data_transfer()
+        .is_some_and(|data| data.types().includes(&"Files".into(), 0))
+}
+
+fn drop_files(event: &Event, commands: &Commands) {
+    commands.emit(Action::Dragging(false));
+    let Some(data) = event
+        .unchecked_ref::<DragEvent>()
+        .data_transfer()
+        .filter(|_| has_files(event))
+    else {
+        return;
+    };
+    event.prevent_default();
+    let (dropped, commands) = (intake::dropped(&data), commands.clone());
+    wasm_bindgen_futures::spawn_local(async move {
+        match dropped.await {
+            Ok(intake) => intake.into_iter().for_each(|intake| commands.emit(intake)),
+            Err(problem) => commands.emit(Notice::Problem(problem)),
+        }
+    });
+}
+
+/// Returns whether the key was one of those that work anywhere but in a text field.
+fn shortcut(event: &KeyboardEvent, commands: &Commands) -> bool {
+    if event.default_prevented()
+        || browser::target_within(
+            event,
+            "input:not([type=checkbox], [type=file]), textarea, select, dialog",
+        )
+        .is_some()
+    {
+        return false;
+    }
+    // AltGr, which some layouts need for `/` and `]`, arrives as Control with Alt.
+    let (key, is_command) = (
+        event.key(),
+        (event.ctrl_key() && !event.alt_key()) || event.meta_key(),
+    );
+    let is_unfocused = browser::target_within(event, ".app").is_none();
+    let action: Action = match key.as_str() {
+        "z" | "Z" if is_command => if event.shift_key() {
+            Edit::Redo
+        } else {
+            Edit::Undo
+        }
+        .into(),
+        "y" if is_command => Edit::Redo.into(),
+        _ if is_command => return false,
+        "/" => return browser::focus(browser::FILTER),
+        "s" => return browser::focus(browser::SEARCH),
+        "Escape" => {
+            browser::focus(browser::RESULTS);
+            Action::Sidebar(false)
+        }
+        "ArrowDown" | "ArrowUp" if is_unfocused => return browser::focus(browser::RESULTS),
+        "j" | "k" => return browser::focus(browser::RESULTS),
+        "e" => return browser::click("row-link"),
+        "c" => return browser::click("show-callers") && browser::focus("show-callers"),
+        "?" => Dialog::Help.into(),
+        "f" => Dialog::FindFile.into(),
+        "u" => Edit::Undo.into(),
+        "U" => Edit::Redo.into(),
+        digit @ ("1" | "2" | "3" | "4") if !event.alt_key() => {
+            browser::focus(browser::RESULTS);
+            Change::Tab(Tab::ALL[usize::from(digit.as_bytes()[0] - b'1')]).into()
+        }
+        _ => return false,
+    };
+    commands.emit(action);
+    true
+}

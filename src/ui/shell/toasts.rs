@@ -1,0 +1,61 @@
+//! News and problems. They float over a corner, so that no row moves.
+
+use yew::prelude::*;
+
+use crate::protocol::{Notice, Request};
+use crate::site;
+use crate::ui::action::{Action, Commands, Saving};
+use crate::ui::state::State;
+use crate::ui::widgets::{Icon, icon_button};
+
+pub fn toasts(state: &State, commands: &Commands) -> Html {
+    let notice = |(id, notice): &(u32, Notice)| {
+        let (id, Notice::Done(text) | Notice::Problem(text)) = (*id, notice);
+        let is_problem = matches!(notice, Notice::Problem(_));
+        html! {
+            <div key={id} class={classes!("toast", is_problem.then_some("problem"))} role={is_problem.then_some("alert")}>
+                <p>{ text.clone() }</p>
+                { icon_button(Icon::Close, "Dismiss", commands.on(move || Action::Dismiss(id))) }
+            </div>
+        }
+    };
+    let shown = state.shown();
+    let problem = state.workspace.storage_problem.as_ref().filter(|_| {
+        state
+            .workspace
+            .listings
+            .iter()
+            .any(|listing| listing.has_review)
+    });
+    let to_keep = shown.iter().find(|listing| {
+        problem.is_none()
+            && listing.is_newly_marked
+            && !listing.is_kept
+            && !state.declined.contains(&listing.key)
+    });
+    html! {
+        <div class="toasts" aria-live="polite">
+            <>{ for state.notices.iter().map(notice) }</>
+            if let Some(problem) = problem {
+                <div class="toast problem" role="alert">
+                    <p>{ problem.clone() }</p>
+                    <button onclick={commands.with(Saving::Review)}>{ "Download the review file" }</button>
+                </div>
+            }
+            if let Some(key) = to_keep.map(|listing| listing.key.clone()) {
+                <div class="toast">
+                    <p>{ "Marks save themselves, without the code. Keep this listing's code in this browser too, so that it reopens by itself?" }</p>
+                    <button onclick={commands.with(Request::Keep { key: key.clone(), keep: true })}>{ "Keep" }</button>
+                    <button onclick={commands.on(move || Action::DeclineKeeping(key.clone()))}>{ "No" }</button>
+                </div>
+            }
+            if state.has_update {
+                <div class="toast">
+                    <p>{ "A new version is ready. Marks and kept listings outlast a reload; other files need opening again." }</p>
+                    <button onclick={|_| site::apply_update()}>{ "Reload" }</button>
+                    { icon_button(Icon::Close, "Later", commands.on(|| Action::UpdateReady(false))) }
+                </div>
+            }
+        </div>
+    }
+}

@@ -1,0 +1,172 @@
+//! The bar across the top: the search of the source, and the ways in and out.
+
+use web_sys::HtmlInputElement;
+use yew::prelude::*;
+
+use crate::export::Format;
+use crate::protocol::SEARCH_KEY;
+use crate::query::{Dialect, QueryError};
+use crate::site;
+use crate::ui::action::{Action, Commands, Dialog, Saving, use_commands};
+use crate::ui::state::State;
+use crate::ui::widgets::{Icon, Menu, MenuItem, QueryBox, icon_button};
+use crate::ui::{browser, intake};
+
+pub fn top_bar(state: &State, commands: &Commands) -> Html {
+    let example = "refs:name  defs:name  full:\"any text\"  path:folder";
+    let placeholder = match (&state.workspace.tree, state.archives().next()) {
+        (Some(tree), _) => format!("Search {}:  {example}", tree.name),
+        (None, Some(archive)) => format!("Search {}, or open a folder of your own", archive.name),
+        (None, None) => "Open a folder or an archive, then search it here".to_owned(),
+    };
+    let shown_query = state
+        .view
+        .lens
+        .listings
+        .first()
+        .and_then(|key| key.strip_prefix(SEARCH_KEY))
+        .map(str::to_owned);
+    let (is_open, preferences) = (state.is_sidebar_open, state.preferences.clone());
+    html! {
+        <header>
+            { icon_button(Icon::Sidebar, "Listings and facets", commands.on(move || Action::Sidebar(!is_open))) }
+            <span class="brand">{ "ref" }<b>{ "sift" }</b></span>
+            <SearchBox {placeholder} {shown_query} error={state.search_error.clone()} />
+            <Menus />
+            { icon_button(Icon::Theme, format!("Theme: {}", preferences.theme.word()), commands.on(move || Action::Prefer(preferences.with_next_theme()))) }
+            { icon_button(Icon::Help, "Help", commands.with(Dialog::Help)) }
+        </header>
+    }
+}
+
+#[derive(PartialEq, Properties)]
+struct SearchBoxProps {
+    placeholder: AttrValue,
+    shown_query: Option<String>,
+    error: Option<QueryError>,
+}
+
+#[component]
+fn SearchBox(
+    SearchBoxProps {
+        placeholder,
+        shown_query,
+        error,
+    }: &SearchBoxProps,
+) -> Html {
+    let commands = use_commands();
+    // What is typed, and whether it is still what was submitted.
+    let typed = use_state(|| (String::new(), false));
+    let setter = typed.setter();
+    use_effect_with(shown_query.clone(), move |query| {
+        query
+            .iter()
+            .for_each(|query| setter.set((query.clone(), true)))
+    });
+    let setter = typed.setter();
+    let on_input = Callback::from(move |text| setter.set((text, false)));
+    let setter = typed.setter();
+    let on_submit = Callback::from(move |text: String| {
+        if !text.trim().is_empty() {
+            commands.emit(Action::Search(text.trim().to_owned()));
+            setter.set((text.trim().to_owned(), true));
+        }
+    });
+    html! {
+        <QueryBox
+            id={browser::SEARCH} label="Search source" placeholder={placeholder.clone()} dialect={Dialect::Search}
+            text={typed.0.clone()} error={error.clone().filter(|_| typed.1)} {on_input} {on_submit}
+        />
+    }
+}
+
+#[component]
+fn Menus() -> Html {
+    let commands = use_commands();
+    let pick = |id| Callback::from(move |()| _ = browser::click(id));
+    let open = vec![
+        MenuItem::new(
+            "Files…",
+            "listings, reviews, archives",
+            pick(browser::FILE_PICKER),
+        ),
+        MenuItem::new("Folder…", "a source tree", pick(browser::FOLDER_PICKER)),
+        MenuItem::new("Paste…", "or paste anywhere", commands.with(Dialog::Paste)),
+        MenuItem::new(
+            "Stored in this browser…",
+            "",
+            commands.with(Dialog::Storage),
+        )
+        .apart(),
+    ];
+    let view =
+        |label, hint, format| MenuItem::new(label, hint, commands.with(Saving::View(format)));
+    let mut export = vec![
+        view("Quickfix", "for Vim and Emacs", Format::Quickfix),
+        view("Text", "as grep prints it", Format::Text),
+        view("OpenGrok text", "", Format::OpenGrok),
+        view("JSON Lines", "with every label", Format::Jsonl),
+        view("CSV", "for a spreadsheet", Format::Csv),
+        view("Markdown report", "coverage and findings", Format::Markdown),
+        MenuItem::new(
+            "Review file",
+            "the listing and its marks",
+            commands.with(Saving::Review),
+        )
+        .apart(),
+        MenuItem::new(
+            "Save as HTML",
+            "the app with your listings",
+            commands.with(Saving::Report),
+        ),
+        MenuItem::new(
+            "Share as a link…",
+            "holds the code",
+            commands.with(Saving::Link),
+        ),
+        MenuItem::new(
+            "Link lines to an editor…",
+            "",
+            commands.with(Dialog::LinkTemplate),
+        )
+        .apart(),
+    ];
+    export.extend(site::single_file_url().map(|_| {
+        MenuItem::new(
+            "Download refsift",
+            "one file, works offline",
+            commands.with(Saving::App),
+        )
+    }));
+
+    // The input is emptied afterwards, so that picking the same again is a change too.
+    let on_files = commands.act.filter_reform(|event: Event| {
+        let input: HtmlInputElement = event.target_unchecked_into();
+        let picked = input
+            .files()
+            .filter(|files| files.length() > 0)
+            .map(|files| intake::picked_files(&files).into());
+        input.set_value("");
+        picked
+    });
+    let on_folder = move |event: Event| {
+        let (input, commands): (HtmlInputElement, _) =
+            (event.target_unchecked_into(), commands.clone());
+        let Some(files) = input.files().filter(|files| files.length() > 0) else {
+            return;
+        };
+        commands.emit(Action::ListingFolder);
+        wasm_bindgen_futures::spawn_local(async move {
+            commands.emit(intake::picked_folder(files).await);
+            input.set_value("");
+        });
+    };
+    html! {
+        <>
+            <Menu label="Open" items={open} />
+            <Menu label="Export" items={export} />
+            <input id={browser::FILE_PICKER} class="unseen" type="file" multiple=true tabindex="-1" aria-label="Open files" onchange={move |event| _ = on_files.emit(event)} />
+            <input id={browser::FOLDER_PICKER} class="unseen" type="file" webkitdirectory=true tabindex="-1" aria-label="Open folder" onchange={on_folder} />
+        </>
+    }
+}

@@ -1,0 +1,172 @@
+//! Small pieces of markup with no state.
+
+use web_sys::HtmlSelectElement;
+use yew::prelude::*;
+
+use crate::model::{Access, Mark};
+use crate::protocol::{Emphasis, List, Progress, Span, Tally, grouped};
+
+pub fn code(spans: &[Span]) -> Html {
+    spans.iter().map(span).collect()
+}
+
+pub fn span(
+    Span {
+        text,
+        class,
+        emphasis,
+    }: &Span,
+) -> Html {
+    let (text, class) = (text.clone(), class.map(|class| class.word()));
+    match emphasis {
+        None if class.is_none() => text.into(),
+        Some(Emphasis::Found) => html! { <mark>{ text }</mark> },
+        Some(Emphasis::Symbol) => html! { <b>{ text }</b> },
+        Some(Emphasis::Changed) => html! { <span class="edited">{ text }</span> },
+        Some(Emphasis::Clipped) => {
+            html! { <span class="clipped" title="The line goes on">{ text }</span> }
+        }
+        None => html! { <span {class}>{ text }</span> },
+    }
+}
+
+pub fn access_letter(access: Option<Access>) -> &'static str {
+    match access {
+        None => "",
+        Some(Access::Write) => "W",
+        Some(Access::Modify) => "M",
+        Some(Access::Address) => "&",
+        Some(Access::Call) => "C",
+        Some(Access::Declare) => "D",
+        Some(Access::Read) => "R",
+        Some(Access::Unknown) => "?",
+    }
+}
+
+pub fn mark_sign(mark: Mark) -> &'static str {
+    match mark {
+        Mark::None => "",
+        Mark::Ok => "✓",
+        Mark::Todo => "○",
+        Mark::Bug => "✕",
+        Mark::Stale => "~",
+        Mark::Conflict => "≠",
+    }
+}
+
+/// Too long a path loses the end of its folder, and never its file's name.
+pub fn path(path: &str) -> Html {
+    let (folder, name) =
+        path.split_at(path.rfind(['/', '\\']).map_or(0, |separator| separator + 1));
+    html! {
+        <span class="path" title={path.to_owned()}>
+            <span class="folder">{ folder.to_owned() }</span><span class="file">{ name.to_owned() }</span>
+        </span>
+    }
+}
+
+pub fn tally(tally: Tally) -> Html {
+    let counts = [
+        (tally.writes, "write", "W"),
+        (tally.addresses, "address", "&"),
+        (tally.reads, "read", "R"),
+        (tally.others, "other", "·"),
+    ];
+    let part = |(count, kind, letter): (u32, &'static str, &str)| {
+        html! { <span class={classes!("tally", kind)} title={format!("{kind}: {count}")}>{ format!("{letter}{}", short(count)) }</span> }
+    };
+    counts
+        .into_iter()
+        .filter(|(count, ..)| *count > 0)
+        .map(part)
+        .collect()
+}
+
+fn short(count: u32) -> String {
+    if count < 10_000 {
+        count.to_string()
+    } else {
+        format!("{}k", count / 1000)
+    }
+}
+
+pub fn progress_bar(progress: Progress) -> Html {
+    let parts = [
+        ("ok", progress.ok),
+        ("todo", progress.todo),
+        ("bug", progress.bug),
+        ("stale", progress.doubtful),
+    ];
+    let part = |(class, count): (&'static str, u32)| {
+        let thousandths = u64::from(count) * 1000 / u64::from(progress.total.max(1));
+        html! { <i {class} style={format!("width:{}.{}%", thousandths / 10, thousandths % 10)} /> }
+    };
+    html! { <span class="progress" aria-hidden="true">{ for parts.into_iter().filter(|(_, count)| *count > 0).map(part) }</span> }
+}
+
+/// `options` are each a value and its wording.
+pub fn select(
+    label: &'static str,
+    options: Vec<(&'static str, &'static str)>,
+    current: &str,
+    on_pick: Callback<String>,
+) -> Html {
+    let onchange =
+        on_pick.reform(|event: Event| event.target_unchecked_into::<HtmlSelectElement>().value());
+    let option = |(value, wording): (&'static str, &'static str)| html! { <option {value} selected={value == current}>{ wording }</option> };
+    // An option that was once picked by hand ignores `selected`, so a change makes new ones.
+    let options = html! { <optgroup key={current} {label}>{ for options.into_iter().map(option) }</optgroup> };
+    html! { <label class="choice"><span>{ label }</span><select aria-label={label} {onchange}>{ options }</select></label> }
+}
+
+pub fn more_button(list: &List, onclick: Callback<MouseEvent>) -> Html {
+    let more = list.total - list.entries.len() as u32;
+    html! { if more > 0 { <button class="more" {onclick}>{ format!("{} more", grouped(more)) }</button> } }
+}
+
+#[derive(Clone, Copy)]
+pub enum Icon {
+    Close,
+    Plus,
+    Minus,
+    Compare,
+    Sidebar,
+    Theme,
+    Help,
+    Collapse,
+    Expand,
+    Left,
+    Right,
+    Enlarge,
+}
+
+impl Icon {
+    /// Strokes on a 16 by 16 grid.
+    fn strokes(self) -> &'static str {
+        match self {
+            Self::Close => "M4.5 4.5l7 7m0-7l-7 7",
+            Self::Plus => "M8 4v8M4 8h8",
+            Self::Minus => "M4 8h8",
+            Self::Compare => "M3 5.5h10m-2.5-2.5l2.5 2.5-2.5 2.5M13 10.5H3m2.5-2.5L3 10.5 5.5 13",
+            Self::Sidebar => "M2.5 4h11M2.5 8h11M2.5 12h11",
+            Self::Theme => {
+                "M8 2.5a5.5 5.5 0 100 11 5.5 5.5 0 000-11v11M9.3 3v10M10.6 3.5v9M11.9 4.5v7"
+            }
+            Self::Help => "M5.5 5.8a2.5 2.5 0 113.7 2.2c-.8.4-1.2.9-1.2 1.8M8 12.4v.2",
+            Self::Collapse => "M5 3l3 3 3-3M5 13l3-3 3 3",
+            Self::Expand => "M5 6l3-3 3 3M5 10l3 3 3-3",
+            Self::Left => "M10 4L6 8l4 4",
+            Self::Right => "M6 4l4 4-4 4",
+            Self::Enlarge => "M9.5 3H13v3.5M13 3L9 7M6.5 13H3V9.5M3 13l4-4",
+        }
+    }
+}
+
+pub fn icon_button(icon: Icon, label: impl Into<AttrValue>, onclick: Callback<MouseEvent>) -> Html {
+    let label = label.into();
+    html! {
+        <button class="icon" aria-label={label.clone()} title={label} {onclick}>
+            <svg viewBox="0 0 16 16" aria-hidden="true"><path d={icon.strokes()} /></svg>
+        </button>
+    }
+}

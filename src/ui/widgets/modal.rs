@@ -1,0 +1,58 @@
+//! A dialog, on the browser's own, which holds the focus and gives it back.
+
+use web_sys::HtmlDialogElement;
+use yew::prelude::*;
+
+use super::{Icon, icon_button};
+use crate::ui::action::{Action, use_commands};
+
+#[derive(PartialEq, Properties)]
+pub struct ModalProps {
+    pub title: AttrValue,
+    #[prop_or_default]
+    pub wide: bool,
+    pub children: Html,
+}
+
+#[component]
+pub fn Modal(
+    ModalProps {
+        title,
+        wide,
+        children,
+    }: &ModalProps,
+) -> Html {
+    let (commands, node) = (use_commands(), use_node_ref());
+    use_effect_with(node.clone(), |node| {
+        drop(
+            node.cast::<HtmlDialogElement>()
+                .map(|dialog| dialog.show_modal()),
+        )
+    });
+    let close = {
+        let node = node.clone();
+        Callback::from(move |_| {
+            drop(
+                node.cast::<HtmlDialogElement>()
+                    .inspect(|dialog| dialog.close()),
+            )
+        })
+    };
+    let on_backdrop = {
+        let (node, close) = (node.clone(), close.clone());
+        move |event: MouseEvent| {
+            if event.target_dyn_into() == node.get() {
+                close.emit(event);
+            }
+        }
+    };
+    html! {
+        <dialog ref={node} class={wide.then_some("wide")} aria-label={title.clone()} onclose={commands.on(|| Action::Dialog(None))} onmousedown={on_backdrop}>
+            <div class="sheet">
+                <h2>{ title.clone() }</h2>
+                { children.clone() }
+                { icon_button(Icon::Close, "Close", close) }
+            </div>
+        </dialog>
+    }
+}

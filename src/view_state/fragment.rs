@@ -1,0 +1,117 @@
+//! Writes the view in the address's fragment, and reads it back. Defaults are left out, and what
+//! is not understood is passed over. This is version 1, which needs no `v=`.
+
+use super::View;
+use crate::model::RowId;
+use crate::protocol::{Across, Grouping, Location, Sort, Tab};
+
+/// The key of the listing that a link carries in its `data` parameter.
+pub const SHARED_KEY: &str = "shared link";
+
+fn parameters(fragment: &str) -> form_urlencoded::Parse<'_> {
+    form_urlencoded::parse(fragment.trim_start_matches('#').as_bytes())
+}
+
+pub fn shared_payload(fragment: &str) -> Option<String> {
+    parameters(fragment)
+        .find(|(name, _)| name == "data")
+        .map(|(_, payload)| payload.into_owned())
+}
+
+impl View {
+    pub fn from_fragment(fragment: &str) -> Self {
+        let mut view = Self::default();
+        let lens = &mut view.lens;
+        for (name, value) in parameters(fragment) {
+            let value = value.into_owned();
+            match &*name {
+                "listing" if !lens.listings.contains(&value) => lens.listings.push(value),
+                "against" => lens.against = Some(value),
+                "symbol" => lens.symbol = Some(value),
+                "filter" => lens.filter = value,
+                "view" => lens.tab = Tab::from_word(&value).unwrap_or_default(),
+                "group" => lens.grouping = Grouping::from_word(&value).unwrap_or_default(),
+                "sort" => lens.sort = Sort::from_word(&value),
+                "by" => lens.across = Across::from_word(&value).unwrap_or_default(),
+                "row" => view.row = value.parse().ok().map(RowId),
+                "source" => view.source = location(&value),
+                "tree" => view.tree = Some(value),
+                _ => {}
+            }
+        }
+        view
+    }
+
+    pub fn to_fragment(&self) -> String {
+        let lens = &self.lens;
+        let mut out = form_urlencoded::Serializer::for_suffix(String::from("#"), 1);
+        for key in &lens.listings {
+            out.append_pair("listing", key);
+        }
+        let row = self.row.map(|RowId(row)| row.to_string());
+        let source = self
+            .source
+            .as_ref()
+            .map(|Location { path, line, column }| format!("{path}:{line}:{column}"));
+        let optional = [
+            ("against", lens.against.as_deref()),
+            ("symbol", lens.symbol.as_deref()),
+            (
+                "filter",
+                (!lens.filter.is_empty()).then_some(&lens.filter[..]),
+            ),
+            (
+                "view",
+                (lens.tab != Tab::default()).then(|| lens.tab.word()),
+            ),
+            (
+                "group",
+                (lens.grouping != Grouping::default()).then(|| lens.grouping.word()),
+            ),
+            ("sort", lens.sort.map(Sort::word)),
+            (
+                "by",
+                (lens.across != Across::default()).then(|| lens.across.word()),
+            ),
+            ("row", row.as_deref()),
+            ("source", source.as_deref()),
+            ("tree", self.tree.as_deref()),
+        ];
+        out.extend_pairs(
+            optional
+                .into_iter()
+                .filter_map(|(name, value)| Some((name, value?))),
+        );
+        out.finish()
+    }
+}
+
+fn location(text: &str) -> Option<Location> {
+    let (rest, column) = text.rsplit_once(':')?;
+    let (path, line) = rest.rsplit_once(':')?;
+    Some(Location {
+        path: path.to_owned(),
+        line: line.parse().ok()?,
+        column: column.parse().ok()?,
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_parameter_survives_the_round_trip() {
+        let fragment = "#listing=a+b&listing=search%3Aep&against=c&symbol=ep&filter=access%3Awrite+%26\
+            &view=calls&group=shape&sort=size&by=file&row=7&source=C%3A%2Fa.c%3A3%3A1&tree=t.tar";
+        assert_eq!(View::from_fragment(fragment).to_fragment(), fragment);
+    }
+
+    #[test]
+    fn nonsense_gives_the_default_view() {
+        assert_eq!(
+            View::from_fragment("#view=x&row=-1&source=a&%zz=&&"),
+            View::default()
+        );
+    }
+}

@@ -1,0 +1,216 @@
+//! What the page shows, how actions change it, and how it is written in the address. No browser.
+
+mod fragment;
+pub mod scroll;
+
+pub use fragment::{SHARED_KEY, shared_payload};
+
+use crate::model::RowId;
+use crate::protocol::{Across, Grouping, Lens, Location, Sort, Tab};
+use crate::query::Field;
+use crate::query::edit::{Choice, Draft};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct View {
+    pub lens: Lens,
+    pub row: Option<RowId>,
+    /// Where the source view has gone, if away from the selected row.
+    pub source: Option<Location>,
+    /// The site's own archive that is open as the tree.
+    pub tree: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Change {
+    /// Shows one listing alone, with the symbol that the user last chose for it.
+    Listing(String, Option<String>),
+    /// Adds a listing to those shown, or takes it away.
+    Together(String),
+    Closed(String),
+    Against(Option<String>),
+    /// Turns a comparison around.
+    Swap,
+    Symbol(Option<String>),
+    Type(String),
+    Filter(String),
+    Choose(Field, String, Choice),
+    /// Goes to the lines behind a cell, a function or a call.
+    Narrow(String),
+    Tab(Tab),
+    Grouping(Grouping),
+    Sort(Sort),
+    Across(Across),
+    Row(Option<RowId>),
+    Source(Option<Location>),
+    Tree(Option<String>),
+}
+
+impl View {
+    pub fn apply(&mut self, change: Change) {
+        let lens = &mut self.lens;
+        match change {
+            Change::Listing(key, symbol)
+                if lens.listings != [key.as_str()] || lens.against.is_some() =>
+            {
+                self.show(Lens {
+                    listings: vec![key],
+                    symbol,
+                    ..Lens::default()
+                });
+            }
+            Change::Listing(..) => {}
+            Change::Together(key) if !lens.listings.contains(&key) => {
+                let listings = [&lens.listings[..], &[key]].concat();
+                let lens = Lens {
+                    listings,
+                    against: None,
+                    symbol: None,
+                    ..lens.clone()
+                };
+                self.show(lens);
+            }
+            Change::Together(key) | Change::Closed(key) => {
+                let mut lens = lens.clone();
+                lens.listings.retain(|other| *other != key);
+                lens.against
+                    .take_if(|against| *against == key || lens.listings.is_empty());
+                if lens != self.lens {
+                    self.show(lens);
+                }
+            }
+            Change::Against(against) => {
+                let lens = Lens {
+                    against,
+                    filter: String::new(),
+                    ..lens.clone()
+                };
+                self.show(lens);
+            }
+            Change::Swap => {
+                let (listings, against) = (
+                    Vec::from_iter(lens.against.clone()),
+                    lens.listings.first().cloned(),
+                );
+                let lens = Lens {
+                    listings,
+                    against,
+                    symbol: None,
+                    ..lens.clone()
+                };
+                self.show(lens);
+            }
+            Change::Symbol(symbol) => lens.symbol = symbol,
+            Change::Type(filter) | Change::Filter(filter) => lens.filter = filter,
+            Change::Choose(field, term, choice) => {
+                lens.filter = Draft::new(&lens.filter).choose(field, &term, choice)
+            }
+            Change::Narrow(terms) => {
+                lens.filter = Draft::new(&lens.filter).narrow(&terms);
+                // The group that was narrowed to would be the only one.
+                (lens.tab, lens.grouping, lens.sort) = (Tab::Lines, Grouping::default(), None);
+            }
+            Change::Tab(tab) => (lens.tab, lens.sort) = (tab, None),
+            Change::Grouping(grouping) => (lens.grouping, lens.sort) = (grouping, None),
+            Change::Sort(sort) => lens.sort = Some(sort),
+            Change::Across(across) => lens.across = across,
+            Change::Row(row) if row != self.row => (self.row, self.source) = (row, None),
+            Change::Row(_) => {}
+            Change::Source(source) => self.source = source,
+            Change::Tree(tree) => self.tree = tree,
+        }
+    }
+
+    fn show(&mut self, lens: Lens) {
+        *self = Self {
+            lens,
+            tree: self.tree.take(),
+            ..Self::default()
+        };
+    }
+}
+
+/// Decides which changes Back returns from: each deliberate step, and each spell of typing.
+#[derive(Default)]
+pub struct Steps {
+    was_typing: bool,
+}
+
+impl Steps {
+    pub fn begins_one(&mut self, change: &Change) -> bool {
+        match change {
+            Change::Row(_) | Change::Tree(_) => false,
+            _ => {
+                let is_typing = matches!(change, Change::Type(_));
+                !(std::mem::replace(&mut self.was_typing, is_typing) && is_typing)
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[track_caller]
+    fn check(before: &str, change: Change, after: &str) {
+        let mut view = View::from_fragment(before);
+        view.apply(change);
+        assert_eq!(view.to_fragment(), after);
+    }
+
+    #[test]
+    fn another_listing_is_shown_alone_and_unfiltered() {
+        check(
+            "#listing=a&listing=b&filter=x&row=3",
+            Change::Listing("c".into(), None),
+            "#listing=c",
+        );
+    }
+
+    #[test]
+    fn reopening_the_listing_in_the_address_keeps_the_view() {
+        check(
+            "#listing=a&filter=x&row=3",
+            Change::Listing("a".into(), None),
+            "#listing=a&filter=x&row=3",
+        );
+    }
+
+    #[test]
+    fn closing_one_side_ends_a_comparison() {
+        check(
+            "#listing=a&against=b",
+            Change::Closed("b".into()),
+            "#listing=a",
+        );
+        check(
+            "#listing=a&row=1",
+            Change::Closed("b".into()),
+            "#listing=a&row=1",
+        );
+    }
+
+    #[test]
+    fn narrowing_goes_to_the_lines() {
+        check(
+            "#filter=x&view=members",
+            Change::Narrow("member:com".into()),
+            "#filter=x+member%3Acom",
+        );
+    }
+
+    #[test]
+    fn a_spell_of_typing_is_one_step() {
+        let mut steps = Steps::default();
+        let changes = [
+            Change::Type("a".into()),
+            Change::Row(None),
+            Change::Type("ab".into()),
+            Change::Tab(Tab::Calls),
+        ];
+        assert_eq!(
+            changes.map(|change| steps.begins_one(&change)),
+            [true, false, false, true]
+        );
+    }
+}

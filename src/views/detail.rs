@@ -1,0 +1,87 @@
+//! All that the listing itself says of one row.
+
+use super::code::{self, Emphases};
+use super::lines::{coloured, emphases, reason};
+use crate::model::{Hit, Listing, Place, RowId};
+use crate::protocol::{Detail, Emphasis, HitDetail};
+use crate::query::{Field, Filter};
+use crate::review::changed_words;
+
+const WIDTH: usize = 10_000;
+const HITS: usize = 12;
+
+pub fn detail(listing: &Listing, filter: &Filter, id: RowId) -> Detail {
+    let row = listing.rows.get(id);
+    let draw = |text: &str, emphases: Emphases| {
+        let focus = emphases.first().map(|(span, _)| span.clone());
+        coloured(
+            listing,
+            id,
+            text,
+            code::around(text, text.len() - text.trim_start().len(), focus, WIDTH),
+            &emphases,
+        )
+    };
+    let before = listing
+        .changes
+        .as_ref()
+        .and_then(|changes| changes.before.get(&id));
+    let edits = |before: &str| {
+        changed_words(before, row.text)
+            .into_iter()
+            .map(|edit| (edit.before, Emphasis::Changed))
+            .collect()
+    };
+    Detail {
+        row: id,
+        owner: None,
+        path: row.path.map(str::to_owned),
+        line: row.line,
+        scope: row.scope.map(str::to_owned),
+        code: draw(row.text, emphases(listing, filter, id)),
+        before: before.map(|before| draw(before, edits(before))),
+        hits: listing
+            .hits
+            .of(id)
+            .take(HITS)
+            .map(|hit| hit_detail(row.text, hit))
+            .collect(),
+        more_hits: listing.hits.entries(id).len().saturating_sub(HITS) as u32,
+        mark: listing.marks.get(id),
+        note: listing
+            .marks
+            .note(id)
+            .map(ToString::to_string)
+            .unwrap_or_default(),
+        remarks: Vec::new(),
+        source: None,
+    }
+}
+
+fn hit_detail(text: &str, Hit { span, label }: Hit) -> HitDetail {
+    let argument = label.argument.map(|position| position.to_string());
+    let labels = [
+        (Field::Access, label.access.map(|access| access.word())),
+        (
+            Field::In,
+            label
+                .place
+                .filter(|&place| place != Place::Code)
+                .map(Place::word),
+        ),
+        (Field::Tag, label.tag),
+        (Field::Via, label.via),
+        (Field::Member, label.member),
+        (Field::Callee, label.callee),
+        (Field::Arg, argument.as_deref()),
+    ];
+    let known = |(field, value): (Field, Option<&str>)| {
+        Some((field, value.filter(|value| !value.is_empty())?.to_owned()))
+    };
+    HitDetail {
+        symbol: text[span.clone()].chars().take(60).collect(),
+        column: span.start as u32 + 1,
+        labels: labels.into_iter().filter_map(known).collect(),
+        reason: reason(label),
+    }
+}

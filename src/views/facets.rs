@@ -1,0 +1,124 @@
+//! Counts the values of each field among the rows that pass the filter.
+//!
+//! A facet ignores the filter's own terms on its field, so the other values stay on offer.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use super::folders::{FolderChoices, Folders};
+use crate::model::{Listing, NameId};
+use crate::protocol::{Facet, FacetValue};
+use crate::query::edit::{Draft, term};
+use crate::query::{Column, Field, Sifted};
+
+pub const FIELDS: [Field; 10] = [
+    Field::Change,
+    Field::Mark,
+    Field::Access,
+    Field::Via,
+    Field::Member,
+    Field::Callee,
+    Field::Func,
+    Field::Tag,
+    Field::In,
+    Field::Path,
+];
+
+/// How far the user has opened each facet.
+#[derive(Default)]
+pub struct FacetChoices {
+    limits: BTreeMap<Field, usize>,
+    pub folders: FolderChoices,
+}
+
+impl FacetChoices {
+    fn limit(&self, field: Field) -> usize {
+        let at_first = if matches!(field, Field::Access | Field::Mark | Field::Path) {
+            8
+        } else {
+            5
+        };
+        self.limits.get(&field).copied().unwrap_or(at_first)
+    }
+
+    pub fn show_more(&mut self, field: Field) {
+        self.limits.insert(field, self.limit(field) * 4);
+    }
+}
+
+/// `None` if the facet has nothing to say.
+pub fn facet(
+    listing: &Listing,
+    folders: &Folders,
+    sifted: &Sifted,
+    draft: &Draft,
+    choices: &FacetChoices,
+    field: Field,
+) -> Option<Facet> {
+    let chosen_names = draft.chosen_values(field);
+    let column = Column::new(listing, field);
+    let is_unused = match field {
+        Field::Mark => listing.marks.is_empty(),
+        Field::Change => listing.changes.is_none(),
+        _ => !column.names().has_any(),
+    };
+    if is_unused && chosen_names.is_empty() {
+        return None;
+    }
+    let counts = column.count_rows(sifted.ignoring(field));
+    let limit = choices.limit(field);
+    if field == Field::Path {
+        return folders.facet(listing, &counts, draft, &choices.folders, limit);
+    }
+    let chosen: Vec<_> = chosen_names
+        .iter()
+        .filter_map(|name| column.names().find(name))
+        .collect();
+    // A bare name is worth picking out; a row with no callee or tag is not.
+    let lists_empty = matches!(field, Field::Via | Field::Member);
+    let is_listed = |key: &NameId| {
+        chosen.contains(key) || (counts[key.index()] > 0 && (lists_empty || *key != NameId::EMPTY))
+    };
+    let mut keys: Vec<_> = (NameId::EMPTY.0..counts.len() as u32)
+        .map(NameId)
+        .filter(is_listed)
+        .collect();
+    let says_nothing = match keys[..] {
+        [] | [NameId::EMPTY] => true,
+        [_] => field == Field::In,
+        _ => false,
+    };
+    if says_nothing && chosen.is_empty() {
+        return None;
+    }
+    let listed = keys.len();
+    if !matches!(
+        field,
+        Field::Change | Field::Mark | Field::Access | Field::In
+    ) {
+        let rank = |key: &NameId| (Reverse(counts[key.index()]), *key);
+        if listed > limit {
+            keys.select_nth_unstable_by_key(limit, rank);
+            let passed_over = keys.split_off(limit);
+            keys.extend(passed_over.into_iter().filter(|key| chosen.contains(key)));
+        }
+        keys.sort_unstable_by_key(rank);
+    }
+    let value = |key: &NameId| {
+        let name = column.name(*key);
+        let term = term(field, name);
+        FacetValue {
+            name: name.to_owned(),
+            choice: draft.choice(&term),
+            term,
+            count: counts[key.index()],
+            depth: 0,
+            folder: None,
+        }
+    };
+    Some(Facet {
+        field,
+        more: (listed - keys.len()) as u32,
+        values: keys.iter().map(value).collect(),
+    })
+}

@@ -1,0 +1,384 @@
+//! Orders and groups the rows of the Lines view, and lays them out as one list of items.
+
+use std::cmp::Reverse;
+use std::collections::HashSet;
+use std::ops::Range;
+
+use super::buckets::{Buckets, row_count};
+use crate::model::{HitId, Listing, NameId, RowId};
+use crate::protocol::{Grouping, Sort};
+use crate::query::{Column, Field, WithContext, rows_of};
+
+/// One of several listings that are shown together.
+#[derive(Clone, Debug)]
+pub struct Part {
+    pub title: String,
+    pub first_row: RowId,
+}
+
+#[derive(Default)]
+pub struct Layout {
+    /// In reading order, parents before their children.
+    groups: Vec<Group>,
+    /// The match rows in view order. Grouped by a label, a row stands under each of its values.
+    matches: Vec<RowId>,
+    /// A row, or a group's index with `GROUP_BIT` set.
+    items: Vec<u32>,
+}
+
+const GROUP_BIT: u32 = 1 << 31;
+
+pub struct Group {
+    pub depth: u8,
+    /// `None` heads a part, whose index is then the key.
+    pub field: Option<Field>,
+    pub key: NameId,
+    pub parent: Option<u32>,
+    matches: Range<u32>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Entry {
+    Group(u32),
+    Row(RowId),
+}
+
+/// Which groups are closed, by what they are about, so that it outlasts a change of filter.
+#[derive(Default)]
+pub struct Folds {
+    pub all_closed: bool,
+    exceptions: HashSet<(u8, NameId, Option<NameId>), foldhash::fast::RandomState>,
+}
+
+impl Folds {
+    pub fn all(closed: bool) -> Self {
+        Self {
+            all_closed: closed,
+            ..Self::default()
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Level {
+    Parts,
+    /// All rows with one value come together.
+    Values(Field),
+    /// Only neighbours come together, since two functions may share a name.
+    ScopeRuns,
+}
+
+struct Arranger<'a> {
+    listing: &'a Listing,
+    parts: &'a [Part],
+    sort: Sort,
+    path_ranks: Vec<u32>,
+    layout: Layout,
+}
+
+impl Layout {
+    pub fn new(
+        listing: &Listing,
+        parts: &[Part],
+        hits: &[HitId],
+        grouping: Grouping,
+        sort: Sort,
+    ) -> Self {
+        let by = |field| vec![Level::Values(field)];
+        let levels = match grouping {
+            Grouping::Location => {
+                let levels = [
+                    (parts.len() > 1, Level::Parts),
+                    (
+                        listing.rows.paths.names().has_any(),
+                        Level::Values(Field::Path),
+                    ),
+                    (listing.rows.scopes.names().has_any(), Level::ScopeRuns),
+                ];
+                levels
+                    .into_iter()
+                    .filter_map(|(applies, level)| applies.then_some(level))
+                    .collect()
+            }
+            Grouping::File => by(Field::Path),
+            Grouping::Function => by(Field::Func),
+            Grouping::Access => by(Field::Access),
+            Grouping::Member => by(Field::Member),
+            Grouping::Callee => by(Field::Callee),
+            Grouping::Shape => by(Field::Shape),
+            Grouping::None => Vec::new(),
+        };
+        let path_ranks = if sort == Sort::Path {
+            path_ranks(listing)
+        } else {
+            Vec::new()
+        };
+        let layout = Self {
+            matches: Vec::with_capacity(hits.len()),
+            ..Self::default()
+        };
+        let mut arranger = Arranger {
+            listing,
+            parts,
+            sort,
+            path_ranks,
+            layout,
+        };
+        arranger.arrange(hits, &levels, None);
+        arranger.layout
+    }
+
+    /// Lays out the items anew.
+    pub fn unfold(&mut self, listing: &Listing, folds: &Folds) {
+        let mut items = std::mem::take(&mut self.items);
+        items.clear();
+        items.reserve_exact(self.matches.len() + self.groups.len());
+        if self.groups.is_empty() {
+            push_with_context(listing, &self.matches, &mut items);
+        }
+        let mut closed_at = u8::MAX;
+        for (index, group) in self.groups.iter().enumerate() {
+            if group.depth > closed_at {
+                continue;
+            }
+            items.push(GROUP_BIT | index as u32);
+            let is_open = self.is_open(index as u32, folds);
+            closed_at = if is_open { u8::MAX } else { group.depth };
+            if is_open && self.is_leaf(index) {
+                push_with_context(listing, self.matches_of(index as u32), &mut items);
+            }
+        }
+        self.items = items;
+    }
+
+    fn is_leaf(&self, group: usize) -> bool {
+        self.groups
+            .get(group + 1)
+            .is_none_or(|next| next.depth <= self.groups[group].depth)
+    }
+
+    fn identity(&self, group: u32) -> (u8, NameId, Option<NameId>) {
+        let group = self.group(group);
+        (
+            group.depth,
+            group.key,
+            group.parent.map(|parent| self.group(parent).key),
+        )
+    }
+
+    pub fn is_open(&self, group: u32, folds: &Folds) -> bool {
+        folds.all_closed
+            == (!folds.exceptions.is_empty() && folds.exceptions.contains(&self.identity(group)))
+    }
+
+    pub fn set_open(&self, group: u32, open: bool, folds: &mut Folds) {
+        if open == folds.all_closed {
+            folds.exceptions.insert(self.identity(group));
+        } else {
+            folds.exceptions.remove(&self.identity(group));
+        }
+    }
+
+    pub fn len(&self) -> u32 {
+        self.items.len() as u32
+    }
+
+    pub fn entry(&self, index: u32) -> Option<Entry> {
+        let item = *self.items.get(index as usize)?;
+        Some(if item & GROUP_BIT == 0 {
+            Entry::Row(RowId(item))
+        } else {
+            Entry::Group(item & !GROUP_BIT)
+        })
+    }
+
+    pub fn position(&self, entry: Entry) -> Option<u32> {
+        let item = match entry {
+            Entry::Group(group) => GROUP_BIT | group,
+            Entry::Row(RowId(row)) => row,
+        };
+        self.items
+            .iter()
+            .position(|&other| other == item)
+            .map(|index| index as u32)
+    }
+
+    pub fn group(&self, group: u32) -> &Group {
+        &self.groups[group as usize]
+    }
+
+    /// The group that directly holds the item at `index`.
+    pub fn holder(&self, index: u32) -> Option<u32> {
+        match self.entry(index)? {
+            Entry::Group(group) => self.group(group).parent,
+            Entry::Row(_) => self.items[..index as usize]
+                .iter()
+                .rfind(|&item| item & GROUP_BIT != 0)
+                .map(|item| item & !GROUP_BIT),
+        }
+    }
+
+    pub fn matches_of(&self, group: u32) -> &[RowId] {
+        let Range { start, end } = self.group(group).matches;
+        &self.matches[start as usize..end as usize]
+    }
+
+    /// Every row in view order, once, whatever is folded.
+    pub fn all_rows(&self, listing: &Listing) -> Vec<RowId> {
+        let mut rows = Vec::with_capacity(self.matches.len());
+        push_with_context(listing, &self.matches, &mut rows);
+        without_repeats(listing, rows.into_iter().map(RowId))
+    }
+
+    /// The rows that a run of items stands for: those in it, and those that its closed groups hide.
+    /// A heading alone stands for its group.
+    pub fn rows_in(&self, listing: &Listing, items: Range<u32>, folds: &Folds) -> Vec<RowId> {
+        let mut rows = Vec::new();
+        for entry in items.clone().filter_map(|index| self.entry(index)) {
+            match entry {
+                Entry::Row(row) => rows.push(row),
+                Entry::Group(group) if items.len() == 1 || !self.is_open(group, folds) => {
+                    rows.extend(self.matches_of(group))
+                }
+                Entry::Group(_) => {}
+            }
+        }
+        without_repeats(listing, rows.into_iter())
+    }
+}
+
+fn without_repeats(listing: &Listing, rows: impl Iterator<Item = RowId>) -> Vec<RowId> {
+    let mut seen = vec![false; listing.rows.len()];
+    rows.filter(|row| !std::mem::replace(&mut seen[row.index()], true))
+        .collect()
+}
+
+fn push_with_context(listing: &Listing, matches: &[RowId], items: &mut Vec<u32>) {
+    if listing.rows.match_count() == listing.rows.len() {
+        return items.extend(matches.iter().map(|row| row.0));
+    }
+    // While a listing loads, its last rows may not be labelled yet.
+    let labelled = listing.hits.labelled_rows() as u32;
+    let mut context = WithContext::new(&listing.rows);
+    items.extend(
+        matches
+            .iter()
+            .flat_map(|&row| context.around(row))
+            .filter(|&row| row < labelled),
+    );
+}
+
+fn path_ranks(listing: &Listing) -> Vec<u32> {
+    let mut paths: Vec<_> = listing.rows.paths.names().iter().zip(0..).collect();
+    paths.sort_unstable();
+    let mut ranks = vec![0; paths.len()];
+    for (rank, (_, id)) in (0..).zip(paths) {
+        ranks[id] = rank;
+    }
+    ranks
+}
+
+impl Arranger<'_> {
+    fn arrange(&mut self, hits: &[HitId], levels: &[Level], parent: Option<u32>) {
+        let Some((&level, inner)) = levels.split_first() else {
+            return self.push_rows(hits);
+        };
+        let listing = self.listing;
+        let row_of = |hit: &HitId| listing.hits.row(*hit);
+        let scope_of =
+            |hit: &HitId| listing.rows.scopes.ids()[row_of(hit).index()].max(NameId::EMPTY);
+        match level {
+            Level::Parts => {
+                let mut rest = hits;
+                for index in 0..self.parts.len() {
+                    let end = self
+                        .parts
+                        .get(index + 1)
+                        .map_or(RowId(u32::MAX), |next| next.first_row);
+                    let own;
+                    (own, rest) = rest.split_at(rest.partition_point(|hit| row_of(hit) < end));
+                    if !own.is_empty() {
+                        self.push_group(None, NameId(index as u32), own, inner, parent);
+                    }
+                }
+            }
+            Level::Values(field) => {
+                let column = Column::new(listing, field);
+                let keys = column.keys(hits);
+                let mut buckets = Buckets::new(
+                    listing,
+                    hits,
+                    keys.iter().map(|key| key.index()),
+                    column.names().id_count(),
+                );
+                drop(keys);
+                buckets.sort(listing, self.sort, |key| column.name(NameId(key as u32)));
+                for bucket in &buckets.groups {
+                    self.push_group(
+                        Some(field),
+                        NameId(bucket.key as u32),
+                        buckets.hits(bucket),
+                        inner,
+                        parent,
+                    );
+                }
+            }
+            Level::ScopeRuns if hits.iter().all(|hit| scope_of(hit) == NameId::EMPTY) => {
+                self.push_rows(hits)
+            }
+            Level::ScopeRuns => {
+                let mut runs: Vec<_> = hits
+                    .chunk_by(|one, other| scope_of(one) == scope_of(other))
+                    .collect();
+                match self.sort {
+                    Sort::Listing => {}
+                    Sort::Path | Sort::Line => {
+                        runs.sort_by_key(|run| listing.rows.line(row_of(&run[0])))
+                    }
+                    Sort::Size => runs.sort_by_cached_key(|run| Reverse(row_count(listing, run))),
+                }
+                for run in runs {
+                    self.push_group(Some(Field::Func), scope_of(&run[0]), run, inner, parent);
+                }
+            }
+        }
+    }
+
+    fn push_group(
+        &mut self,
+        field: Option<Field>,
+        key: NameId,
+        hits: &[HitId],
+        inner: &[Level],
+        parent: Option<u32>,
+    ) {
+        let (index, start) = (self.layout.groups.len(), self.layout.matches.len() as u32);
+        let depth = parent.map_or(0, |parent| self.layout.group(parent).depth + 1);
+        self.layout.groups.push(Group {
+            depth,
+            field,
+            key,
+            parent,
+            matches: start..start,
+        });
+        self.arrange(hits, inner, Some(index as u32));
+        self.layout.groups[index].matches.end = self.layout.matches.len() as u32;
+    }
+
+    fn push_rows(&mut self, hits: &[HitId]) {
+        let rows = &self.listing.rows;
+        let start = self.layout.matches.len();
+        self.layout.matches.extend(rows_of(self.listing, hits));
+        let added = &mut self.layout.matches[start..];
+        match self.sort {
+            Sort::Listing | Sort::Size => {}
+            Sort::Line => added.sort_by_key(|&row| rows.line(row)),
+            Sort::Path => added.sort_by_key(|&row| {
+                (
+                    self.path_ranks[rows.paths.ids()[row.index()].index()],
+                    rows.line(row),
+                )
+            }),
+        }
+    }
+}

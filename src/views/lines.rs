@@ -1,0 +1,221 @@
+//! Draws the items of the Lines view.
+
+use std::ops::Range;
+
+use super::code::{self, Emphases};
+use super::layout::{Entry, Folds, Layout, Part};
+use crate::model::{Access, HitId, Label, Listing, RowId};
+use crate::protocol::{Emphasis, GroupItem, Item, LineItem, Progress, Span, Tick};
+use crate::query::edit::term;
+use crate::query::{Column, Filter};
+use crate::review::changed_words;
+use crate::syntax::{Language, colour};
+
+pub struct Lines<'a> {
+    pub listing: &'a Listing,
+    pub parts: &'a [Part],
+    pub layout: &'a Layout,
+    pub folds: &'a Folds,
+    pub filter: &'a Filter,
+    /// The hits that pass the filter.
+    pub hits: &'a [HitId],
+}
+
+impl Lines<'_> {
+    pub fn item(
+        &self,
+        index: u32,
+        width: usize,
+        is_outdated: &dyn Fn(RowId) -> bool,
+    ) -> Option<Item> {
+        Some(match self.layout.entry(index)? {
+            Entry::Group(group) => Item::Group(self.group(group)),
+            Entry::Row(row) => {
+                let above = index
+                    .checked_sub(1)
+                    .and_then(|above| self.layout.entry(above));
+                Item::Line(LineItem {
+                    is_outdated: is_outdated(row),
+                    ..self.line(row, above, width)
+                })
+            }
+        })
+    }
+
+    fn group(&self, index: u32) -> GroupItem {
+        let named = |index| {
+            let group = self.layout.group(index);
+            match group.field {
+                Some(field) => {
+                    let name = Column::new(self.listing, field).name(group.key).to_owned();
+                    (Some(term(field, &name)), name)
+                }
+                None => (None, self.parts[group.key.index()].title.clone()),
+            }
+        };
+        let (group, (own_term, name)) = (self.layout.group(index), named(index));
+        let terms: Vec<_> = own_term
+            .into_iter()
+            .chain(group.parent.and_then(|parent| named(parent).0))
+            .collect();
+        GroupItem {
+            depth: group.depth,
+            field: group.field,
+            name,
+            terms: terms.join(" "),
+            is_open: self.layout.is_open(index, self.folds),
+            progress: Progress::of(
+                self.layout
+                    .matches_of(index)
+                    .iter()
+                    .map(|&row| self.listing.marks.get(row)),
+            ),
+        }
+    }
+
+    fn line(&self, id: RowId, above: Option<Entry>, width: usize) -> LineItem {
+        let Listing {
+            rows,
+            hits,
+            marks,
+            changes,
+            ..
+        } = self.listing;
+        let row = rows.get(id);
+        let passing = hits
+            .entries(id)
+            .filter(|hit| self.hits.binary_search(hit).is_ok());
+        let notable = passing
+            .min_by_key(|&hit| (hits.access(hit).is_none(), hits.access(hit)))
+            .map(|hit| hits.get(hit));
+        let emphases = emphases(self.listing, self.filter, id);
+        let found = emphases
+            .iter()
+            .find(|(_, emphasis)| *emphasis == Emphasis::Found)
+            .map(|(span, _)| span.clone());
+        // Indentation tells something only beside the neighbouring lines.
+        let has_context = rows.match_count() < rows.len();
+        let indent = if has_context {
+            0
+        } else {
+            row.text.len() - row.text.trim_start().len()
+        };
+        let focus = found.or_else(|| notable.as_ref().map(|hit| hit.span.clone()));
+        let after_gap = match above {
+            Some(Entry::Row(above)) => rows
+                .line(above)
+                .zip(row.line)
+                .is_some_and(|(above, line)| line.abs_diff(above) > 1),
+            _ => false,
+        };
+        LineItem {
+            path: row.path.map(str::to_owned),
+            line: row.line,
+            role: row.role,
+            scope: row.scope.map(str::to_owned),
+            tag: row.tag.map(str::to_owned),
+            code: coloured(
+                self.listing,
+                id,
+                row.text,
+                code::around(row.text, indent, focus, width),
+                &emphases,
+            ),
+            access: notable.as_ref().and_then(|hit| hit.label.access),
+            reason: notable.and_then(|hit| reason(hit.label)),
+            mark: marks.get(id),
+            note: marks
+                .note(id)
+                .map(|note| note.chars().take(width).collect()),
+            change: changes.as_ref().map(|changes| changes.kinds[id.index()]),
+            after_gap,
+            is_outdated: false,
+        }
+    }
+
+    /// The most notable access and mark in each of up to `TICKS` equal parts of the view.
+    pub fn overview(&self) -> Vec<Tick> {
+        const TICKS: u32 = 240;
+        let Listing { hits, marks, .. } = self.listing;
+        let (total, count) = (u64::from(self.layout.len()), self.layout.len().min(TICKS));
+        let start = |tick: u32| (total * u64::from(tick) / u64::from(count)) as u32;
+        let tick = |at: u32| {
+            let mut tick = Tick::default();
+            for index in start(at)..start(at + 1) {
+                if let Some(Entry::Row(row)) = self.layout.entry(index) {
+                    tick.mark = tick.mark.max(marks.get(row));
+                    for access in hits.entries(row).filter_map(|hit| hits.access(hit)) {
+                        tick.access = Some(tick.access.map_or(access, |other| other.min(access)));
+                    }
+                }
+            }
+            tick
+        };
+        (0..count).map(tick).collect()
+    }
+}
+
+/// What stands out in a row: the symbol, the filter's words, and the words that changed.
+pub fn emphases(listing: &Listing, filter: &Filter, row: RowId) -> Emphases {
+    /// More than a screen can show, however the line is clipped.
+    const ENOUGH: usize = 2000;
+    let text = listing.rows.text(row);
+    let mut emphases: Emphases = listing
+        .hits
+        .of(row)
+        .take(ENOUGH)
+        .map(|hit| (hit.span, Emphasis::Symbol))
+        .collect();
+    emphases.extend(
+        filter
+            .highlights(text)
+            .take(ENOUGH)
+            .map(|span| (span, Emphasis::Found)),
+    );
+    if let Some(before) = listing
+        .changes
+        .as_ref()
+        .and_then(|changes| changes.before.get(&row))
+    {
+        emphases.extend(
+            changed_words(before, text)
+                .into_iter()
+                .map(|edit| (edit.after, Emphasis::Changed)),
+        );
+    }
+    emphases
+}
+
+/// The spans of `text[shown]`, where `text` is the row's own or an earlier form of it.
+pub fn coloured(
+    listing: &Listing,
+    row: RowId,
+    text: &str,
+    shown: Range<usize>,
+    emphases: &Emphases,
+) -> Vec<Span> {
+    let language = if listing.provenance.is_prose {
+        Language::Text
+    } else {
+        Language::of_path(listing.rows.paths.get(row.index()))
+    };
+    code::spans(
+        text,
+        shown.clone(),
+        &colour(&text[..shown.end], language, None),
+        emphases,
+    )
+}
+
+/// Why a hit has an access that its line does not show.
+pub fn reason(label: Label) -> Option<String> {
+    let done = match label.access? {
+        Access::Write => "written",
+        Access::Modify => "modified",
+        Access::Address => "address taken",
+        Access::Call => "called",
+        Access::Declare => "declared",
+        Access::Read | Access::Unknown => return None,
+    };
+    Some(format!("{done} by {}", label.through?))
+}

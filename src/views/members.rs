@@ -1,0 +1,135 @@
+//! The Members view: a matrix of member path against function.
+
+use std::ops::Range;
+
+use super::buckets::{Buckets, tally};
+use super::units::Units;
+use crate::model::{Access, HitId, Listing, NameId};
+use crate::protocol::{MatrixHead, MemberItem, Sort};
+use crate::query::edit::term;
+use crate::query::{Column, Field};
+
+pub struct Matrix {
+    members: Buckets,
+    /// The unit of each column.
+    columns: Vec<usize>,
+    /// The column of each unit.
+    column_of: Vec<u32>,
+    /// For each member, the set of accesses that the whole listing makes of it, as bits.
+    accesses: Vec<u8>,
+}
+
+impl Matrix {
+    pub fn new(listing: &Listing, units: &Units, hits: &[HitId], sort: Sort) -> Self {
+        let column = Column::new(listing, Field::Member);
+        let keys = column.keys(hits);
+        let mut members = Buckets::new(
+            listing,
+            hits,
+            keys.iter().map(|key| key.index()),
+            column.names().id_count(),
+        );
+        members.sort(listing, sort, |key| column.name(NameId(key as u32)));
+        let columns: Vec<_> = units
+            .buckets(listing, hits, sort)
+            .groups
+            .iter()
+            .map(|unit| unit.key)
+            .collect();
+        let mut column_of = vec![0; units.count()];
+        for (column, &unit) in (0..).zip(&columns) {
+            column_of[unit] = column;
+        }
+        Self {
+            members,
+            columns,
+            column_of,
+            accesses: accesses_by_member(listing),
+        }
+    }
+
+    pub fn len(&self) -> u32 {
+        self.members.groups.len() as u32
+    }
+
+    /// The columns wanted, moved left as far as is needed for them to exist.
+    pub fn clamp(&self, wanted: Range<u32>) -> Range<u32> {
+        let total = self.columns.len() as u32;
+        let width = (wanted.len() as u32).min(total);
+        let first = wanted.start.min(total - width);
+        first..first + width
+    }
+
+    pub fn head(&self, listing: &Listing, units: &Units, columns: Range<u32>) -> MatrixHead {
+        MatrixHead {
+            total: self.columns.len() as u32,
+            first: columns.start,
+            columns: columns
+                .map(|column| units.describe(listing, self.columns[column as usize]))
+                .collect(),
+        }
+    }
+
+    pub fn item(
+        &self,
+        listing: &Listing,
+        units: &Units,
+        index: u32,
+        columns: Range<u32>,
+    ) -> MemberItem {
+        let bucket = &self.members.groups[index as usize];
+        let hits = self.members.hits(bucket);
+        let mut cells = vec![Vec::new(); columns.len()];
+        for &hit in hits {
+            let column = self.column_of[units.of_hit(listing, hit)];
+            if columns.contains(&column) {
+                cells[(column - columns.start) as usize].push(hit);
+            }
+        }
+        let name = listing
+            .hits
+            .members
+            .names()
+            .get(NameId(bucket.key as u32))
+            .unwrap_or_default();
+        let made = self.accesses[bucket.key];
+        let only = match made {
+            _ if name.is_empty() || made == 0 => None,
+            _ if made == bit(Access::Read) => Some(Access::Read),
+            _ if made & !(bit(Access::Write) | bit(Access::Modify)) == 0 => Some(Access::Write),
+            _ => None,
+        };
+        MemberItem {
+            name: name.to_owned(),
+            terms: term(Field::Member, name),
+            tally: tally(listing, hits),
+            only,
+            cells: cells.iter().map(|hits| tally(listing, hits)).collect(),
+        }
+    }
+}
+
+fn bit(access: Access) -> u8 {
+    1 << access as u8
+}
+
+/// What is done to `a.b` is done to part of `a`, and what is done to `a` may reach `a.b`.
+fn accesses_by_member(Listing { hits, .. }: &Listing) -> Vec<u8> {
+    let names = hits.members.names();
+    let mut own = vec![0; names.id_count()];
+    for (hit, member) in (0..).map(HitId).zip(hits.members.ids()) {
+        own[member.index()] |= hits.access(hit).map_or(0, bit);
+    }
+    let mut all = own.clone();
+    for (member, name) in names.iter().enumerate() {
+        let name = name.unwrap_or_default();
+        for outer in name
+            .match_indices('.')
+            .filter_map(|(dot, _)| names.find(&name[..dot]))
+        {
+            all[outer.index()] |= own[member];
+            all[member] |= own[outer.index()];
+        }
+    }
+    all
+}

@@ -1,0 +1,176 @@
+//! Divides a listing into the units that the Functions, Members and Calls views count by.
+//!
+//! Where no function is known, files stand in; in a single file, stretches of nearby lines do.
+
+use std::collections::HashMap;
+
+use super::buckets::Buckets;
+use crate::model::{Access, HitId, Listing, RowId};
+use crate::protocol::{Across, Sort, Unit};
+use crate::query::Field;
+use crate::query::edit::term;
+
+/// More lines than this between two rows start a new stretch.
+const STRETCH_GAP: u32 = 60;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Kind {
+    Function,
+    File,
+    Stretch,
+}
+
+pub struct Units {
+    kind: Kind,
+    has_many_paths: bool,
+    of_row: Vec<u32>,
+    units: Vec<Extent>,
+}
+
+struct Extent {
+    first_row: RowId,
+    lines: Option<(u32, u32)>,
+}
+
+impl Units {
+    pub fn new(listing: &Listing, across: Across) -> Self {
+        let rows = &listing.rows;
+        let (paths, scopes) = (rows.paths.ids(), rows.scopes.ids());
+        let has_many_paths = paths.iter().any(|&path| path != paths[0]);
+        let lines_rise = || {
+            rows.ids().all(|row| rows.line(row).is_some())
+                && rows.ids().map(|row| rows.line(row)).is_sorted()
+        };
+        let kind = match across {
+            Across::Function if rows.scopes.names().has_any() => Kind::Function,
+            Across::Function if !has_many_paths && lines_rise() => Kind::Stretch,
+            _ => Kind::File,
+        };
+        let mut units: Vec<Extent> = Vec::new();
+        let mut known: HashMap<_, _, foldhash::fast::RandomState> = HashMap::default();
+        let (mut current, mut stretch) = (None, 0);
+        let mut of_row = Vec::with_capacity(listing.hits.labelled_rows());
+        for row in rows.ids().take(listing.hits.labelled_rows()) {
+            let within_file = match kind {
+                Kind::Function => scopes[row.index()].0,
+                Kind::File => 0,
+                Kind::Stretch => {
+                    stretch += u32::from(starts_stretch(listing, row));
+                    stretch
+                }
+            };
+            let identity = (paths[row.index()], within_file);
+            let unit = match current {
+                Some((same, unit)) if same == identity => unit,
+                _ => *known.entry(identity).or_insert_with(|| {
+                    units.push(Extent {
+                        first_row: row,
+                        lines: None,
+                    });
+                    units.len() as u32 - 1
+                }),
+            };
+            current = Some((identity, unit));
+            of_row.push(unit);
+            if let Some(line) = rows.line(row) {
+                let (first, last) = units[unit as usize].lines.get_or_insert((line, line));
+                (*first, *last) = (line.min(*first), line.max(*last));
+            }
+        }
+        Self {
+            kind,
+            has_many_paths,
+            of_row,
+            units,
+        }
+    }
+
+    pub fn plural(&self) -> &'static str {
+        match self.kind {
+            Kind::Function => "functions",
+            Kind::File => "files",
+            Kind::Stretch => "stretches",
+        }
+    }
+
+    pub fn count(&self) -> usize {
+        self.units.len()
+    }
+
+    pub fn of_hit(&self, listing: &Listing, hit: HitId) -> usize {
+        self.of_row[listing.hits.row(hit).index()] as usize
+    }
+
+    pub fn lines(&self, unit: usize) -> Option<(u32, u32)> {
+        self.units[unit].lines
+    }
+
+    pub fn buckets(&self, listing: &Listing, hits: &[HitId], sort: Sort) -> Buckets {
+        let mut buckets = Buckets::new(
+            listing,
+            hits,
+            hits.iter().map(|&hit| self.of_hit(listing, hit)),
+            self.count(),
+        );
+        buckets.sort(listing, sort, |unit| {
+            (
+                listing.rows.get(self.units[unit].first_row).path,
+                self.lines(unit),
+            )
+        });
+        buckets
+    }
+
+    pub fn describe(&self, listing: &Listing, unit: usize) -> Unit {
+        let row = listing.rows.get(self.units[unit].first_row);
+        let path_term = || term(Field::Path, row.path.unwrap_or_default());
+        let (name, terms) = match self.kind {
+            Kind::Function => {
+                let name = row
+                    .scope
+                    .map_or("(no function)".to_owned(), |scope| format!("{scope}()"));
+                let terms = term(Field::Func, row.scope.unwrap_or_default());
+                (
+                    name,
+                    if self.has_many_paths {
+                        format!("{terms} {}", path_term())
+                    } else {
+                        terms
+                    },
+                )
+            }
+            Kind::File => {
+                let name = row.path.and_then(|path| path.rsplit(['/', '\\']).next());
+                (name.unwrap_or("(no file)").to_owned(), path_term())
+            }
+            Kind::Stretch => match self.lines(unit).unwrap_or_default() {
+                (first, last) if first == last => {
+                    (format!("line {first}"), format!("line:{first}"))
+                }
+                (first, last) => (
+                    format!("lines {first}–{last}"),
+                    format!("line:{first}-{last}"),
+                ),
+            },
+        };
+        Unit {
+            name,
+            path: row.path.map(str::to_owned),
+            terms,
+        }
+    }
+}
+
+/// A declaration of the symbol usually opens a function, and a long gap usually ends one.
+fn starts_stretch(Listing { rows, hits, .. }: &Listing, row: RowId) -> bool {
+    let line = |row| rows.line(row).unwrap_or(0);
+    let distance = row
+        .0
+        .checked_sub(1)
+        .map_or(0, |previous| line(row) - line(RowId(previous)));
+    distance > STRETCH_GAP
+        || (distance > 0
+            && hits
+                .entries(row)
+                .any(|hit| hits.access(hit) == Some(Access::Declare)))
+}

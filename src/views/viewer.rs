@@ -1,0 +1,421 @@
+//! Holds the current result, and works out again only as much of it as a change calls for.
+//!
+//! It is handed the listing on every call, and must be told when that has changed.
+
+use std::cell::OnceCell;
+use std::ops::Range;
+use std::rc::Rc;
+
+use super::buckets::{Buckets, row_count};
+use super::calls::Calls;
+use super::cursor::Cursor;
+use super::facets::{self, FacetChoices};
+use super::folders::Folders;
+use super::layout::{Entry, Folds, Layout, Part};
+use super::lines::Lines;
+use super::members::Matrix;
+use super::units::Units;
+use super::{completion, detail, functions};
+use crate::model::{Listing, Role, RowId};
+use crate::protocol::{
+    Completions, Detail, Gesture, Grouping, Item, Lens, Motion, Page, Summary, Tab,
+};
+use crate::query::edit::Draft;
+use crate::query::{Field, Filter, QueryError, Sifted};
+
+#[derive(Default)]
+pub struct Viewer {
+    lens: Lens,
+    /// The last filter that was good, and its text.
+    filter: (Filter, String),
+    error: Option<QueryError>,
+    parts: Vec<Part>,
+    folders: OnceCell<Folders>,
+    units: OnceCell<Units>,
+    sifted: Option<Sifted>,
+    table: Option<Table>,
+    /// The last summary, while only marks have changed since.
+    summary: Option<Summary>,
+    folds: Folds,
+    facet_choices: FacetChoices,
+    cursor: Cursor,
+    /// The row that the cursor returns to once the table is made anew.
+    sought: Option<RowId>,
+    /// The next table is another result, and not just a longer one.
+    starts_over: bool,
+    columns: Range<u32>,
+}
+
+enum Table {
+    Lines(Layout),
+    Functions(Buckets),
+    Members(Matrix),
+    Calls(Calls),
+}
+
+impl Viewer {
+    pub fn lens(&self) -> &Lens {
+        &self.lens
+    }
+
+    pub fn filter_text(&self) -> &str {
+        &self.filter.1
+    }
+
+    pub fn show(&mut self, lens: Lens, row: Option<RowId>) {
+        let is_other_listing =
+            (&lens.listings, &lens.against) != (&self.lens.listings, &self.lens.against);
+        if is_other_listing {
+            (self.filter, self.facet_choices) = Default::default();
+        }
+        if is_other_listing || lens.grouping != self.lens.grouping {
+            // The point of shapes is to see the patterns before the rows.
+            self.folds = Folds::all(lens.grouping == Grouping::Shape);
+        }
+        if lens.across != self.lens.across {
+            self.units.take();
+        }
+        match Filter::new(&lens.filter) {
+            Ok(filter) => {
+                (self.filter, self.error, self.sifted) = ((filter, lens.filter.clone()), None, None)
+            }
+            Err(error) => self.error = Some(error),
+        }
+        (self.table, self.summary, self.sought, self.starts_over) = (None, None, row, true);
+        self.lens = lens;
+    }
+
+    /// The listing has other rows or labels now.
+    pub fn listing_changed(&mut self, parts: Vec<Part>) {
+        self.sought = self.cursor_row().or(self.sought);
+        (
+            self.folders,
+            self.units,
+            self.sifted,
+            self.table,
+            self.summary,
+        ) = Default::default();
+        self.parts = parts;
+    }
+
+    pub fn is_fresh(&self) -> bool {
+        self.table.is_some()
+    }
+
+    /// Brings the result up to date. Everything below reads that result.
+    pub fn refresh(&mut self, listing: &Listing) {
+        if self.table.is_some() {
+            return;
+        }
+        let hits = &self
+            .sifted
+            .get_or_insert_with(|| self.filter.0.sift(listing))
+            .hits;
+        let (sort, units) = (self.lens.effective_sort(), || {
+            self.units
+                .get_or_init(|| Units::new(listing, self.lens.across))
+        });
+        self.table = Some(match self.lens.tab {
+            Tab::Lines => {
+                let mut layout = Layout::new(listing, &self.parts, hits, self.lens.grouping, sort);
+                layout.unfold(listing, &self.folds);
+                Table::Lines(layout)
+            }
+            Tab::Functions => Table::Functions(units().buckets(listing, hits, sort)),
+            Tab::Members => Table::Members(Matrix::new(listing, units(), hits, sort)),
+            Tab::Calls => Table::Calls(Calls::new(listing, units(), hits, sort)),
+        });
+        let found = self
+            .sought
+            .zip(self.layout())
+            .and_then(|(row, layout)| layout.position(Entry::Row(row)));
+        let starts_over = std::mem::take(&mut self.starts_over);
+        let was_placed = self.cursor.at.is_some() && !starts_over;
+        self.cursor
+            .place(found.or(self.cursor.at.filter(|&at| was_placed && at < self.len())));
+        if starts_over {
+            self.cursor.scroll_to(0);
+        }
+        if found.is_some() && !was_placed {
+            self.cursor.reveal();
+        }
+    }
+
+    fn len(&self) -> u32 {
+        match &self.table {
+            None => 0,
+            Some(Table::Lines(layout)) => layout.len(),
+            Some(Table::Functions(buckets)) => buckets.groups.len() as u32,
+            Some(Table::Members(matrix)) => matrix.len(),
+            Some(Table::Calls(calls)) => calls.len(),
+        }
+    }
+
+    fn layout(&self) -> Option<&Layout> {
+        match &self.table {
+            Some(Table::Lines(layout)) => Some(layout),
+            _ => None,
+        }
+    }
+
+    fn lines<'a>(&'a self, listing: &'a Listing) -> Option<Lines<'a>> {
+        let (layout, hits) = (self.layout()?, &self.sifted.as_ref()?.hits);
+        Some(Lines {
+            listing,
+            parts: &self.parts,
+            layout,
+            folds: &self.folds,
+            filter: &self.filter.0,
+            hits,
+        })
+    }
+
+    fn row_at(&self, index: u32) -> Option<RowId> {
+        match self.layout()?.entry(index)? {
+            Entry::Row(row) => Some(row),
+            Entry::Group(_) => None,
+        }
+    }
+
+    fn cursor_row(&self) -> Option<RowId> {
+        self.row_at(self.cursor.at?)
+    }
+
+    /// `is_outdated` tells the rows whose text the tree no longer has.
+    pub fn page(&self, listing: &Listing, is_outdated: &dyn Fn(RowId) -> bool) -> Page {
+        let window = self.cursor.viewport.window(self.len());
+        let item = |index: u32| match self.table.as_ref()? {
+            Table::Lines(_) => {
+                self.lines(listing)?
+                    .item(index, self.cursor.viewport.width as usize, is_outdated)
+            }
+            Table::Functions(buckets) => Some(Item::Function(functions::item(
+                listing,
+                self.units.get()?,
+                buckets,
+                &buckets.groups[index as usize],
+            ))),
+            Table::Members(matrix) => Some(Item::Member(matrix.item(
+                listing,
+                self.units.get()?,
+                index,
+                matrix.clamp(self.columns.clone()),
+            ))),
+            Table::Calls(calls) => Some(Item::Call(calls.item(listing, self.units.get()?, index))),
+        };
+        let matrix = match (&self.table, self.units.get()) {
+            (Some(Table::Members(matrix)), Some(units)) => {
+                matrix.head(listing, units, matrix.clamp(self.columns.clone()))
+            }
+            _ => Default::default(),
+        };
+        Page {
+            tab: self.lens.tab,
+            total: self.len(),
+            first: window.start,
+            items: window.filter_map(item).map(Rc::new).collect(),
+            top: self.cursor.viewport.top,
+            cursor: self.cursor.at,
+            selected: self.cursor.selection(),
+            scroll: self.cursor.order,
+            matrix,
+        }
+    }
+
+    pub fn summary(&mut self, listing: &Listing) -> Summary {
+        let Some(sifted) = &self.sifted else {
+            return Summary::default();
+        };
+        let (draft, folders) = (
+            Draft::new(&self.filter.1),
+            self.folders.get_or_init(|| Folders::new(listing)),
+        );
+        let earlier = self.summary.take();
+        let facet = |field| match &earlier {
+            Some(earlier) if field != Field::Mark => earlier
+                .facets
+                .iter()
+                .find(|facet| facet.field == field)
+                .cloned(),
+            _ => facets::facet(listing, folders, sifted, &draft, &self.facet_choices, field)
+                .map(Rc::new),
+        };
+        let picture = match (&self.table, self.units.get()) {
+            (Some(Table::Calls(calls)), Some(units)) => calls.picture(listing, units),
+            _ => Default::default(),
+        };
+        let unlabelled = listing.rows.ids().skip(listing.hits.labelled_rows());
+        let summary = Summary {
+            shown: row_count(listing, &sifted.hits),
+            total: (listing.rows.match_count()
+                - unlabelled
+                    .filter(|&row| listing.rows.role(row) == Role::Match)
+                    .count()) as u32,
+            error: self.error.clone(),
+            facets: facets::FIELDS.into_iter().filter_map(facet).collect(),
+            overview: self
+                .lines(listing)
+                .map(|lines| lines.overview())
+                .unwrap_or_default()
+                .into(),
+            units: self
+                .units
+                .get()
+                .map(Units::plural)
+                .unwrap_or_default()
+                .to_owned(),
+            picture: Rc::new(picture),
+            has_paths: listing.rows.paths.names().has_any(),
+            has_scopes: listing.rows.scopes.names().has_any(),
+            ..Summary::default()
+        };
+        self.summary.insert(summary).clone()
+    }
+
+    pub fn detail(&self, listing: &Listing) -> Option<Detail> {
+        Some(detail::detail(listing, &self.filter.0, self.cursor_row()?))
+    }
+
+    pub fn complete(listing: &Listing, text: &str, caret: usize) -> Completions {
+        completion::complete_filter(listing, text, caret).unwrap_or_default()
+    }
+
+    /// The rows that pass the filter, with their context, in the order of the Lines view.
+    pub fn shown_rows(&self, listing: &Listing) -> Vec<RowId> {
+        self.layout().map_or_else(
+            || self.filter.0.select(listing).rows,
+            |layout| layout.all_rows(listing),
+        )
+    }
+
+    pub fn selected_rows(&self, listing: &Listing) -> Vec<RowId> {
+        self.layout()
+            .map(|layout| layout.rows_in(listing, self.cursor.selection(), &self.folds))
+            .unwrap_or_default()
+    }
+
+    /// Returns whether the summary has changed, besides the page.
+    pub fn act(&mut self, listing: &Listing, gesture: Gesture) -> bool {
+        let changes_summary = !gesture.is_light();
+        let length = self.len();
+        match gesture {
+            Gesture::Scroll(viewport) => self.cursor.follow(viewport),
+            Gesture::Columns(columns) => self.columns = columns,
+            Gesture::Move { motion, extend } => self.move_cursor(listing, motion, extend),
+            Gesture::SelectAll => self.cursor.select_all(length),
+            Gesture::Deselect => {
+                self.sought = None;
+                self.cursor.place(None);
+            }
+            Gesture::Fold(open) => self.fold(listing, open),
+            Gesture::FoldAll(closed) => {
+                self.folds = Folds::all(closed);
+                (self.sought, self.table, self.starts_over) = (self.cursor_row(), None, true);
+            }
+            Gesture::MoreValues(field) => {
+                self.facet_choices.show_more(field);
+                self.summary = None;
+            }
+            Gesture::ToggleFolder(folder) => {
+                self.facet_choices.folders.toggle(folder);
+                self.summary = None;
+            }
+        }
+        changes_summary
+    }
+
+    fn move_cursor(&mut self, listing: &Listing, motion: Motion, extend: bool) {
+        let (at, page) = (self.cursor.at, self.cursor.viewport.rows.max(2) as i32 - 1);
+        let first = || {
+            self.next_to_mark(listing, self.cursor.viewport.top)
+                .or(Some(0))
+        };
+        let target = match motion {
+            Motion::To(index) => Some(index),
+            Motion::By(rows) => at.map(|at| at.saturating_add_signed(rows)).or_else(first),
+            Motion::Pages(pages) => Some(at.unwrap_or(0).saturating_add_signed(pages * page)),
+            Motion::Enter => at.or_else(first),
+            Motion::NextUnreviewed => self.next_unreviewed(listing),
+        };
+        if let Some((target, last)) = target.zip(self.len().checked_sub(1)) {
+            self.sought = None;
+            self.cursor.move_to(target.min(last), extend);
+        }
+    }
+
+    pub fn go_to(&mut self, row: RowId) {
+        if let Some(index) = self
+            .layout()
+            .and_then(|layout| layout.position(Entry::Row(row)))
+        {
+            self.cursor.move_to(index, false);
+        }
+    }
+
+    /// Moves past what was just marked.
+    pub fn move_on(&mut self, listing: &Listing) {
+        let (Some(layout), Some(last)) = (self.layout(), self.cursor.selection().last()) else {
+            return;
+        };
+        let next = match layout.entry(last) {
+            Some(Entry::Group(group)) => (last + 1..layout.len()).find(|&index| {
+                matches!(layout.entry(index), Some(Entry::Group(other)) if layout.group(other).depth <= layout.group(group).depth)
+            }),
+            _ => self.next_to_mark(listing, last + 1),
+        };
+        self.cursor.move_to(next.unwrap_or(last), false);
+    }
+
+    /// The first match row or closed group from `from` on.
+    fn next_to_mark(&self, listing: &Listing, from: u32) -> Option<u32> {
+        let layout = self.layout()?;
+        (from..layout.len()).find(|&index| match layout.entry(index) {
+            Some(Entry::Row(row)) => listing.rows.role(row) == Role::Match,
+            Some(Entry::Group(group)) => !layout.is_open(group, &self.folds),
+            None => false,
+        })
+    }
+
+    /// Wraps around, and stops at a closed group that hides such a row.
+    fn next_unreviewed(&self, listing: &Listing) -> Option<u32> {
+        let (layout, from) = (self.layout()?, self.cursor.at.map_or(0, |at| at + 1));
+        let is_due = |&row: &RowId| {
+            listing.rows.role(row) == Role::Match && !listing.marks.get(row).is_reviewed()
+        };
+        (from..layout.len())
+            .chain(0..from)
+            .find(|&index| match layout.entry(index) {
+                Some(Entry::Row(row)) => is_due(&row),
+                Some(Entry::Group(group)) => {
+                    !layout.is_open(group, &self.folds)
+                        && layout.matches_of(group).iter().any(is_due)
+                }
+                None => false,
+            })
+    }
+
+    /// Closing a row, or a group that is closed already, closes the group that holds it.
+    fn fold(&mut self, listing: &Listing, open: Option<bool>) {
+        let (Some(Table::Lines(layout)), Some(at)) = (&mut self.table, self.cursor.at) else {
+            return;
+        };
+        let group = match layout.entry(at) {
+            Some(Entry::Group(group))
+                if open != Some(false) || layout.is_open(group, &self.folds) =>
+            {
+                Some(group)
+            }
+            _ if open == Some(false) => layout.holder(at),
+            _ => None,
+        };
+        let Some(group) = group else { return };
+        layout.set_open(
+            group,
+            open.unwrap_or(!layout.is_open(group, &self.folds)),
+            &mut self.folds,
+        );
+        layout.unfold(listing, &self.folds);
+        self.cursor
+            .move_to(layout.position(Entry::Group(group)).unwrap_or(0), false);
+    }
+}
