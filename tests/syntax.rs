@@ -1,5 +1,7 @@
 //! The labels that lines and files get. Each case shows its source beside what is said of it.
 
+#![cfg(not(target_arch = "wasm32"))]
+
 mod syntax {
     mod checks;
     mod files;

@@ -47,7 +47,7 @@ fn build(glue: &str, seeds: &[(&str, &[u8])]) -> Result<Site> {
         ("worker.js", b""),
         ("worker_bg.wasm", b"worker"),
     ]);
-    let statics = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../static");
+    let statics = Path::new(env!("CARGO_MANIFEST_DIR")).join("static");
     let left_out = package(&statics, folder(seeds).path(), stage.path())?;
     Ok(Site { stage, left_out })
 }

@@ -1,18 +1,20 @@
 //! Turns what Trunk built into the two things that are shipped: a site that works offline, and
 //! `refsift.html`, the whole app in one file. `docs/offline.md` describes both.
+//! Trunk runs this as its post-build hook.
 
 mod asset;
 mod inputs;
 mod page;
-#[cfg(test)]
+#[cfg(all(test, not(target_arch = "wasm32")))]
 mod tests;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use asset::{Asset, short_hash};
 use inputs::Seed;
 use page::Page;
 use serde_json::{Value, json};
-use std::{fs, path::Path};
+use std::path::{Path, PathBuf};
+use std::{env, fs};
 
 /// A seed of this size or more is cached only once it is opened.
 const LARGE_SEED: usize = 1_000_000;
@@ -28,8 +30,24 @@ struct App {
     seeds: Vec<Seed>,
 }
 
+fn main() -> Result<()> {
+    let source = trunk_folder("TRUNK_SOURCE_DIR")?;
+    let stage = trunk_folder("TRUNK_STAGING_DIR")?;
+    let seeds = source.join(env::var_os("REFSIFT_SEEDS").unwrap_or("seeds".into()));
+    for name in package(&source.join("static"), &seeds, &stage)? {
+        eprintln!("note: the seed {name} is on the site, but too large for refsift.html");
+    }
+    Ok(())
+}
+
+fn trunk_folder(variable: &str) -> Result<PathBuf> {
+    let path = env::var_os(variable);
+    path.map(PathBuf::from)
+        .with_context(|| format!("{variable} is not set; run `trunk build`"))
+}
+
 /// Rewrites `stage` in place, and returns the names of the seeds that the single file leaves out.
-pub fn package(statics: &Path, seeds: &Path, stage: &Path) -> Result<Vec<String>> {
+fn package(statics: &Path, seeds: &Path, stage: &Path) -> Result<Vec<String>> {
     let wasm = |name| -> Result<Asset> {
         let bytes = inputs::take(&stage.join(format!("{name}_bg.wasm")), inputs::bytes)?;
         Ok(Asset::hashed(name, "wasm", bytes))
