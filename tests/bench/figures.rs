@@ -1,0 +1,152 @@
+//! Keeps every measurement, and prints medians as Markdown tables.
+
+/// Samples by row and column, in the order that they were first taken.
+#[derive(Default)]
+pub struct Figures(Vec<(String, String, Vec<f64>)>);
+
+impl Figures {
+    pub fn add(&mut self, row: &str, column: &str, value: f64) {
+        match (self.0.iter_mut()).find(|cell| cell.0 == row && cell.1 == column) {
+            Some(cell) => cell.2.push(value),
+            None => self.0.push((row.into(), column.into(), vec![value])),
+        }
+    }
+
+    /// Interpolates between ranks: 0.5 is the median and 1 the largest.
+    pub fn quantile(&self, row: &str, column: &str, share: f64) -> Option<f64> {
+        let cell = (self.0.iter()).find(|cell| cell.0 == row && cell.1 == column)?;
+        let mut samples = cell.2.clone();
+        samples.sort_by(f64::total_cmp);
+        let rank = (samples.len() - 1) as f64 * share;
+        let [low, high] = [rank.floor(), rank.ceil()].map(|rank| samples[rank as usize]);
+        Some(low + (high - low) * rank.fract())
+    }
+
+    pub fn median(&self, row: &str, column: &str) -> f64 {
+        self.quantile(row, column, 0.5)
+            .unwrap_or_else(|| panic!("{row} was not measured for {column}"))
+    }
+
+    /// The medians of every row that has one of `columns`. Rows about memory are in bytes.
+    pub fn print(&self, title: &str, columns: &[&str], ratios: &[Ratio]) {
+        let mut head = vec![title];
+        head.extend(columns);
+        head.extend(ratios.iter().map(|ratio| ratio.title));
+        print_head(&head);
+        let mut rows = Vec::new();
+        for (row, column, _) in &self.0 {
+            if columns.contains(&column.as_str()) && !rows.contains(&row) {
+                rows.push(row);
+            }
+        }
+        for row in rows {
+            let median = |column| self.quantile(row, column, 0.5);
+            let unit = if row.contains("emory") {
+                megabytes
+            } else {
+                time
+            };
+            let mut cells = vec![row.clone()];
+            cells.extend(
+                (columns.iter()).map(|column| median(column).map(unit).unwrap_or_default()),
+            );
+            cells.extend(ratios.iter().map(|ratio| {
+                match median(ratio.of)
+                    .zip(median(ratio.to))
+                    .map(|(of, to)| of / to)
+                {
+                    Some(value) if value > ratio.limit => format!("**{value:.1}×, missed**"),
+                    Some(value) => format!("{value:.1}×"),
+                    None => String::new(),
+                }
+            }));
+            print_row(&cells);
+        }
+    }
+}
+
+pub struct Ratio<'a> {
+    pub title: &'a str,
+    pub of: &'a str,
+    pub to: &'a str,
+    pub limit: f64,
+}
+
+pub fn print_head(titles: &[&str]) {
+    println!(
+        "\n| {} |\n|{}",
+        titles.join(" | "),
+        "---|".repeat(titles.len())
+    );
+}
+
+pub fn print_row(cells: &[String]) {
+    let cells: Vec<_> = cells.iter().map(|cell| cell.replace('|', "\\|")).collect();
+    println!("| {} |", cells.join(" | "));
+}
+
+pub fn print_targets_head() {
+    print_head(&[
+        "Work",
+        "refsift",
+        "Peer",
+        "Peer's figure",
+        "Ratio",
+        "Target",
+        "Result",
+    ]);
+}
+
+/// A row of the table of targets.
+pub fn print_target(
+    work: &str,
+    ours: f64,
+    (peer, theirs): (&str, f64),
+    limit: f64,
+    unit: fn(f64) -> String,
+) {
+    let ratio = ours / theirs;
+    print_row(&[
+        work.into(),
+        unit(ours),
+        peer.into(),
+        unit(theirs),
+        format!("{ratio:.2}×"),
+        format!("≤ {limit}×"),
+        verdict(ratio <= limit),
+    ]);
+}
+
+/// The browser reports only tasks of over 50 ms, so 0 stands for none.
+pub fn print_longest_task(work: &str, longest: f64) {
+    let is_met = longest == 0.0;
+    print_row(&[
+        format!("Longest main-thread task: {work}"),
+        if is_met {
+            "≤ 50 ms".into()
+        } else {
+            time(longest)
+        },
+        String::new(),
+        String::new(),
+        String::new(),
+        "≤ 50 ms".into(),
+        verdict(is_met),
+    ]);
+}
+
+fn verdict(is_met: bool) -> String {
+    if is_met { "met" } else { "**missed**" }.into()
+}
+
+pub fn time(milliseconds: f64) -> String {
+    match milliseconds {
+        ..10.0 => format!("{milliseconds:.1} ms"),
+        ..1000.0 => format!("{milliseconds:.0} ms"),
+        _ => format!("{:.2} s", milliseconds / 1000.0),
+    }
+}
+
+pub fn megabytes(bytes: f64) -> String {
+    format!("{:.0} MB", bytes / 1e6)
+}
