@@ -1,5 +1,9 @@
 //! The page's Web Worker, which Trunk builds for the browser.
 
+#[cfg(target_arch = "wasm32")]
+#[global_allocator]
+static ALLOCATOR: refsift::worker::Striding = refsift::worker::Striding;
+
 fn main() {
     #[cfg(target_arch = "wasm32")]
     refsift::worker::run();

@@ -9,14 +9,11 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::Result;
 use super::output::report;
+use crate::engine::input::{Kind, read_review};
 use crate::import::{self, Format, ImportError, Options};
 use crate::label::{chosen_subject, label_all};
 use crate::model::Listing;
-use crate::review::{Review, is_review_file, read_file};
-
-/// Enough to decode the first key of a review file, also from gzip.
-const HEAD_BYTES: u64 = 4096;
-const DECODED_HEAD_BYTES: u64 = 256;
+use crate::review::Review;
 
 #[derive(Args, Default)]
 pub struct InputArgs {
@@ -63,21 +60,18 @@ impl InputArgs {
 
     fn open(&self, path: &Path) -> Result<(Listing, Review)> {
         let (mut reader, size_hint) = reader_of(path)?;
-        let mut head = Vec::new();
-        reader.by_ref().take(HEAD_BYTES).read_to_end(&mut head)?;
-        let mut text = Vec::new();
-        // Whatever is wrong with the head, reading all of the input will say so.
-        let decoded_head = import::decoded(Box::new(Cursor::new(head.clone())));
-        let _ = decoded_head.take(DECODED_HEAD_BYTES).read_to_end(&mut text);
+        let (kind, head) = Kind::of(&mut reader)?;
+        if kind == Kind::Archive {
+            return Err(
+                "This is an archive, not a listing. Search it with: refsift search QUERY ARCHIVE"
+                    .into(),
+            );
+        }
         let reader = Box::new(Cursor::new(head).chain(reader));
 
-        let is_labelled = is_review_file(&text);
+        let is_labelled = kind == Kind::Review;
         let (mut listing, review) = if is_labelled {
-            text.clear();
-            import::decoded(reader)
-                .read_to_end(&mut text)
-                .map_err(ImportError::from)?;
-            read_file(&text)?
+            read_review(reader)?
         } else {
             let format = self.input_format;
             match import::read(reader, Options { format, size_hint }) {

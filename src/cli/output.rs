@@ -8,7 +8,8 @@ use clap::{Args, ColorChoice};
 
 use super::Result;
 use super::input::{InputArgs, name_of};
-use crate::export::{Export, Format, UNKNOWN_PATH, harmless};
+use crate::export::{Export, Format, harmless};
+use crate::import::UNKNOWN_PATH;
 use crate::model::{Listing, Provenance};
 use crate::query::Filter;
 use crate::review::Review;

@@ -110,8 +110,10 @@ impl Engine {
     }
 
     fn export(&mut self, format: Format, rows: &[RowId]) {
+        let review = self.shown.only(&self.listings).map(|opened| &opened.review);
         let export = Export {
             filter: self.viewer.filter_text(),
+            review,
             ..Export::new(format, self.shown.listing(&self.listings), rows)
         };
         let mut bytes = Vec::new();

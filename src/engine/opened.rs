@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::Input;
 use crate::import::Format;
-use crate::model::{Listing, Mark, NameColumn, RowId, Subject};
+use crate::model::{Listing, Mark, NameId, RowId, Subject};
 use crate::protocol::{ListingInfo, Location, Origin, Progress, counted};
 use crate::review::{self, ListingId, Review};
 use crate::tree::{self, Drift, Tree};
@@ -31,6 +31,8 @@ pub struct Opened {
     /// What the user typed for the symbol, and the subject that this took the place of.
     pub chosen: Option<(String, Subject)>,
     pub tie: Tie,
+    /// Counted once it is complete.
+    function_count: usize,
     /// Known once it has to do with storage, since working it out reads every row.
     pub stored_id: Option<ListingId>,
     pub is_newly_marked: bool,
@@ -61,10 +63,31 @@ impl Opened {
             may_lack_marks: false,
             chosen: None,
             tie: Tie::None,
+            function_count: 0,
             stored_id: None,
             is_newly_marked: false,
             has_unwritten_marks: false,
         }
+    }
+
+    pub fn finish(&mut self) {
+        let rows = &self.listing.rows;
+        // Functions of one name in two files are two.
+        let mut functions = Vec::new();
+        if rows.scopes.names().has_any() {
+            let places = rows
+                .paths
+                .ids()
+                .iter()
+                .zip(rows.scopes.ids())
+                .filter(|(_, scope)| **scope > NameId::EMPTY);
+            places.for_each(|place| {
+                functions.extend((functions.last() != Some(&place)).then_some(place))
+            });
+        }
+        functions.sort_unstable();
+        functions.dedup();
+        (self.function_count, self.is_complete) = (functions.len(), true);
     }
 
     pub fn has_review(&self) -> bool {
@@ -107,15 +130,12 @@ impl Opened {
     fn extent(&self) -> String {
         let rows = &self.listing.rows;
         // The unknown and the empty name are always counted.
-        let distinct = |column: &NameColumn, noun| {
-            Some(column.names().id_count() - 2)
-                .filter(|&count| count > 0)
-                .map(|count| counted(count, noun))
-        };
+        let files = rows.paths.names().id_count() - 2;
+        let some = |count: usize, noun| (count > 0).then(|| counted(count, noun));
         let parts = [
             Some(counted(rows.match_count(), "line")),
-            distinct(&rows.scopes, "function"),
-            distinct(&rows.paths, "file"),
+            some(self.function_count, "function"),
+            some(files, "file"),
         ];
         parts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
     }

@@ -229,7 +229,7 @@ impl Engine {
         let Some(index) = self.position(id) else {
             return;
         };
-        self.listings[index].is_complete = true;
+        self.listings[index].finish();
         let key = self.listings[index].key.clone();
         self.save(index);
         self.find_marks(index);

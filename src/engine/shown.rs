@@ -108,13 +108,17 @@ impl Shown {
 
     pub fn listing<'a>(&'a self, listings: &'a [Opened]) -> &'a Listing {
         match self {
-            Self::Nothing => &NOTHING,
-            Self::One(id) => listings
-                .iter()
-                .find(|opened| opened.id == *id)
-                .map_or(&NOTHING, |opened| &opened.listing),
             Self::Made { listing, .. } => listing,
+            _ => self
+                .only(listings)
+                .map_or(&NOTHING, |opened| &opened.listing),
         }
+    }
+
+    pub fn only<'a>(&self, listings: &'a [Opened]) -> Option<&'a Opened> {
+        listings
+            .iter()
+            .find(|opened| matches!(self, Self::One(id) if *id == opened.id))
     }
 
     /// The open listing and the row there that a shown row is.

@@ -35,6 +35,7 @@ mod text;
 
 use std::io::{self, Write};
 
+use crate::import::UNKNOWN_PATH;
 use crate::model::{Change, Listing, RowId, vocabulary};
 use crate::review::Review;
 
@@ -43,8 +44,6 @@ pub use plain::harmless;
 
 /// A part takes a few milliseconds to write.
 const ROWS_IN_A_PART: usize = 4096;
-/// Stands for the path in formats that cannot leave it out.
-pub const UNKNOWN_PATH: &str = "(unknown)";
 
 vocabulary! {
     #[derive(Default)]

@@ -3,6 +3,7 @@
 //! An import and a search build the same [`Listing`]; nothing downstream knows which made it.
 
 mod hits;
+mod line_regex;
 mod listing;
 mod marks;
 mod names;
@@ -10,10 +11,11 @@ mod pattern;
 mod rows;
 
 pub use hits::{Access, Hit, HitId, Hits, Label, Place};
+pub use line_regex::PatternError;
 pub use listing::{Basis, Change, Changes, Listing, Provenance, SkippedLine, Subject};
 pub use marks::{Mark, Marks, Verdict};
 pub use names::{NameColumn, NameId, Names};
-pub use pattern::{Finder, Pattern, PatternError, is_name_byte, wildcard_matches};
+pub use pattern::{Finder, Pattern, is_name_byte, wildcard_matches};
 pub use rows::{MAX_ROWS, MAX_TEXT_BYTES, Role, Row, RowId, Rows};
 
 /// Declares an enum whose variants have the fixed words that filters and exports use.

@@ -6,9 +6,12 @@ use std::fmt;
 use std::ops::Range;
 
 use memchr::memmem;
-use regex::{Regex, RegexBuilder};
+use regex_automata::Input;
+use regex_automata::meta::Regex;
 use serde::{Deserialize, Serialize};
 use wide::u8x16;
+
+use super::line_regex::{PatternError, compile, has_capital};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -34,13 +37,6 @@ impl fmt::Display for Pattern {
             Self::Regex(source) | Self::NameRegex(source) => write!(out, "/{source}/"),
         }
     }
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("/{pattern}/ is not a regular expression: {reason}")]
-pub struct PatternError {
-    pattern: String,
-    reason: String,
 }
 
 #[inline]
@@ -106,10 +102,9 @@ impl Finder {
                 Engine::literal(text, !text.chars().any(char::is_uppercase))?,
                 false,
             ),
-            Pattern::Regex(source) => (
-                Engine::Regex(compile(source, !regex_has_capital(source))?),
-                false,
-            ),
+            Pattern::Regex(source) => {
+                (Engine::Regex(compile(source, !has_capital(source))?), false)
+            }
         };
         Ok(Self { engine, whole_name })
     }
@@ -152,7 +147,7 @@ impl Engine {
         if !name.contains(['*', '?']) {
             return Self::literal(name, any_case);
         }
-        let source = regex::escape(name)
+        let source = regex_syntax::escape(name)
             .replace(r"\*", "[0-9A-Za-z_]*")
             .replace(r"\?", "[0-9A-Za-z_]");
         compile(&format!(r"(?-u:\b){source}(?-u:\b)"), any_case).map(Self::Regex)
@@ -164,7 +159,7 @@ impl Engine {
         } else if text.is_ascii() {
             Self::AnyCase(text.to_ascii_lowercase().into_bytes())
         } else {
-            Self::Regex(compile(&regex::escape(text), true)?)
+            Self::Regex(compile(&regex_syntax::escape(text), true)?)
         })
     }
 
@@ -174,67 +169,21 @@ impl Engine {
         let (offset, length) = match self {
             Self::Exact(finder) => (finder.find(rest)?, finder.needle().len()),
             Self::AnyCase(needle) => (find_any_case(needle, rest)?, needle.len()),
-            Self::Regex(regex) => return find_within_a_line(regex, text, from),
+            Self::Regex(regex) => {
+                return regex
+                    .find(Input::new(text).range(from..))
+                    .map(|found| found.range());
+            }
             Self::EachName(regex) => return find_name(regex, text, from),
         };
         Some(from + offset..from + offset + length)
     }
 }
 
-fn compile(source: &str, any_case: bool) -> Result<Regex, PatternError> {
-    let built = RegexBuilder::new(source)
-        .case_insensitive(any_case)
-        .multi_line(true)
-        .crlf(true)
-        .build();
-    built.map_err(|error| {
-        let message = error.to_string();
-        let reason = message
-            .lines()
-            .last()
-            .unwrap_or_default()
-            .trim_start_matches("error: ");
-        PatternError {
-            pattern: source.to_owned(),
-            reason: reason.to_owned(),
-        }
-    })
-}
-
-/// A capital after a backslash is a class such as `\W`, not a letter.
-fn regex_has_capital(source: &str) -> bool {
-    let mut characters = source.chars();
-    while let Some(character) = characters.next() {
-        if character == '\\' {
-            characters.next();
-        } else if character.is_uppercase() {
-            return true;
-        }
-    }
-    false
-}
-
 #[inline]
 fn stands_alone(text: &str, span: &Range<usize>) -> bool {
     let in_name = |character: char| character == '_' || character.is_alphanumeric();
     !text[..span.start].ends_with(in_name) && !text[span.end..].starts_with(in_name)
-}
-
-fn find_within_a_line(regex: &Regex, text: &str, mut from: usize) -> Option<Range<usize>> {
-    let bytes = text.as_bytes();
-    loop {
-        // The earliest end bounds the scan, where a match of `[^x]*` could run to the last line.
-        let end = regex.shortest_match_at(text, from)?;
-        let line_start = memchr::memrchr(b'\n', &bytes[from..end]).map_or(from, |at| from + at + 1);
-        let line_end = memchr::memchr(b'\n', &bytes[end..]).map_or(text.len(), |at| end + at);
-        if let Some(found) = regex.find_at(&text[..line_end], line_start) {
-            return Some(found.range());
-        }
-        from = line_end + 1;
-        if from > text.len() {
-            return None;
-        }
-    }
 }
 
 fn find_name(regex: &Regex, text: &str, mut from: usize) -> Option<Range<usize>> {

@@ -85,7 +85,9 @@ impl Progress {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Tick {
-    pub access: Option<Access>,
+    /// How many of its rows write or modify.
+    pub writes: u32,
+    /// The most pressing.
     pub mark: Mark,
 }
 

@@ -20,4 +20,4 @@ pub use column::Column;
 pub use context::WithContext;
 pub use filter::{Filter, Selection, Sifted, rows_of};
 pub use grammar::{Dialect, Expr, Field, QueryError, Term, Value, parse};
-pub use values::{NameMatcher, path_matcher};
+pub use values::{NameMatcher, fixed_words, path_matcher};

@@ -11,6 +11,8 @@ pub enum NameMatcher {
     Exact(String),
     Contains(String),
     Wildcard(String),
+    /// A wildcard pattern for a path, which may have the `./` that grep puts first.
+    Path(String),
     Regex(Finder),
 }
 
@@ -20,6 +22,12 @@ impl NameMatcher {
             Self::Exact(wanted) => name == wanted,
             Self::Contains(part) => name.contains(part),
             Self::Wildcard(pattern) => wildcard_matches(pattern, name),
+            Self::Path(pattern) => {
+                wildcard_matches(pattern, name)
+                    || name
+                        .strip_prefix("./")
+                        .is_some_and(|rest| wildcard_matches(pattern, rest))
+            }
             Self::Regex(finder) => finder.occurs_in(name),
         }
     }
@@ -43,7 +51,7 @@ pub fn path_matcher(term: &Term) -> Result<NameMatcher, QueryError> {
             let (after, text) = text
                 .strip_suffix('$')
                 .map_or(("*", text), |rest| ("", rest));
-            NameMatcher::Wildcard(format!("{before}{text}{after}"))
+            NameMatcher::Path(format!("{before}{text}{after}"))
         }
         Value::Bare(text) | Value::Quoted(text) => NameMatcher::Contains(text.clone()),
     })
@@ -74,7 +82,7 @@ pub(super) fn field_matcher(field: Field, term: &Term) -> Result<NameMatcher, Qu
 }
 
 /// All the values of a field that has a closed set of them.
-pub(super) fn fixed_words(field: Field) -> Option<&'static [&'static str]> {
+pub fn fixed_words(field: Field) -> Option<&'static [&'static str]> {
     match field {
         Field::Access => Some(Access::WORDS),
         Field::In => Some(Place::WORDS),

@@ -7,7 +7,6 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use super::effort::Effort;
-use super::heap::grow_ahead;
 use super::lines::LineIndex;
 use super::{File, FileId, Progress, Tree};
 use crate::syntax::{Analyser, Macros, Outline, Sources};
@@ -153,7 +152,6 @@ impl Analyses {
         self.kept_bytes += analysis.size();
         self.kept[id.index()] = Some(analysis.clone());
         self.order.push_back(id);
-        grow_ahead();
     }
 }
 
@@ -187,7 +185,6 @@ impl Tree {
             symbols.add_file(files, id, &analysis.outline);
             effort.analyse(files[id.index()].text.len() / 2);
             analyses.settled += 1;
-            grow_ahead();
         }
         self.is_settled()
     }

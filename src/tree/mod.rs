@@ -46,7 +46,6 @@
 mod analysis;
 mod effort;
 mod files;
-mod heap;
 mod lines;
 mod load;
 mod symbols;

@@ -302,6 +302,9 @@ impl App {
             None => self.send(&Request::Search(query)),
         }
         self.state.search_error = None;
+        self.state
+            .notices
+            .retain(|(_, notice)| matches!(notice, Notice::Problem(_)));
         self.await_engine();
     }
 

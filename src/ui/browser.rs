@@ -2,7 +2,9 @@
 
 use gloo::utils::{body, document, history, window};
 use wasm_bindgen::{JsCast, JsValue};
-use web_sys::{Element, Event, HtmlElement, HtmlInputElement};
+use web_sys::{
+    Element, Event, HtmlElement, HtmlInputElement, ScrollIntoViewOptions, ScrollLogicalPosition,
+};
 
 pub const FILTER: &str = "filter";
 pub const SEARCH: &str = "search";
@@ -33,6 +35,13 @@ pub fn focus(id: &str) -> bool {
 /// Returns whether the element exists.
 pub fn click(id: &str) -> bool {
     element(id).inspect(|element| element.click()).is_some()
+}
+
+/// Scrolls no further than is needed to show an element.
+pub fn reveal(element: &Element) {
+    let options = ScrollIntoViewOptions::new();
+    options.set_block(ScrollLogicalPosition::Nearest);
+    element.scroll_into_view_with_scroll_into_view_options(&options);
 }
 
 /// The nearest element around an event's target that matches a selector.

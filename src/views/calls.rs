@@ -12,6 +12,8 @@ use crate::query::edit::term;
 /// The picture names this many on each side, and draws the rest as one.
 const NODES: usize = 18;
 
+const PASSED: &str = "-callee:\"\"";
+
 pub struct Calls {
     edges: Vec<Edge>,
     callers: Buckets,
@@ -90,7 +92,20 @@ impl Calls {
         for edge in &self.edges {
             callee_counts[edge.callee.index()] += edge.count;
         }
-        let (callers, mut callees) = (Side::new(&caller_counts), Side::new(&callee_counts));
+        let mut callees = Side::new(&callee_counts);
+        // The callers worth naming are those of the callees that are named.
+        let mut relevance: Vec<_> = caller_counts
+            .iter()
+            .map(|&count| u32::from(count > 0))
+            .collect();
+        for edge in self
+            .edges
+            .iter()
+            .filter(|edge| callees.node(edge.callee.index()) < NODES)
+        {
+            relevance[edge.caller] += edge.count;
+        }
+        let callers = Side::new(&relevance);
         // Callees line up with the caller that uses them most, so that few links cross.
         let weights = self.weights(&callers, &callees);
         let main_caller =
@@ -109,7 +124,7 @@ impl Calls {
         CallPicture {
             callers: callers.nodes(&caller_counts, units.plural(), |unit| {
                 let unit = units.describe(listing, unit);
-                (unit.name, unit.terms)
+                (unit.name, format!("{} {PASSED}", unit.terms))
             }),
             callees: callees.nodes(&callee_counts, "callees", |key| {
                 let name = callee_name(listing, key);
@@ -184,7 +199,7 @@ impl Side {
                     "{} other {plural}",
                     crate::protocol::grouped(self.rest.len())
                 ),
-                terms: format!("-callee:\"\" -({})", named.join(" OR ")),
+                terms: format!("{PASSED} -({})", named.join(" OR ")),
                 count: self.rest.iter().map(|&key| counts[key]).sum(),
                 is_rest: true,
             });

@@ -6,7 +6,7 @@ use std::ops::Range;
 use crate::model::{Listing, NameId};
 use crate::protocol::{Completion, Completions, counted, grouped};
 use crate::query::edit::term;
-use crate::query::{Column, Dialect, Field, Filter};
+use crate::query::{Column, Dialect, Field, Filter, fixed_words};
 
 /// The word that ends at the caret.
 pub struct Word<'a> {
@@ -94,8 +94,11 @@ pub fn complete_filter(listing: &Listing, text: &str, caret: usize) -> Option<Co
     let counts = column.count_rows(sifted.ignoring(field));
     let typed = word.typed.trim_start_matches('^');
     let keys = (NameId::EMPTY.0 + 1..counts.len() as u32).map(NameId);
+    let is_vocabulary = fixed_words(field).is_some();
     let mut keys: Vec<_> = keys
-        .filter(|&key| counts[key.index()] > 0 && column.name(key).contains(typed))
+        .filter(|&key| {
+            (is_vocabulary || counts[key.index()] > 0) && column.name(key).contains(typed)
+        })
         .collect();
     keys.sort_by_cached_key(|&key| {
         (

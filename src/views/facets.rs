@@ -9,7 +9,7 @@ use super::folders::{FolderChoices, Folders};
 use crate::model::{Listing, NameId};
 use crate::protocol::{Facet, FacetValue};
 use crate::query::edit::{Draft, term};
-use crate::query::{Column, Field, Sifted};
+use crate::query::{Column, Field, Sifted, fixed_words};
 
 pub const FIELDS: [Field; 10] = [
     Field::Change,
@@ -33,11 +33,7 @@ pub struct FacetChoices {
 
 impl FacetChoices {
     fn limit(&self, field: Field) -> usize {
-        let at_first = if matches!(field, Field::Access | Field::Mark | Field::Path) {
-            8
-        } else {
-            5
-        };
+        let at_first = if field == Field::Path { 8 } else { 5 };
         self.limits.get(&field).copied().unwrap_or(at_first)
     }
 
@@ -92,10 +88,7 @@ pub fn facet(
         return None;
     }
     let listed = keys.len();
-    if !matches!(
-        field,
-        Field::Change | Field::Mark | Field::Access | Field::In
-    ) {
+    if fixed_words(field).is_none() {
         let rank = |key: &NameId| (Reverse(counts[key.index()]), *key);
         if listed > limit {
             keys.select_nth_unstable_by_key(limit, rank);

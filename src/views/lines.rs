@@ -133,9 +133,9 @@ impl Lines<'_> {
         }
     }
 
-    /// The most notable access and mark in each of up to `TICKS` equal parts of the view.
+    /// The writes and marks in each of up to `TICKS` equal parts of the view.
     pub fn overview(&self) -> Vec<Tick> {
-        const TICKS: u32 = 240;
+        const TICKS: u32 = 160;
         let Listing { hits, marks, .. } = self.listing;
         let (total, count) = (u64::from(self.layout.len()), self.layout.len().min(TICKS));
         let start = |tick: u32| (total * u64::from(tick) / u64::from(count)) as u32;
@@ -144,9 +144,9 @@ impl Lines<'_> {
             for index in start(at)..start(at + 1) {
                 if let Some(Entry::Row(row)) = self.layout.entry(index) {
                     tick.mark = tick.mark.max(marks.get(row));
-                    for access in hits.entries(row).filter_map(|hit| hits.access(hit)) {
-                        tick.access = Some(tick.access.map_or(access, |other| other.min(access)));
-                    }
+                    tick.writes += u32::from(hits.entries(row).any(|hit| {
+                        matches!(hits.access(hit), Some(Access::Write | Access::Modify))
+                    }));
                 }
             }
             tick

@@ -6,6 +6,7 @@
 mod blob;
 mod chores;
 mod folder;
+mod heap;
 mod host;
 
 use wasm_bindgen::JsCast;
@@ -13,6 +14,7 @@ use web_sys::MessageEvent;
 
 use crate::protocol::Request;
 use crate::wire;
+pub use heap::Striding;
 use host::{Host, scope};
 
 pub fn run() {

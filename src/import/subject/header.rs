@@ -58,7 +58,7 @@ fn phrase(words: &str) -> Pattern {
             (false, true) if follows_name => format!("{GAP}+"),
             (false, _) => format!("{GAP}*?"),
         };
-        source += &regex::escape(word);
+        source += &regex_syntax::escape(word);
         follows_name = word.bytes().next_back().is_some_and(is_name_byte);
     }
     Pattern::Regex(source + if follows_name { r"(?-u:\b)" } else { "" })

@@ -5,7 +5,6 @@ use std::cmp::Ordering;
 use super::ignores::Ignores;
 use super::intake::Text;
 use super::{LoadError, MAX_TREE_BYTES, SkipReason, Skipped};
-use crate::tree::heap::grow_ahead;
 use crate::tree::{File, Tree};
 
 const MAX_PATH_BYTES: usize = 4096;
@@ -49,7 +48,6 @@ impl Builder {
         }
         self.text_bytes += text.text.len() as u64;
         self.entries.push((path, Ok(text)));
-        grow_ahead();
         Ok(())
     }
 

@@ -13,7 +13,6 @@ pub(super) use plan::{Plan, in_name};
 pub(super) use scan::{Match, Scan};
 
 use super::effort::Effort;
-use super::heap::grow_ahead;
 use super::lines::{end_of_line, line_around};
 use super::{Progress, Tree};
 use crate::model::{Basis, Hit, Listing, MAX_ROWS, MAX_TEXT_BYTES, Role, Row, Subject};
@@ -167,7 +166,6 @@ fn add_rows(
         });
         listing.hits.end_row();
         effort.label(count);
-        grow_ahead();
         done += count;
     }
     Ok(done)

@@ -49,6 +49,11 @@ pub fn Navigator(
             ListOf::Definitions(at.clone()),
         ),
     };
+    // The outline points at the enclosing function, and other lists at the very line.
+    let here = match (inquiry, &function) {
+        (Inquiry::Outline, Some(name)) => Here::Function(name.clone()),
+        _ => Here::Line(at.path.clone(), at.line),
+    };
     let callers = function
         .as_ref()
         .map(|name| Inquiry::Callers(name.clone(), at.path.clone()));
@@ -64,28 +69,57 @@ pub fn Navigator(
             </div>
             <div class="entries">
                 if let Some(title) = &title { <h3>{ title.clone() }</h3> }
-                <Entries key={title.unwrap_or_default()} {of} at={at.clone()} />
+                <>
+                    <Entries key={title.unwrap_or_default()} {of} here={here} />
+                </>
             </div>
         </nav>
+    }
+}
+
+#[derive(Clone, PartialEq)]
+enum Here {
+    Function(String),
+    Line(String, u32),
+}
+
+impl Here {
+    fn is(&self, entry: &ListEntry) -> bool {
+        match self {
+            Self::Function(name) => entry.name == *name && entry.detail != "prototype",
+            Self::Line(path, line) => entry
+                .location
+                .as_ref()
+                .is_some_and(|at| (&at.path, at.line) == (path, *line)),
+        }
     }
 }
 
 #[derive(PartialEq, Properties)]
 struct EntriesProps {
     of: ListOf,
-    at: Location,
+    here: Here,
 }
 
 #[component]
-fn Entries(EntriesProps { of, at }: &EntriesProps) -> Html {
-    let (list, more) = use_list(of, 60);
+fn Entries(EntriesProps { of, here }: &EntriesProps) -> Html {
+    let (list, more) = use_list(
+        of,
+        if matches!(of, ListOf::Outline(_)) {
+            300
+        } else {
+            60
+        },
+    );
+    // Only an entry that can open needs to know where the reader is; the rest need not be drawn again.
+    let entry = |entry: &ListEntry| html! { <Entry entry={entry.clone()} is_here={here.is(entry)} here={entry.has_callers.then(|| here.clone())} /> };
     match list {
         None => html! { <p class="hint">{ "Looking…" }</p> },
         Some(Err(problem)) => html! { <p class="hint">{ problem }</p> },
         Some(Ok(list)) if list.total == 0 => html! { <p class="hint">{ "None in this tree." }</p> },
         Some(Ok(list)) => html! {
             <>
-                <ul>{ for list.entries.iter().map(|entry| html! { <Entry entry={entry.clone()} at={at.clone()} /> }) }</ul>
+                <ul>{ for list.entries.iter().map(entry) }</ul>
                 { more_button(&list, more) }
             </>
         },
@@ -95,11 +129,18 @@ fn Entries(EntriesProps { of, at }: &EntriesProps) -> Html {
 #[derive(PartialEq, Properties)]
 struct EntryProps {
     entry: ListEntry,
-    at: Location,
+    is_here: bool,
+    here: Option<Here>,
 }
 
 #[component]
-fn Entry(EntryProps { entry, at }: &EntryProps) -> Html {
+fn Entry(
+    EntryProps {
+        entry,
+        is_here,
+        here,
+    }: &EntryProps,
+) -> Html {
     let (commands, is_open) = (use_commands(), use_state(|| false));
     let toggle = {
         let is_open = is_open.clone();
@@ -117,13 +158,15 @@ fn Entry(EntryProps { entry, at }: &EntryProps) -> Html {
         .location
         .as_ref()
         .map(|location| location.path.clone());
-    let is_here = entry
-        .location
-        .as_ref()
-        .is_some_and(|location| (&location.path, location.line) == (&at.path, at.line));
+    let node = use_node_ref();
+    use_effect_with((*is_here, node.clone()), |(is_here, node)| {
+        if *is_here {
+            node.cast().iter().for_each(browser::reveal);
+        }
+    });
     html! {
         <li>
-            <div class="entry" {onkeydown}>
+            <div ref={node} class="entry" {onkeydown}>
                 if entry.has_callers {
                     <button class="twisty" tabindex="-1" aria-expanded={is_open.to_string()} aria-label={format!("Callers of {}", entry.name)} onclick={toggle} />
                 }
@@ -131,7 +174,7 @@ fn Entry(EntryProps { entry, at }: &EntryProps) -> Html {
                     <code>{ entry.name.clone() }</code><span class="hint">{ entry.detail.clone() }</span>
                 </button>
             </div>
-            if *is_open && entry.has_callers { <Entries of={ListOf::Callers { name: entry.name.clone(), in_file }} at={at.clone()} /> }
+            if let Some(here) = here.clone().filter(|_| *is_open) { <Entries of={ListOf::Callers { name: entry.name.clone(), in_file }} {here} /> }
         </li>
     }
 }

@@ -8,7 +8,7 @@ use crate::view_state::Change;
 
 /// In pixels.
 const NODE_HEIGHT: usize = 26;
-const WIDEST_LINK: u64 = 16;
+const WIDEST_LINK: u64 = 12;
 
 pub fn picture(picture: &CallPicture, commands: &Commands) -> Html {
     let CallPicture {
@@ -19,23 +19,31 @@ pub fn picture(picture: &CallPicture, commands: &Commands) -> Html {
     let height = callers.len().max(callees.len()) * NODE_HEIGHT;
     // Each side is spread over the whole height.
     let middle = |index: usize, count: usize| (2 * index + 1) * height / (2 * count);
-    let heaviest = links
-        .iter()
-        .map(|link| u64::from(link.count))
-        .max()
-        .unwrap_or(1)
-        .max(4);
-    let link = |&CallLink {
-                    caller,
-                    callee,
-                    count,
-                }: &CallLink| {
+    // What is lumped together has a scale of its own, or it would dwarf all that is named.
+    let is_lump = |link: &CallLink| callers[link.caller].is_rest || callees[link.callee].is_rest;
+    let heaviest = [false, true].map(|lump| {
+        links
+            .iter()
+            .filter(|link| is_lump(link) == lump)
+            .map(|link| link.count)
+            .max()
+            .unwrap_or(0)
+            .max(4)
+    });
+    let link = |link: &CallLink| {
+        let CallLink {
+            caller,
+            callee,
+            count,
+        } = *link;
         let (from, to) = (middle(caller, callers.len()), middle(callee, callees.len()));
         let (caller, callee) = (&callers[caller], &callees[callee]);
-        let tenths = (u64::from(count) * WIDEST_LINK * 10 / heaviest).max(8);
+        let tenths = (u64::from(count) * WIDEST_LINK * 10
+            / u64::from(heaviest[usize::from(is_lump(link))]))
+        .max(8);
         html! {
             <path
-                class={(caller.is_rest || callee.is_rest).then_some("rest")} d={format!("M0 {from}C50 {from} 50 {to} 100 {to}")}
+                class={is_lump(link).then_some("rest")} d={format!("M0 {from}C50 {from} 50 {to} 100 {to}")}
                 stroke-width={format!("{}.{}", tenths / 10, tenths % 10)}
                 onclick={commands.with(Change::Narrow(format!("{} {}", caller.terms, callee.terms)))}
             >

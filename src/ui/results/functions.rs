@@ -3,7 +3,7 @@
 use yew::prelude::*;
 
 use crate::protocol::{FunctionItem, Summary, grouped};
-use crate::ui::widgets::{path, progress_bar, tally};
+use crate::ui::widgets::{TALLY_LEGEND, path, progress_bar, tally};
 
 pub fn head(summary: &Summary) -> (Html, u32) {
     let cells = html! {
@@ -11,7 +11,7 @@ pub fn head(summary: &Summary) -> (Html, u32) {
             <span role="columnheader" class="name">{ summary.units.clone() }</span>
             <span role="columnheader" class="span">{ "span" }</span>
             <span role="columnheader" class="strip-title">{ "where the hits fall" }</span>
-            <span role="columnheader" class="tallies">{ "access" }</span>
+            <span role="columnheader" class="tallies" title={TALLY_LEGEND}>{ "access" }</span>
             <span role="columnheader" class="total">{ "lines" }</span>
         </>
     };

@@ -3,13 +3,13 @@
 use yew::prelude::*;
 
 use crate::model::Access;
-use crate::protocol::{Gesture, MatrixHead, MemberItem, Page, Tab, Unit, grouped};
+use crate::protocol::{Gesture, MatrixHead, MemberItem, Page, Tab, Tally, Unit, grouped};
 use crate::ui::action::{Commands, use_commands};
-use crate::ui::widgets::{Icon, icon_button, tally};
+use crate::ui::widgets::{Icon, TALLY_LEGEND, icon_button, tally};
 use crate::view_state::Change;
 
 /// In pixels, as the stylesheet has them.
-const NAME_WIDTH: u32 = 440;
+const NAME_WIDTH: u32 = 360;
 const CELL_WIDTH: u32 = 88;
 
 #[derive(Clone)]
@@ -77,7 +77,7 @@ pub fn head(head: &MatrixHead, units: &str, columns: &Columns, commands: &Comman
             .path
             .as_ref()
             .map_or(unit.name.clone(), |path| format!("{} in {path}", unit.name));
-        html! { <span role="columnheader" class="cell" {title} onclick={commands.with(Change::Narrow(unit.terms.clone()))}><code>{ unit.name.clone() }</code></span> }
+        html! { <span role="columnheader" class="cell" {title} onclick={commands.with(Change::Narrow(unit.terms.clone()))}><code>{ for unit.name.split_inclusive('_').map(|part| html! { <>{ part.to_owned() }<wbr /></> }) }</code></span> }
     };
     let cells = html! {
         <>
@@ -91,7 +91,7 @@ pub fn head(head: &MatrixHead, units: &str, columns: &Columns, commands: &Comman
                     </span>
                 }
             </span>
-            <span role="columnheader" class="tallies">{ "in all" }</span>
+            <span role="columnheader" class="tallies" title={TALLY_LEGEND}>{ "in all" }</span>
             { for head.columns.iter().map(column) }
         </>
     };
@@ -106,7 +106,7 @@ pub struct Row {
 }
 
 pub fn cells(member: &MemberItem, row: &Row) -> Html {
-    let cell = |(at, (counts, unit)): (usize, (&crate::protocol::Tally, &Unit))| {
+    let cell = |(at, (counts, unit)): (usize, (&Tally, &Unit))| {
         let is_used = *counts != Default::default();
         let class = classes!(
             "cell",
@@ -114,7 +114,7 @@ pub fn cells(member: &MemberItem, row: &Row) -> Html {
             is_used.then_some("used"),
             (row.column == Some(at)).then_some("current")
         );
-        html! { <span role="gridcell" {class} data-terms={is_used.then(|| format!("{} {}", member.terms, unit.terms))}>{ tally(*counts) }</span> }
+        html! { <span role="gridcell" {class} data-terms={is_used.then(|| format!("{} {}", member.terms, unit.terms))}>{ tally(if *counts == (Tally { others: counts.others, ..Tally::default() }) { *counts } else { Tally { others: 0, ..*counts } }) }</span> }
     };
     html! {
         <>

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use web_sys::Element;
 use yew::prelude::*;
 
-use crate::model::{Access, Mark};
+use crate::model::Mark;
 use crate::protocol::{Gesture, Motion, Tick};
 use crate::ui::action::use_commands;
 use crate::ui::browser;
@@ -21,14 +21,30 @@ pub struct OverviewProps {
 #[component]
 pub fn Overview(OverviewProps { ticks, total }: &OverviewProps) -> Html {
     let (commands, total, node) = (use_commands(), *total, use_node_ref());
-    let layer = |class: &'static str, lane: u8, has: &dyn Fn(&Tick) -> bool| {
+    // Each tick is a bar, up to ten wide.
+    let layer = |class: &'static str, left: u8, width: &dyn Fn(&Tick) -> u32| {
         let mut strokes = String::new();
-        for (at, _) in ticks.iter().enumerate().filter(|(_, tick)| has(tick)) {
-            let _ = write!(strokes, "M{lane} {at}.1h1v.8h-1z");
+        for (at, width) in ticks
+            .iter()
+            .map(width)
+            .enumerate()
+            .filter(|(_, width)| *width > 0)
+        {
+            let _ = write!(strokes, "M{left} {at}.15h{width}v.7h-{width}z");
         }
         html! { <path {class} d={strokes} /> }
     };
-    let mark = |mark: Mark| layer(mark.word(), 1, &|tick| tick.mark == mark);
+    let mark = |mark: Mark| {
+        layer(mark.word(), 11, &|tick| {
+            if tick.mark == mark { 5 } else { 0 }
+        })
+    };
+    let most = ticks
+        .iter()
+        .map(|tick| tick.writes)
+        .max()
+        .unwrap_or(0)
+        .max(1);
     let onclick = {
         let node = node.clone();
         move |event: MouseEvent| {
@@ -47,10 +63,9 @@ pub fn Overview(OverviewProps { ticks, total }: &OverviewProps) -> Html {
         }
     };
     html! {
-        <div class="overview" aria-hidden="true" title="Writes, address-takes and marks in the whole list">
-            <svg ref={node} viewBox={format!("0 0 2 {}", ticks.len().max(1))} preserveAspectRatio="none" style={format!("max-height:{}px", total * ROW_HEIGHT as u32)} {onclick}>
-                { layer("write", 0, &|tick| matches!(tick.access, Some(Access::Write | Access::Modify))) }
-                { layer("address", 0, &|tick| tick.access == Some(Access::Address)) }
+        <div class="overview" aria-hidden="true" title="Where the writes and the marks are in the whole list">
+            <svg ref={node} viewBox={format!("0 0 16 {}", ticks.len().max(1))} preserveAspectRatio="none" style={format!("max-height:{}px", total * ROW_HEIGHT as u32)} {onclick}>
+                { layer("write", 0, &|tick| (tick.writes * 10).div_ceil(most)) }
                 { for Mark::ALL[1..].iter().copied().map(mark) }
             </svg>
         </div>

@@ -80,7 +80,7 @@ pub fn FacetList(FacetListProps { facet }: &FacetListProps) -> Html {
         field => field.word(),
     };
     html! {
-        <section class={classes!("facets", field.word())}>
+        <section class="facets" data-field={field.word()}>
             <h2 title={field.meaning()}>{ title }</h2>
             <ul>{ for facet.values.iter().map(value) }</ul>
             if facet.more > 0 { <button class="more" onclick={commands.with(Gesture::MoreValues(field))}>{ format!("{} more", grouped(facet.more)) }</button> }

@@ -20,6 +20,13 @@ pub fn sidebar(state: &State, commands: &Commands) -> Html {
     let is_unopened = |seed: &&Seed| {
         !is_archive(seed) && workspace.listing(&seed.name).is_none() && !state.is_starting()
     };
+    // The site's own come first, in their own order whichever arrived first.
+    let seed_position = |key: &str| state.seeds.iter().position(|seed| seed.name == key);
+    let mut listings: Vec<_> = workspace.listings.iter().collect();
+    listings.sort_by_key(|listing| seed_position(&listing.key).unwrap_or(usize::MAX));
+    let has_own = listings
+        .last()
+        .is_some_and(|listing| seed_position(&listing.key).is_none());
     let waiting = workspace
         .stored
         .iter()
@@ -29,13 +36,15 @@ pub fn sidebar(state: &State, commands: &Commands) -> Html {
             <section>
                 <h2>{ "Listings" }</h2>
                 <ul>
-                    { for workspace.listings.iter().map(|info| listing(info, state, commands)) }
-                    { for state.seeds.iter().filter(is_unopened).map(|seed| unopened(seed, commands)) }
-                    { for waiting.map(to_reopen) }
+                    <>{ for listings.iter().map(|info| listing(info, state, commands)) }</>
+                    <>{ for state.seeds.iter().filter(is_unopened).map(|seed| unopened(seed, commands)) }</>
+                    <>{ for waiting.map(to_reopen) }</>
                 </ul>
-                <button class="invitation" onclick={Callback::from(|_| _ = browser::click(browser::FILE_PICKER))}>
-                    { "Drop or paste your own listing or source. It stays on this machine." }
-                </button>
+                if !has_own {
+                    <button class="invitation" onclick={|_| _ = browser::click(browser::FILE_PICKER)}>
+                        { "Drop or paste your own listing or source. It stays on this machine." }
+                    </button>
+                }
             </section>
             { source(state, commands) }
             { review(state, commands) }

@@ -65,12 +65,15 @@ pub fn path(path: &str) -> Html {
     }
 }
 
+pub const TALLY_LEGEND: &str =
+    "Lines that write or modify (W), take the address (&), read (R), or do anything else (+)";
+
 pub fn tally(tally: Tally) -> Html {
     let counts = [
         (tally.writes, "write", "W"),
         (tally.addresses, "address", "&"),
         (tally.reads, "read", "R"),
-        (tally.others, "other", "·"),
+        (tally.others, "other", "+"),
     ];
     let part = |(count, kind, letter): (u32, &'static str, &str)| {
         html! { <span class={classes!("tally", kind)} title={format!("{kind}: {count}")}>{ format!("{letter}{}", short(count)) }</span> }

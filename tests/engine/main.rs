@@ -1,0 +1,8 @@
+//! Drives the engine as its worker does, and reads what the page would be sent.
+#![cfg(not(target_arch = "wasm32"))]
+
+mod filter;
+mod host;
+mod opening;
+mod reviewing;
+mod views;
