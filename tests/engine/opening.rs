@@ -155,14 +155,20 @@ fn the_symbol_can_be_changed_and_changed_back() {
 #[test]
 fn listings_are_shown_together_or_compared() {
     let mut host = Host::showing("a.c:1:ep = 1;\na.c:2:put(ep);\n");
-    host.open("second", b"a.c:5:ep = 1;\na.c:9:return !ep;\n");
+    host.open(
+        "second",
+        b"a.c:5:ep = 1;\na.c:6:put(ep);\na.c:9:if (ready && ep->next) return 1;\n",
+    );
     host.show(|lens| lens.listings.push("second".to_owned()));
     assert_eq!(host.filter("access:write"), 2);
     host.show(|lens| {
         (lens.listings, lens.against) = (vec!["second".to_owned()], Some("first".to_owned()))
     });
     host.filter("-change:same");
-    assert_eq!(host.exported(), "- a.c:2:put(ep);\n+ a.c:9:return !ep;\n");
+    assert_eq!(
+        host.exported(),
+        "+ a.c:9:if (ready && ep->next) return 1;\n"
+    );
 }
 
 #[test]
