@@ -4,15 +4,20 @@
 //! method. A missed target is printed as such. Only a wrong answer fails the run.
 
 mod figures;
+mod firefox;
+mod formats;
 mod listing;
 mod page;
 mod peers;
 mod process;
+mod searches;
 mod setup;
 #[allow(dead_code, unused_imports, reason = "the browser tests use the rest")]
 #[path = "../browser/support/mod.rs"]
 mod support;
 mod tree;
+mod views;
+mod visit;
 
 use std::process::ExitCode;
 use std::time::Instant;
@@ -27,6 +32,12 @@ const SECTIONS: &[Section] = &[
     ("listing", listing::section),
     ("tree", tree::section),
     ("linux", tree::whole_linux),
+    ("formats", formats::section),
+    ("views", views::section),
+    ("searches", searches::section),
+    ("start", visit::start_up),
+    ("reuse", visit::memory_reuse),
+    ("firefox", firefox::section),
 ];
 
 fn main() -> ExitCode {

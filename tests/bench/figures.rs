@@ -27,7 +27,7 @@ impl Figures {
             .unwrap_or_else(|| panic!("{row} was not measured for {column}"))
     }
 
-    /// The medians of every row that has one of `columns`. Rows about memory are in bytes.
+    /// The medians of every row that has one of `columns`. A row that starts with "Memory" is in bytes.
     pub fn print(&self, title: &str, columns: &[&str], ratios: &[Ratio]) {
         let mut head = vec![title];
         head.extend(columns);
@@ -41,7 +41,7 @@ impl Figures {
         }
         for row in rows {
             let median = |column| self.quantile(row, column, 0.5);
-            let unit = if row.contains("emory") {
+            let unit = if row.starts_with("Memory") {
                 megabytes
             } else {
                 time
@@ -149,4 +149,41 @@ pub fn time(milliseconds: f64) -> String {
 
 pub fn megabytes(bytes: f64) -> String {
     format!("{:.0} MB", bytes / 1e6)
+}
+
+/// The names of a small input and of one ten times as large, which head a table's columns.
+pub struct Sizes(pub [&'static str; 2]);
+
+impl Sizes {
+    pub fn page(&self, size: usize) -> String {
+        format!("Page, {}", self.0[size])
+    }
+
+    pub fn command_line(&self, size: usize) -> String {
+        format!("Command line, {}", self.0[size])
+    }
+
+    pub fn print(&self, title: &str, figures: &Figures) {
+        let columns = [
+            self.page(0),
+            self.page(1),
+            self.command_line(0),
+            self.command_line(1),
+        ];
+        let columns = columns.each_ref().map(String::as_str);
+        let growth = |title, small: usize| Ratio {
+            title,
+            of: columns[small + 1],
+            to: columns[small],
+            limit: 12.0,
+        };
+        figures.print(
+            title,
+            &columns,
+            &[
+                growth("Page's growth", 0),
+                growth("Command line's growth", 2),
+            ],
+        );
+    }
 }

@@ -10,7 +10,9 @@
   let start = Infinity;
   /** @type {Promise<object>} */
   let outcome = Promise.resolve({});
+  /** @type {(now: number) => void} */
   let check = () => {};
+  let quiet = 0;
 
   /** @type {PerformanceEntry[]} */
   const longTasks = [];
@@ -19,7 +21,16 @@
 
   new MutationObserver((changes) => {
     wasBusy ||= changes.some(({ target, oldValue }) => target === find("#results") && oldValue === "true");
-    check();
+    const now = performance.now();
+    check(now);
+    // Under load, Yew may draw a request and its answer at once, so that the grid is never busy.
+    // The last change before the page falls quiet then counts as the answer.
+    clearTimeout(quiet);
+    if (wasBusy || now < start) return;
+    quiet = setTimeout(() => {
+      wasBusy = true;
+      check(now);
+    }, 2000);
   }).observe(document.body, {
     subtree: true,
     childList: true,
@@ -31,7 +42,7 @@
   const makeUrl = URL.createObjectURL;
   URL.createObjectURL = (file) => {
     hasDownloaded = true;
-    check();
+    check(performance.now());
     return makeUrl(file);
   };
 
@@ -51,6 +62,7 @@
      */
     arm(type, isFirst, isDone) {
       start = Infinity;
+      clearTimeout(quiet);
       const begin = (/** @type {Event} */ event) => {
         [start, wasBusy, hasDownloaded] = [event.timeStamp, false, false];
       };
@@ -58,8 +70,8 @@
       outcome = new Promise((resolve, reject) => {
         let first = Infinity;
         setTimeout(() => reject(new Error(`${isDone} never held`)), 120_000);
-        check = () => {
-          const elapsed = performance.now() - start;
+        check = (now) => {
+          const elapsed = now - start;
           if (elapsed < 0) return;
           if (find(".toast.problem")) reject(new Error(text(".toast.problem")));
           if (first > elapsed && isFirst()) first = elapsed;

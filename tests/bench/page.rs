@@ -107,6 +107,42 @@ impl Page {
         self.time("input", ANSWERED, || self.set_box("filter", filter))
     }
 
+    /// Puts the text in a query box, and waits for completions.
+    pub fn complete(&self, id: &str, text: &str) -> Timing {
+        self.time("input", "bench.find('[role=option]')", || {
+            self.set_box(id, text)
+        })
+    }
+
+    /// Clicks the first match of a CSS selector whose text starts with `label`.
+    pub fn click(&self, selector: &str, label: &str, is_done: &str) -> Timing {
+        let script = "[...document.querySelectorAll(arguments[0])]
+            .find((element) => element.textContent.startsWith(arguments[1])).click()";
+        self.time("click", is_done, || {
+            self.browser
+                .try_eval(script, &[json!(selector), json!(label)])
+                .unwrap();
+        })
+    }
+
+    pub fn open_menu(&self, label: &str) {
+        self.click(
+            "[aria-haspopup=menu]",
+            label,
+            "bench.find('[role=menuitem]')",
+        );
+        rest();
+    }
+
+    /// `None` if the list of this name does not offer the value.
+    pub fn choose(&self, list: &str, value: &str) -> Option<Timing> {
+        let option = self
+            .browser
+            .all(&format!("select[aria-label={list}] [value={value}]"))
+            .pop()?;
+        Some(self.time("change", ANSWERED, || option.click()))
+    }
+
     /// Focuses the query box of this id, and replaces its text.
     pub fn set_box(&self, id: &str, text: &str) {
         let script = "((box) => (box.focus(), box.value = arguments[1],

@@ -1,6 +1,7 @@
-//! Times a native command, and weighs the browser's processes.
+//! Times a native command, and reads the memory of processes.
 
 use std::fs;
+use std::io::Read;
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
@@ -28,6 +29,22 @@ pub fn run(command: &mut Command) -> Run {
         milliseconds,
         output: String::from_utf8_lossy(&output.stdout).into_owned(),
     }
+}
+
+/// The most that a command had resident, in bytes. It is read between parts of the output, while
+/// the command still runs.
+pub fn peak_memory(command: &mut Command) -> f64 {
+    let mut child = command
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null())
+        .spawn()
+        .unwrap();
+    let (mut output, mut part, mut peak) = (child.stdout.take().unwrap(), vec![0; 1 << 16], 0);
+    while output.read(&mut part).unwrap() > 0 {
+        peak = status(child.id(), "VmHWM:").unwrap_or(peak);
+    }
+    assert!(child.wait().unwrap().success(), "{command:?} failed");
+    f64::from(peak) * 1024.0
 }
 
 /// In bytes.

@@ -13,6 +13,7 @@ use crate::support::{Server, checkout, dist};
 pub struct Setup {
     pub repeats: usize,
     pub server: Server,
+    pub dist: PathBuf,
     corpus: PathBuf,
     command_line: PathBuf,
     /// For generated inputs and the peers' indexes, which stay out of the source tree.
@@ -30,6 +31,7 @@ impl Setup {
         Self {
             repeats,
             server: Server::start(&dist),
+            dist,
             command_line: chosen("REFSIFT_CLI").unwrap_or(target.join("release/refsift")),
             scratch: TempDir::new_in(corpus.parent().unwrap()).unwrap(),
             corpus,
@@ -73,6 +75,15 @@ impl Setup {
 
 pub fn size(file: &Path) -> f64 {
     file.metadata().unwrap().len() as f64
+}
+
+pub fn files_in(folder: &Path) -> Vec<PathBuf> {
+    let walk = ignore::WalkBuilder::new(folder)
+        .standard_filters(false)
+        .build();
+    let entries = walk.map(Result::unwrap);
+    let files = entries.filter(|entry| entry.file_type().is_some_and(|kind| kind.is_file()));
+    files.map(ignore::DirEntry::into_path).collect()
 }
 
 pub fn rg(arguments: &[&str]) -> Command {

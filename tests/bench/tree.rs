@@ -9,7 +9,7 @@ use crate::figures::{
 use crate::page::Page;
 use crate::peers::{Peers, places};
 use crate::process::{Memory, run};
-use crate::setup::Setup;
+use crate::setup::{Setup, files_in, size};
 use crate::support::Kind;
 
 const NET: &str = "linux/drivers/net";
@@ -221,13 +221,9 @@ pub fn whole_linux(setup: &Setup) {
         .arg("-C")
         .arg(setup.input("linux"))
         .arg("."));
-    let walk = ignore::WalkBuilder::new(setup.input("linux"))
-        .standard_filters(false)
-        .build();
-    let files = walk.map(|entry| entry.unwrap().metadata().unwrap());
-    let text: u64 = files
-        .filter(|file| file.is_file())
-        .map(|file| file.len())
+    let text = files_in(&setup.input("linux"))
+        .iter()
+        .map(|file| size(file))
         .sum();
 
     let page = Page::start(Kind::Chromium, &setup.server);
@@ -243,7 +239,7 @@ pub fn whole_linux(setup: &Setup) {
         ("at its peak", growth.peak),
     ] {
         let work = format!("Memory for the whole Linux tree, {when}");
-        print_target(&work, bytes, ("its files", text as f64), 1.5, megabytes);
+        print_target(&work, bytes, ("its files", text), 1.5, megabytes);
     }
     print_longest_task("loading the whole tree", longest);
 
@@ -254,5 +250,27 @@ pub fn whole_linux(setup: &Setup) {
         times.add(&format!("`{query}`, complete"), "Chromium", found.done);
         check_against_command_line(setup, "linux", query, found.shown);
     }
+    read_largest_header(&page, &mut times);
     times.print("The whole Linux tree", &["Chromium"], &[]);
+}
+
+fn read_largest_header(page: &Page, times: &mut Figures) {
+    const HEADER: &str = "dcn_3_2_0_sh_mask.h";
+    page.close_listings();
+    page.click(".pick.tree", "", "bench.find('.finder input')");
+    let is_offered = format!("bench.text('.finder .pick').includes('{HEADER}')");
+    page.browser.named("File name").type_text(HEADER);
+    page.browser.wait_until(&is_offered);
+    let opened = page.click(".finder .pick", "", "bench.find('#source .row')");
+    times.add(&format!("Show `{HEADER}`, 24 MB"), "Chromium", opened.done);
+    page.browser
+        .wait_until("document.activeElement.id === 'source'");
+    let last = page
+        .browser
+        .find("#source")
+        .attribute("aria-rowcount")
+        .unwrap();
+    let is_at_end = format!("bench.find('#source [data-line=\"{last}\"]')");
+    let jumped = page.time("keydown", &is_at_end, || page.browser.press("G"));
+    times.add("Go to its last line", "Chromium", jumped.done);
 }
