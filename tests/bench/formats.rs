@@ -31,7 +31,7 @@ pub fn section(setup: &Setup) {
     let rows: Vec<_> = text.lines().map(parse).collect();
     let files = ROWS.map(|count| write_all(setup, &rows[..count]));
     let mut figures = Figures::default();
-    for _ in 0..setup.repeats {
+    for _ in 0..setup.repeats.min(3) {
         let page = Page::start(Kind::Chromium, &setup.server);
         for (size, files) in files.iter().enumerate() {
             for (name, file) in files {
