@@ -105,7 +105,7 @@
     alert.setAttribute("role", "alert");
     const advice =
       error.name === "CompileError" || error.name === "ReferenceError"
-        ? " It needs WebAssembly with SIMD: Chrome 111, Firefox 121, Safari 16.4 or later."
+        ? " It needs WebAssembly with SIMD: Chrome 123, Firefox 121, Safari 17.5 or later."
         : "";
     alert.textContent = `refsift could not start: ${error.message}.${advice}`;
     document.body.replaceChildren(alert);
