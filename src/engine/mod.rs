@@ -32,9 +32,10 @@ use crate::protocol::{Lens, Notice, Reply, Request, Workspace};
 use crate::tree::Tree;
 use crate::views::Viewer;
 
-/// Where replies go, as soon as each is ready.
+/// Where replies go. They may wait to go together, until [`Outbox::flush`].
 pub trait Outbox {
     fn send(&mut self, reply: Reply);
+    fn flush(&mut self) {}
     /// Appends to the file that goes with the next answer.
     fn write(&mut self, bytes: &[u8]);
 }
@@ -129,15 +130,10 @@ impl Engine {
     fn show(&mut self, lens: Lens, row: Option<RowId>) {
         let earlier = self.viewer.lens();
         let is_other = (&lens.listings, &lens.against) != (&earlier.listings, &earlier.against);
-        let is_foreseen =
-            std::mem::take(&mut self.stale.is_foreseen) && lens == *earlier && row.is_none();
-        self.stale.summary = true;
-        if is_foreseen {
-            return;
-        }
+
         self.viewer.show(lens, row);
         self.stale.listing |= is_other;
-        self.stale.page = true;
+        (self.stale.page, self.stale.summary) = (true, true);
         self.follow_chosen_symbol();
         if is_other {
             self.search_for_missing();

@@ -203,17 +203,20 @@ impl Engine {
         }
     }
 
-    /// The page will ask for the listing next, so its first screen need not wait for that.
+    /// Goes to a listing, and tells the page to follow, which saves it asking.
     pub(super) fn announce(&mut self, key: String) {
         self.publish_workspace();
-        self.outbox.send(Reply::Opened(key.clone()));
+        self.outbox.send(Reply::Opened {
+            key: key.clone(),
+            generation: self.generation,
+        });
         let lens = self.viewer.lens();
         if lens.listings != [key.as_str()] || lens.against.is_some() {
             let symbol = self
                 .position_of_key(&key)
                 .and_then(|index| self.listings[index].chosen.clone())
                 .map(|(typed, _)| typed);
-            self.viewer.show(
+            self.show(
                 Lens {
                     listings: vec![key],
                     symbol,
@@ -221,7 +224,6 @@ impl Engine {
                 },
                 None,
             );
-            (self.stale.listing, self.stale.is_foreseen) = (true, true);
         }
     }
 

@@ -21,8 +21,6 @@ pub struct Staleness {
     /// The shown listing has more rows. This can wait, as can `progress`.
     pub growth: bool,
     pub progress: bool,
-    /// The engine has gone to the lens that the page is about to ask for.
-    pub is_foreseen: bool,
 }
 
 impl Engine {
@@ -56,6 +54,11 @@ impl Engine {
         workspace || page || summary || listing
     }
 
+    /// Whether the user is waiting to see other rows, which comes before any long work.
+    pub fn owes_rows(&self) -> bool {
+        self.stale.page || self.stale.listing
+    }
+
     /// Whether anything is left that only [`Self::publish`] with `is_due` sends.
     pub fn has_progress(&self) -> bool {
         self.stale.growth || self.stale.progress
@@ -85,6 +88,11 @@ impl Engine {
             self.publish_workspace();
         }
         if std::mem::take(&mut self.stale.summary) {
+            /// Counting more rows than this takes long enough for the page to draw meanwhile.
+            const MANY_ROWS: usize = 100_000;
+            if self.shown.listing(&self.listings).rows.len() > MANY_ROWS {
+                self.outbox.flush();
+            }
             let summary = self.viewer.summary(self.shown.listing(&self.listings));
             self.outbox.send(Reply::Summary(Rc::new(Summary {
                 generation: self.generation,
@@ -95,6 +103,7 @@ impl Engine {
         if let Some(number) = self.echo.take() {
             self.outbox.send(Reply::Echo(number));
         }
+        self.outbox.flush();
     }
 
     /// Whether what is shown, or is about to be, is incomplete.

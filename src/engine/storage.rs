@@ -64,7 +64,6 @@ impl Storage {
     /// Whether leaving now would lose marks.
     pub fn is_saving(&self, listings: &[Opened]) -> bool {
         self.saving > 0
-            || !self.changed.is_empty()
             || (self.problem.is_some() && listings.iter().any(|opened| opened.has_unwritten_marks))
     }
 
@@ -108,6 +107,7 @@ impl Engine {
             if !unsaved.is_empty() {
                 opened.stored_id = Some(review.id(listing));
                 (self.storage.saving, self.storage.has_marks) = (self.storage.saving + 1, true);
+                self.stale.workspace = true;
                 chores.push(Chore::Save(unsaved));
             }
         }

@@ -3,6 +3,7 @@
 //! Trunk runs this as its post-build hook.
 
 mod asset;
+mod first_screen;
 mod inputs;
 mod page;
 #[cfg(all(test, not(target_arch = "wasm32")))]
@@ -156,7 +157,11 @@ fn write_site(
         "page": app.page_wasm.link(),
         "worker": app.worker_wasm.link(),
         "seeds": seeds.collect::<Value>(),
-        "site": { "build": build, "singleFile": single_file.link() },
+        "site": {
+            "build": build,
+            "singleFile": single_file.link(),
+            "firstScreen": first_screen::replies(&app.seeds)?,
+        },
     });
     let links = format!(
         r#"<link rel="manifest" href="{}"><link rel="apple-touch-icon" href="{}">"#,

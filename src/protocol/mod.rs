@@ -6,6 +6,7 @@
 mod lens;
 mod question;
 mod screen;
+mod seeds;
 mod workspace;
 
 use std::ops::Range;
@@ -16,6 +17,7 @@ use serde::{Deserialize, Serialize};
 pub use lens::*;
 pub use question::*;
 pub use screen::*;
+pub use seeds::*;
 pub use workspace::*;
 
 use crate::import;
@@ -179,8 +181,12 @@ pub enum Edit {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Reply {
     Workspace(Rc<Workspace>),
-    /// A listing that the user asked for has its first rows.
-    Opened(String),
+    /// A listing that the user asked for has its first rows. The engine shows it alone, in place of
+    /// the lens of this generation.
+    Opened {
+        key: String,
+        generation: u32,
+    },
     /// What was opened under this key failed or was cancelled. It comes before the workspace loses it.
     Failed(String),
     Echo(u32),

@@ -19,6 +19,8 @@ mod seeds;
 pub use report::{Report, embedded_report, save_as_html};
 pub use seeds::{Seed, seed, seeds};
 
+use crate::protocol::Reply;
+use base64::prelude::*;
 use wasm_bindgen::JsValue;
 use web_sys::{Blob, Url, Worker};
 
@@ -43,6 +45,12 @@ pub async fn spawn_worker() -> Result<Worker, String> {
         return Err(failed(error));
     }
     Ok(worker)
+}
+
+/// The engine's replies for the site's first seed, which the packager worked out ahead.
+pub fn first_screen() -> Option<Vec<Reply>> {
+    let packed = boot::index().ok()?.site?.first_screen?;
+    postcard::from_bytes(&BASE64_STANDARD.decode(packed).ok()?).ok()
 }
 
 /// A name for databases, keys and channels that no other site of this origin uses, such as

@@ -16,7 +16,7 @@ pub enum Action {
     /// The address was changed from outside, as by Back.
     Navigated,
     Send(Request),
-    Reply(Reply),
+    Replies(Vec<Reply>),
     Open(Intake),
     /// A folder is being listed, and will be opened.
     ListingFolder,

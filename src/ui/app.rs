@@ -10,18 +10,22 @@ use yew::prelude::*;
 
 use super::action::{Action, Commands, Intake};
 use super::bridge::Bridge;
+use super::first_screen::FirstScreen;
 use super::library::Library;
 use super::preferences::Preferences;
-use super::state::{State, is_archive};
+use super::state::State;
 use super::{browser, saving, shell};
-use crate::protocol::{Notice, Origin, Reply, Request, SEARCH_KEY};
+use crate::protocol::{
+    Notice, Origin, Reply, Request, SEARCH_KEY, is_archive_name, seeds_opened_at_first,
+};
 use crate::site::{self, Seed};
-use crate::view_state::{Change, SHARED_KEY, Steps, View, shared_payload};
+use crate::view_state::{Change, SHARED_KEY, Steps, View};
 
 pub struct App {
     state: State,
     commands: Commands,
     library: Library,
+    first_screen: FirstScreen,
     steps: Steps,
     last_notice: u32,
     last_echo: u32,
@@ -49,7 +53,7 @@ impl Component for App {
 
     fn create(context: &Context<Self>) -> Self {
         let act = context.link().callback(Message::Action);
-        let bridge = Bridge::new(act.reform(Action::Reply), act.reform(Action::Crashed));
+        let bridge = Bridge::new(act.reform(Action::Replies), act.reform(Action::Crashed));
         bridge.restart();
         let commands = Commands {
             act,
@@ -74,6 +78,7 @@ impl Component for App {
             _listeners: shell::listen(&commands, would_lose_work.clone()),
             commands,
             library: Library::new(bridge),
+            first_screen: FirstScreen::default(),
             steps: Steps::default(),
             last_notice: 0,
             last_echo: 0,
@@ -120,7 +125,15 @@ impl App {
             Action::Change(change) => self.change(change),
             Action::Navigated => self.follow_address(context, &browser::fragment()),
             Action::Send(request) => self.send(&request),
-            Action::Reply(reply) => self.receive(reply),
+            Action::Replies(replies) => {
+                for reply in replies {
+                    let is_awaiting = self.state.is_awaiting || !self.state.fetching.is_empty();
+                    self.first_screen
+                        .pass(reply, is_awaiting)
+                        .into_iter()
+                        .for_each(|reply| self.receive(reply));
+                }
+            }
             Action::Seeds(seeds) => self.start(context, seeds),
             Action::Open(intake) => self.open(intake),
             Action::ListingFolder => state.is_listing_folder = true,
@@ -168,8 +181,6 @@ impl App {
 
     /// Opens the report that this file was saved with and the small seeds, the shown one first.
     fn start(&mut self, context: &Context<Self>, seeds: Vec<Seed>) {
-        const SMALL_BYTES: u64 = 1_000_000;
-        const AT_FIRST: usize = 24;
         self.state.seeds = seeds.into();
         let mut fragment = browser::fragment();
         match site::embedded_report() {
@@ -186,28 +197,31 @@ impl App {
             Err(problem) => self.notify(Notice::Problem(problem)),
         }
         self.follow_address(context, &fragment);
+        if let Some(replies) = site::first_screen().filter(|_| fragment.len() <= 1) {
+            replies.into_iter().for_each(|reply| self.receive(reply));
+            self.first_screen = FirstScreen::showing();
+        }
         let seeds = self.state.seeds.clone();
-        for seed in seeds
-            .iter()
-            .filter(|seed| seed.size < SMALL_BYTES && !is_archive(seed))
-            .take(AT_FIRST)
-        {
+        for seed in seeds_opened_at_first(&seeds, |seed| (&seed.name, seed.size)) {
             self.fetch_if_new(context, &seed.name);
         }
     }
 
     fn follow_address(&mut self, context: &Context<Self>, fragment: &str) {
         let mut view = View::from_fragment(fragment);
-        if let Some(payload) = shared_payload(fragment) {
-            view.lens.listings = vec![SHARED_KEY.to_owned()];
-            self.library.open_shared(SHARED_KEY.to_owned(), payload);
+        if let Some(payload) = view.shared.clone() {
+            if self.state.view.shared != view.shared || !self.library.has(SHARED_KEY) {
+                self.library.open_shared(SHARED_KEY.to_owned(), payload);
+            }
+        } else {
+            view.shared = self.state.view.shared.take();
         }
         if view.lens.listings.is_empty() {
             view.lens.listings.extend(
                 self.state
                     .seeds
                     .iter()
-                    .find(|seed| !is_archive(seed))
+                    .find(|seed| !is_archive_name(&seed.name))
                     .map(|seed| seed.name.clone()),
             );
         }
@@ -340,6 +354,13 @@ impl App {
     }
 
     fn change(&mut self, change: Change) {
+        if self.apply(change) {
+            self.show();
+        }
+    }
+
+    /// Changes the view and the address. Returns whether the lens is another now.
+    fn apply(&mut self, change: Change) -> bool {
         /// Browsers limit how often the address may change, and a held key moves faster.
         const REST_MILLISECONDS: u32 = 120;
         let before = self.state.view.clone();
@@ -349,10 +370,7 @@ impl App {
         );
         self.state.view.apply(change);
         if self.state.view == before {
-            return;
-        }
-        if self.state.view.lens != before.lens {
-            self.show();
+            return false;
         }
         let fragment = self.state.view.to_fragment();
         if follows_cursor {
@@ -365,6 +383,7 @@ impl App {
             browser::set_fragment(&before.to_fragment(), false);
         }
         browser::set_fragment(&fragment, is_new_step);
+        self.state.view.lens != before.lens
     }
 
     fn show(&mut self) {
@@ -398,7 +417,7 @@ impl App {
                     self.change(Change::Tree(own));
                 }
             }
-            Reply::Opened(key) => {
+            Reply::Opened { key, generation } => {
                 let symbol = state
                     .workspace
                     .listing(&key)
@@ -408,7 +427,10 @@ impl App {
                 if !key.starts_with(SEARCH_KEY) {
                     browser::focus(browser::RESULTS);
                 }
-                self.change(Change::Listing(key, symbol));
+                let is_shown_already = generation == self.state.generation;
+                if self.apply(Change::Listing(key, symbol)) && !is_shown_already {
+                    self.show();
+                }
             }
             Reply::Failed(key) => {
                 self.library.forget(&key);
@@ -443,6 +465,10 @@ impl App {
     /// A problem stays until it is dismissed; other news fades.
     fn notify(&mut self, notice: Notice) {
         const SHOWN_MILLISECONDS: u32 = 6000;
+        self.first_screen
+            .end()
+            .into_iter()
+            .for_each(|reply| self.receive(reply));
         self.last_notice += 1;
         let (id, commands) = (self.last_notice, self.commands.clone());
         if matches!(notice, Notice::Done(_)) {

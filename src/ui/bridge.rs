@@ -19,7 +19,7 @@ type Answered = Result<(Answer, Option<Blob>), String>;
 pub struct Bridge(Rc<Shared>);
 
 struct Shared {
-    on_reply: Callback<Reply>,
+    on_replies: Callback<Vec<Reply>>,
     on_crash: Callback<String>,
     line: RefCell<Line>,
 }
@@ -34,9 +34,9 @@ struct Line {
 }
 
 impl Bridge {
-    pub fn new(on_reply: Callback<Reply>, on_crash: Callback<String>) -> Self {
+    pub fn new(on_replies: Callback<Vec<Reply>>, on_crash: Callback<String>) -> Self {
         Self(Rc::new(Shared {
-            on_reply,
+            on_replies,
             on_crash,
             line: RefCell::default(),
         }))
@@ -94,16 +94,26 @@ impl Bridge {
         if let Some(reason) = message.as_string() {
             return self.0.on_crash.emit(reason);
         }
-        match wire::unpack(message) {
-            Some((Reply::Answer(id, answer), mut files)) => {
-                let asker = self.0.line.borrow_mut().asked.remove(&id);
-                asker.map(|asker| asker.send(answer.map(|answer| (answer, files.pop()))));
-            }
-            Some((reply, _)) => self.0.on_reply.emit(reply),
-            None => self
+        let Some((all, mut files)) = wire::unpack::<Vec<Reply>>(message) else {
+            return self
                 .0
                 .on_crash
-                .emit("it sent a message that this page cannot read".to_owned()),
+                .emit("it sent a message that this page cannot read".to_owned());
+        };
+        let mut replies = Vec::new();
+        for reply in all {
+            if let Reply::Answer(id, answer) = reply {
+                let file = matches!(answer, Ok(Answer::File))
+                    .then(|| files.pop())
+                    .flatten();
+                let asker = self.0.line.borrow_mut().asked.remove(&id);
+                asker.map(|asker| asker.send(answer.map(|answer| (answer, file))));
+            } else {
+                replies.push(reply);
+            }
+        }
+        if !replies.is_empty() {
+            self.0.on_replies.emit(replies);
         }
     }
 

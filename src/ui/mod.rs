@@ -6,6 +6,7 @@
 mod action;
 mod bridge;
 mod browser;
+mod first_screen;
 mod intake;
 mod library;
 mod preferences;

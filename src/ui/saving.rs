@@ -36,7 +36,7 @@ pub async fn save(
             .ok_or("No file was made.".to_owned())
     };
     // A tree does not travel with a report or a link.
-    (view.source, view.tree) = (None, None);
+    (view.source, view.tree, view.shared) = (None, None, None);
     match what {
         Saving::View(format) => {
             let kind = if matches!(format, Format::OpenGrok | Format::Quickfix) {
@@ -105,11 +105,8 @@ pub async fn save(
         }
         Saving::Link => {
             if let (Answer::Text(payload), _) = commands.bridge.ask(Question::Share).await? {
-                view.lens.listings = vec![SHARED_KEY.to_owned()];
-                commands.emit(Dialog::Link(browser::address_with(&format!(
-                    "{}&data={payload}",
-                    view.to_fragment()
-                ))));
+                (view.lens.listings, view.shared) = (vec![SHARED_KEY.to_owned()], Some(payload));
+                commands.emit(Dialog::Link(browser::address_with(&view.to_fragment())));
             }
             Ok(())
         }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::action::Dialog;
 use super::preferences::Preferences;
-use crate::protocol::{Detail, ListingInfo, Notice, Page, Summary, Workspace};
+use crate::protocol::{Detail, ListingInfo, Notice, Page, Summary, Workspace, is_archive_name};
 use crate::query::QueryError;
 use crate::site::Seed;
 use crate::view_state::View;
@@ -59,12 +59,6 @@ impl State {
 
     /// The site's own source archives.
     pub fn archives(&self) -> impl Iterator<Item = &Seed> {
-        self.seeds.iter().filter(|seed| is_archive(seed))
+        self.seeds.iter().filter(|seed| is_archive_name(&seed.name))
     }
-}
-
-pub fn is_archive(seed: &Seed) -> bool {
-    [".tar", ".tar.gz", ".tgz", ".tar.xz", ".txz", ".zip"]
-        .iter()
-        .any(|ending| seed.name.ends_with(ending))
 }

@@ -8,21 +8,11 @@ use crate::protocol::{Across, Grouping, Location, Sort, Tab};
 /// The key of the listing that a link carries in its `data` parameter.
 pub const SHARED_KEY: &str = "shared link";
 
-fn parameters(fragment: &str) -> form_urlencoded::Parse<'_> {
-    form_urlencoded::parse(fragment.trim_start_matches('#').as_bytes())
-}
-
-pub fn shared_payload(fragment: &str) -> Option<String> {
-    parameters(fragment)
-        .find(|(name, _)| name == "data")
-        .map(|(_, payload)| payload.into_owned())
-}
-
 impl View {
     pub fn from_fragment(fragment: &str) -> Self {
         let mut view = Self::default();
         let lens = &mut view.lens;
-        for (name, value) in parameters(fragment) {
+        for (name, value) in form_urlencoded::parse(fragment.trim_start_matches('#').as_bytes()) {
             let value = value.into_owned();
             match &*name {
                 "listing" if !lens.listings.contains(&value) => lens.listings.push(value),
@@ -36,8 +26,12 @@ impl View {
                 "row" => view.row = value.parse().ok().map(RowId),
                 "source" => view.source = location(&value),
                 "tree" => view.tree = Some(value),
+                "data" => view.shared = Some(value),
                 _ => {}
             }
+        }
+        if view.shared.is_some() && lens.listings.is_empty() {
+            lens.listings.push(SHARED_KEY.to_owned());
         }
         view
     }
@@ -76,6 +70,15 @@ impl View {
             ("row", row.as_deref()),
             ("source", source.as_deref()),
             ("tree", self.tree.as_deref()),
+            (
+                "data",
+                self.shared.as_deref().filter(|_| {
+                    lens.listings
+                        .iter()
+                        .chain(&lens.against)
+                        .any(|key| key == SHARED_KEY)
+                }),
+            ),
         ];
         out.extend_pairs(
             optional

@@ -3,7 +3,7 @@
 mod fragment;
 pub mod scroll;
 
-pub use fragment::{SHARED_KEY, shared_payload};
+pub use fragment::SHARED_KEY;
 
 use crate::model::RowId;
 use crate::protocol::{Across, Grouping, Lens, Location, Sort, Tab};
@@ -18,6 +18,8 @@ pub struct View {
     pub source: Option<Location>,
     /// The site's own archive that is open as the tree.
     pub tree: Option<String>,
+    /// The packed listing that a link brought. It is in the address while that listing is shown.
+    pub shared: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -124,6 +126,7 @@ impl View {
         *self = Self {
             lens,
             tree: self.tree.take(),
+            shared: self.shared.take(),
             ..Self::default()
         };
     }

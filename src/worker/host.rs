@@ -14,7 +14,7 @@ use crate::store::Store;
 use crate::wire;
 
 /// How long the engine works before it looks for new requests.
-const SLICE_MILLISECONDS: f64 = 6.0;
+const SLICE_MILLISECONDS: f64 = 8.0;
 /// Progress is shown at most this often, and never so often that showing it slows the work much.
 const PROGRESS_MILLISECONDS: f64 = 100.0;
 const WORK_PER_SHOWING: f64 = 12.0;
@@ -77,11 +77,11 @@ impl Host {
             self.progress_due
                 .set(self.progress_due.get().max(start + PROGRESS_MILLISECONDS));
         }
-        // What the user just did shows before long work goes on.
-        while !engine.has_news() && Date::now() < start + SLICE_MILLISECONDS {
+        let owes_rows = engine.owes_rows();
+        while !owes_rows && Date::now() < start + SLICE_MILLISECONDS {
             if engine.has_work() {
                 engine.step();
-            } else if engine.can_idle() {
+            } else if engine.can_idle() && !engine.has_news() {
                 engine.idle_step();
             } else {
                 break;
@@ -94,10 +94,10 @@ impl Host {
                 Date::now() + PROGRESS_MILLISECONDS.max((Date::now() - before) * WORK_PER_SHOWING),
             );
         }
-        let has_more = engine.has_work() || engine.can_idle();
         drop(engine);
         self.hand_out_chores();
-        if has_more {
+        let engine = self.engine.borrow();
+        if engine.has_news() || engine.has_work() || engine.can_idle() {
             self.wake();
         }
     }
@@ -107,16 +107,33 @@ impl Host {
 struct Post {
     /// The parts of the file that is being written. The page gets it whole, and never copies it.
     parts: Array,
+    /// The page draws once for each message, so replies go together.
+    replies: Vec<Reply>,
+}
+
+impl Post {
+    fn post(&mut self, files: &[Blob]) {
+        let message = wire::pack(&std::mem::take(&mut self.replies), files);
+        scope()
+            .post_message(&message)
+            .expect("bytes and blobs can be cloned");
+    }
 }
 
 impl Outbox for Post {
     fn send(&mut self, reply: Reply) {
-        let parts = matches!(reply, Reply::Answer(_, Ok(Answer::File)))
-            .then(|| std::mem::take(&mut self.parts));
-        let file = parts.and_then(|parts| Blob::new_with_u8_array_sequence(&parts).ok());
-        scope()
-            .post_message(&wire::pack(&reply, file.as_slice()))
-            .expect("bytes and blobs can be cloned");
+        let has_file = matches!(reply, Reply::Answer(_, Ok(Answer::File)));
+        self.replies.push(reply);
+        if has_file {
+            let file = Blob::new_with_u8_array_sequence(&std::mem::take(&mut self.parts)).ok();
+            self.post(file.as_slice());
+        }
+    }
+
+    fn flush(&mut self) {
+        if !self.replies.is_empty() {
+            self.post(&[]);
+        }
     }
 
     fn write(&mut self, bytes: &[u8]) {

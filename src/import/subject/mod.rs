@@ -112,7 +112,14 @@ fn missed_by(patterns: &[Pattern]) -> impl Fn(&&str) -> bool + use<> {
 fn spread(rows: &Rows, count: usize) -> impl Iterator<Item = &str> {
     let stride = rows.len().div_ceil(count).max(1);
     (0..rows.len()).step_by(stride).filter_map(move |start| {
-        let stretch = (start..rows.len().min(start + stride)).map(|row| RowId(row as u32));
+        // Each stretch is entered at another place, or a listing with a period would seem to be one row.
+        let end = rows.len().min(start + stride);
+        let entry = start
+            + (xxhash_rust::xxh3::xxh3_64(&(start as u64).to_le_bytes()) % (end - start) as u64)
+                as usize;
+        let stretch = (entry..end)
+            .chain(start..entry)
+            .map(|row| RowId(row as u32));
         let mut texts = stretch
             .filter(|&row| rows.role(row) == Role::Match)
             .map(|row| rows.text(row));

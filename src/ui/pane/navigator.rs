@@ -68,7 +68,7 @@ pub fn Navigator(
                 >{ "Callers" }</button>
             </div>
             <div class="entries">
-                if let Some(title) = &title { <h3>{ title.clone() }</h3> }
+                if let Some(title) = &title { <h2>{ title.clone() }</h2> }
                 <>
                     <Entries key={title.unwrap_or_default()} {of} here={here} />
                 </>

@@ -57,6 +57,7 @@ pub fn empty(state: &State, commands: &Commands) -> Html {
             "None of these lines passes the symbol to a function.".to_owned(),
             Some(("Show the lines", commands.with(Change::Tab(Tab::Lines)))),
         ),
+        _ if state.summary.error.is_some() => return Html::default(),
         _ => (
             "No lines pass the filter",
             format!("Nothing matches {}.", lens.filter.trim()),

@@ -6,19 +6,21 @@ use super::facets::FacetList;
 use crate::model::Verdict;
 use crate::protocol::{
     Edit, Gesture, ListOf, ListingInfo, Motion, Progress, Request, SEARCH_KEY, StoredReview,
-    counted, grouped, in_bytes,
+    counted, grouped, in_bytes, is_archive_name,
 };
 use crate::site::Seed;
 use crate::ui::action::{Action, Commands, Dialog};
 use crate::ui::browser;
-use crate::ui::state::{State, is_archive};
+use crate::ui::state::State;
 use crate::ui::widgets::{Icon, Menu, MenuItem, icon_button, progress_bar};
 use crate::view_state::Change;
 
 pub fn sidebar(state: &State, commands: &Commands) -> Html {
     let workspace = &state.workspace;
     let is_unopened = |seed: &&Seed| {
-        !is_archive(seed) && workspace.listing(&seed.name).is_none() && !state.is_starting()
+        !is_archive_name(&seed.name)
+            && workspace.listing(&seed.name).is_none()
+            && !state.is_starting()
     };
     // The site's own come first, in their own order whichever arrived first.
     let seed_position = |key: &str| state.seeds.iter().position(|seed| seed.name == key);
@@ -82,8 +84,8 @@ fn listing(info: &ListingInfo, state: &State, commands: &Commands) -> Html {
     let close = key.clone();
     html! {
         <li key={key.clone()} class="item">
-            <button class="pick" aria-current={(is_shown || is_earlier).then_some("true")} aria-label={info.title()} title={format!("{}\n{key}", info.title())} {onclick}>
-                <code>{ name.to_owned() }</code>
+            <button class="pick" aria-current={(is_shown || is_earlier).then_some("true")} title={format!("{}\n{key}", info.title())} {onclick}>
+                <code>{ name.to_owned() }</code>{ " " }
                 if has_namesake { <span class="hint">{ key.trim_start_matches(SEARCH_KEY).to_owned() }</span> }
                 if is_earlier { <span class="badge">{ "earlier" }</span> }
                 if info.progress.has_begun() { { progress_bar(info.progress) } }

@@ -162,7 +162,7 @@ pub fn QueryBox(props: &QueryBoxProps) -> Html {
                 </div>
             } else if let Some(error) = error {
                 <p id={format!("{id}-fault")} class="popup fault" role="alert">
-                    if let Some(part) = props.text.get(error.span.clone()).filter(|part| !part.is_empty() && !error.message.starts_with(part)) {
+                    if let Some(part) = props.text.get(error.span.clone()).filter(|part| !part.is_empty() && !error.message.starts_with(*part)) {
                         <code>{ part.chars().take(40).collect::<String>() }</code>
                     }
                     { error.message.clone() }
