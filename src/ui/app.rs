@@ -377,7 +377,7 @@ impl App {
             self.address_timer = Some(Timeout::new(REST_MILLISECONDS, move || {
                 browser::set_fragment(&fragment, false)
             }));
-            return;
+            return false;
         }
         if self.address_timer.take().is_some() && is_new_step {
             browser::set_fragment(&before.to_fragment(), false);

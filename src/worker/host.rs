@@ -125,7 +125,8 @@ impl Outbox for Post {
         let has_file = matches!(reply, Reply::Answer(_, Ok(Answer::File)));
         self.replies.push(reply);
         if has_file {
-            let file = Blob::new_with_u8_array_sequence(&std::mem::take(&mut self.parts)).ok();
+            let parts = std::mem::take(&mut self.parts);
+            let file = Blob::new_with_u8_array_sequence(&parts).ok();
             self.post(file.as_slice());
         }
     }
