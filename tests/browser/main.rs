@@ -2,6 +2,17 @@
 
 #[macro_use]
 pub mod support;
+#[path = "../tree/support.rs"]
+pub mod trees;
 
+mod accessibility;
+mod export;
 mod harness;
 mod offline;
+mod opening;
+mod review;
+mod scale;
+mod source;
+mod storage;
+mod viewing;
+mod views;

@@ -1,13 +1,13 @@
 //! The site without its server, upgrades, the single file, and that nothing leaves any of them.
 
-use crate::support::{Browser, Kind, Options, Server, checkout, dist, eventually, file_url};
+use crate::support::{Browser, EP, Kind, Options, Server, checkout, dist, eventually, file_url};
 use flate2::{Compression, write::GzEncoder};
 use serde_json::json;
+use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
-use std::{env, fs};
 
 in_both_browsers!(
     one_visit_is_enough,
@@ -17,15 +17,10 @@ in_both_browsers!(
     the_policy_refuses_other_origins_and_scripts,
 );
 
-const EP: &str = "#listing=000_b592446c583f3688.txt";
 const R_XPRT: &str = "#listing=001_565107302ee0f3e0.txt";
 const CQE: &str = "#listing=004_504ffd1001ace475.txt";
 const LARGE: &str = "#listing=large.txt";
 const ALL_OF_LARGE: &str = "60000 of 60000 lines";
-
-fn profile() -> String {
-    env::var("REFSIFT_PROFILE").unwrap_or("release".into())
-}
 
 /// Random numbers keep a long listing from shrinking enough to fit the single file.
 fn grep_listing(rows: usize) -> String {
@@ -39,6 +34,28 @@ fn grep_listing(rows: usize) -> String {
     (1..=rows).map(row).collect()
 }
 
+/// Recovers from `dist/` what Trunk gave the packager, so that another build compiles nothing.
+fn unpack_dist(stage: &Path) {
+    let _ = fs::remove_dir_all(stage);
+    fs::create_dir_all(stage).unwrap();
+    let html = fs::read_to_string(dist().join("index.html")).unwrap();
+    let (head, _) = html.split_once("<meta http-equiv").unwrap();
+    let (_, body) = html.rsplit_once("</head>").unwrap();
+    fs::write(stage.join("index.html"), format!("{head}</head>{body}")).unwrap();
+    for (name, opening, boot) in [
+        ("app", "\n<script>", "boot.js"),
+        ("worker", r#"id="refsift-worker">"#, "worker-boot.js"),
+    ] {
+        let boot = fs::read_to_string(checkout("static").join(boot)).unwrap();
+        let (_, script) = html.split_once(opening).unwrap();
+        let (glue, _) = script.split_once(&boot).expect("dist/ is out of date");
+        fs::write(stage.join(format!("{name}.js")), glue).unwrap();
+        let mut files = fs::read_dir(dist()).unwrap().map(Result::unwrap);
+        let wasm = files.find(|file| file.file_name().to_string_lossy().starts_with(name));
+        fs::copy(wasm.unwrap().path(), stage.join(format!("{name}_bg.wasm"))).unwrap();
+    }
+}
+
 /// A later deployment. It gives a seed's name to other content, and has none of the rest.
 static NEXT_BUILD: LazyLock<PathBuf> = LazyLock::new(|| {
     let seeds = tempfile::tempdir().unwrap();
@@ -50,23 +67,18 @@ static NEXT_BUILD: LazyLock<PathBuf> = LazyLock::new(|| {
         fs::write(seeds.path().join(name), grep_listing(rows)).unwrap();
     }
     let site = Path::new(env!("CARGO_TARGET_TMPDIR")).join("next-build");
-    let trunk = Command::new("trunk")
-        .args(["build", "--cargo-profile", &profile(), "--dist"])
-        .arg(&site)
+    unpack_dist(&site);
+    let packager = Command::new(env!("CARGO"))
+        .args(["run", "--features", "browser", "--example", "packager"])
         .env("REFSIFT_SEEDS", seeds.path())
+        .env("TRUNK_SOURCE_DIR", checkout(""))
+        .env("TRUNK_STAGING_DIR", &site)
         .current_dir(checkout(""))
         .output()
-        .expect("cannot run trunk");
-    assert!(trunk.status.success(), "{trunk:?}");
+        .unwrap();
+    assert!(packager.status.success(), "{packager:?}");
     site
 });
-
-/// Loads the page afresh, even if only the fragment differs.
-fn visit(browser: &Browser, url: &str, status: &str) {
-    browser.open("about:blank");
-    browser.open(url);
-    browser.wait_for_status(status);
-}
 
 fn wait_for_offline_copy(browser: &Browser) {
     browser.wait_until("navigator.serviceWorker.controller?.state === 'activated'");
@@ -105,34 +117,23 @@ fn copy_of_single_file(browser: &Browser) -> String {
     ))
 }
 
-/// Chooses an item of the Export menu, and returns the HTML file that it saves.
-fn export(browser: &Browser, item: &str) -> PathBuf {
-    browser.find_with_text("button", "Export").click();
-    browser.find_with_text("[role=menuitem]", item).click();
-    browser.take_download(".html")
-}
-
 fn mark_first_line(browser: &Browser) {
-    browser.named("Lines").type_text("");
-    browser.press("Home ArrowDown b");
+    browser.named("Filter").type_text("");
+    browser.press("Enter b");
 }
 
 fn one_visit_is_enough(kind: Kind) {
     let mut server = Server::start(&dist());
     let browser = Browser::start(kind);
-    visit(&browser, &server.url(EP), "41 of 41 lines");
+    browser.visit(&server.url(EP), "41 of 41 lines");
     wait_for_offline_copy(&browser);
     server.stop();
 
     browser.reload();
     browser.named("Filter").type_text("func:c4iw_modify_qp");
     browser.wait_for_status("23 of 41 lines");
-    visit(
-        &browser,
-        &server.url(&format!("index.html{CQE}")),
-        "79 of 79 lines",
-    );
-    let download = fs::read(export(&browser, "Download refsift")).unwrap();
+    browser.visit(&server.url(&format!("index.html{CQE}")), "79 of 79 lines");
+    let download = fs::read(browser.export("Download refsift", ".html")).unwrap();
     assert!(download == fs::read(dist().join("refsift.html")).unwrap());
     allow_failed_requests(&browser);
 }
@@ -141,7 +142,7 @@ fn an_upgrade_never_mixes_builds(kind: Kind) {
     let next = &*NEXT_BUILD;
     let mut server = Server::start(&dist());
     let browser = Browser::start(kind);
-    visit(&browser, &server.url(EP), "41 of 41 lines");
+    browser.visit(&server.url(EP), "41 of 41 lines");
     wait_for_offline_copy(&browser);
 
     server.deploy(next);
@@ -176,7 +177,7 @@ fn an_upgrade_never_mixes_builds(kind: Kind) {
 fn a_large_seed_is_fetched_and_kept_when_opened(kind: Kind) {
     let mut server = Server::start(&NEXT_BUILD);
     let browser = Browser::start(kind);
-    visit(&browser, &server.url(R_XPRT), "7 of 7 lines");
+    browser.visit(&server.url(R_XPRT), "7 of 7 lines");
     wait_for_offline_copy(&browser);
     let requests = server.take_requests();
     assert!(
@@ -187,18 +188,14 @@ fn a_large_seed_is_fetched_and_kept_when_opened(kind: Kind) {
     );
 
     let large = server.url(LARGE);
-    visit(&browser, &large, ALL_OF_LARGE);
+    browser.visit(&large, ALL_OF_LARGE);
     eventually(|| {
         let urls = cached_urls(&browser);
         urls.contains("large.txt").then_some(()).ok_or(urls)
     });
     server.stop();
-    visit(&browser, &large, ALL_OF_LARGE);
-    visit(
-        &browser,
-        &server.url("#listing=a+b%23%C3%A9.txt"),
-        "3 of 3 lines",
-    );
+    browser.visit(&large, ALL_OF_LARGE);
+    browser.visit(&server.url("#listing=a+b%23%C3%A9.txt"), "3 of 3 lines");
     allow_failed_requests(&browser);
 }
 
@@ -211,7 +208,7 @@ fn sites_of_one_origin_keep_apart(kind: Kind) {
     server.deploy(&dist());
     let browser = Browser::start(kind);
     for (url, status) in &sites {
-        visit(&browser, url, status);
+        browser.visit(url, status);
         wait_for_offline_copy(&browser);
     }
     assert_eq!(
@@ -220,7 +217,7 @@ fn sites_of_one_origin_keep_apart(kind: Kind) {
     );
     server.stop();
     for (url, status) in &sites {
-        visit(&browser, url, status);
+        browser.visit(url, status);
     }
     allow_failed_requests(&browser);
 }
@@ -240,7 +237,7 @@ fn the_policy_refuses_other_origins_and_scripts(kind: Kind) {
     let run_script = "(document.head.appendChild(document.createElement('script')).text =
         'window.ran = true', window.ran ? 'ran' : 'refused')";
     for page in [server.url(""), copy_of_single_file(&browser)] {
-        visit(&browser, &(page + EP), "41 of 41 lines");
+        browser.visit(&(page + EP), "41 of 41 lines");
         assert_eq!(browser.take_errors(), [""; 0]);
         if kind == Kind::Chromium {
             // Only a worker from a blob inherits the policy.
@@ -298,7 +295,7 @@ fn the_site_runs_from_any_folder_and_path_and_is_installable() {
     let url = server
         .deploy_at("/~me/my tools/", &copy)
         .replace(' ', "%20");
-    visit(&browser, &format!("{url}{EP}"), "41 of 41 lines");
+    browser.visit(&format!("{url}{EP}"), "41 of 41 lines");
     wait_for_offline_copy(&browser);
 
     let errors = browser.cdp("Page.getInstallabilityErrors", json!({}));
@@ -316,7 +313,7 @@ fn the_site_runs_from_any_folder_and_path_and_is_installable() {
 fn the_single_file_works_alone_and_asks_for_nothing() {
     let browser = watched_chromium();
     let page = copy_of_single_file(&browser);
-    visit(&browser, &format!("{page}{EP}"), "41 of 41 lines");
+    browser.visit(&format!("{page}{EP}"), "41 of 41 lines");
     browser.named("Filter").type_text("tag:argument");
     browser.wait_for_status("1 of 41 lines");
     mark_first_line(&browser);
@@ -338,7 +335,7 @@ fn the_single_file_works_alone_and_asks_for_nothing() {
 /// Opens a report in a clean profile, and checks that it asks for nothing.
 fn open_report(report: &Path, status: &str) -> Browser {
     let reader = watched_chromium();
-    visit(&reader, &file_url(report), status);
+    reader.visit(&file_url(report), status);
     assert_eq!(reader.take_requests(), [file_url(report)]);
     reader
 }
@@ -348,19 +345,19 @@ fn a_report_opens_to_the_same_view_and_holds_no_earlier_report() {
     let markup = r#"puts("</script><img src=x onerror=alert(1)>", gate);"#;
     let server = Server::start(&dist());
     let author = Browser::start(Kind::Chromium);
-    visit(&author, &server.url(EP), "41 of 41 lines");
+    author.visit(&server.url(EP), "41 of 41 lines");
     author.paste(&format!("a.c:1:{markup}\na.c:2:gate = 0;\n"));
     author.wait_for_status("2 of 2 lines");
     mark_first_line(&author);
     author.named("Filter").fill("mark:bug");
     author.wait_for_status("1 of 2 lines");
-    let report = export(&author, "Save as HTML");
+    let report = author.export("Save as HTML", ".html");
 
     let reader = open_report(&report, "1 of 2 lines");
     assert_eq!(reader.named("Filter").value(), "mark:bug");
     reader.wait_for_text(markup);
 
-    let second = fs::read_to_string(export(&reader, "Save as HTML")).unwrap();
+    let second = fs::read_to_string(reader.export("Save as HTML", ".html")).unwrap();
     assert_eq!(second.matches(r#"id="refsift-report""#).count(), 1);
     let second = reader.file("second.html", second);
     open_report(&second, "1 of 2 lines").wait_for_text(markup);
@@ -370,8 +367,8 @@ fn a_report_opens_to_the_same_view_and_holds_no_earlier_report() {
 fn a_report_carries_a_seed_that_the_single_file_lacks() {
     let server = Server::start(&NEXT_BUILD);
     let author = Browser::start(Kind::Chromium);
-    visit(&author, &server.url(LARGE), ALL_OF_LARGE);
-    open_report(&export(&author, "Save as HTML"), ALL_OF_LARGE);
+    author.visit(&server.url(LARGE), ALL_OF_LARGE);
+    open_report(&author.export("Save as HTML", ".html"), ALL_OF_LARGE);
 }
 
 #[test]

@@ -14,6 +14,8 @@ pub struct Options<'a> {
     pub profile: Option<&'a Path>,
     /// Enables [`Browser::take_requests`], at some cost in speed.
     pub record_requests: bool,
+    /// As when the user blocks all cookies and site data.
+    pub refuse_storage: bool,
 }
 
 pub struct Browser {
@@ -38,6 +40,17 @@ impl Browser {
         let mut capabilities = capabilities(kind, profile, &downloads);
         if options.record_requests && kind == Kind::Chromium {
             capabilities["goog:loggingPrefs"]["performance"] = json!("ALL");
+        }
+        match kind {
+            _ if !options.refuse_storage => {}
+            Kind::Chromium => {
+                let setting = "profile.default_content_setting_values.cookies";
+                capabilities["goog:chromeOptions"]["prefs"][setting] = json!(2);
+            }
+            Kind::Firefox => {
+                let setting = "network.cookie.cookieBehavior";
+                capabilities["moz:firefoxOptions"]["prefs"][setting] = json!(2);
+            }
         }
         let driver = Driver::start(kind, capabilities, scratch.path().join("driver.log"));
         driver.post("/window/rect", json!({ "width": 1280, "height": 900 }));
@@ -109,6 +122,25 @@ impl Browser {
     pub fn close_tab(&self) {
         let others = self.driver.send("DELETE", "/window", None).unwrap();
         self.driver.post("/window", json!({ "handle": others[0] }));
+    }
+
+    #[track_caller]
+    pub fn wait_for_tabs(&self, count: usize) {
+        eventually(|| {
+            let tabs = self.driver.get("/window/handles");
+            (tabs.as_array().unwrap().len() == count)
+                .then_some(())
+                .ok_or(format!("the tabs are {tabs}"))
+        });
+    }
+
+    /// Waits for the page to ask a question that holds this text, and answers it.
+    #[track_caller]
+    pub fn answer_prompt(&self, text: &str, agrees: bool) {
+        let question = eventually(|| self.driver.send("GET", "/alert/text", None));
+        assert!(question.as_str().unwrap().contains(text), "{question}");
+        let answer = if agrees { "accept" } else { "dismiss" };
+        self.driver.post(&format!("/alert/{answer}"), json!({}));
     }
 
     /// A DevTools command, which only Chromium takes.
@@ -203,10 +235,12 @@ impl Drop for Browser {
             assert_eq!(self.take_errors(), [""; 0], "the page reported errors");
         } else if self.driver.send("GET", "/url", None).is_ok() {
             eprintln!("errors in the page: {:#?}", self.take_errors());
-            eprintln!(
-                "text of the page: {:?}",
-                self.try_eval("document.body.innerText", &[])
-            );
+            let parts = "dialog, .pane, .toasts, .empty, h1, [role=status], .results";
+            for part in parts.split(", ").flat_map(|part| {
+                self.try_eval(&format!("document.querySelector('{part}').innerText"), &[])
+            }) {
+                eprintln!("in the page: {part}");
+            }
         }
     }
 }

@@ -158,6 +158,14 @@ impl Element<'_> {
         self.browser.type_text(text);
     }
 
+    pub fn hover(&self) {
+        let travel = json!({ "type": "pointerMove", "origin": self.reference, "x": 0, "y": 0 });
+        let mouse = json!({ "type": "pointer", "id": "mouse", "actions": [travel] });
+        self.browser
+            .driver
+            .post("/actions", json!({ "actions": [mouse] }));
+    }
+
     /// Turns the mouse wheel over the element.
     pub fn scroll_by(&self, pixels: i64) {
         let turn = json!({

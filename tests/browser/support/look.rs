@@ -43,16 +43,22 @@ impl Browser {
 
     /// Each rule of axe-core that the page breaks, with where and why.
     pub fn accessibility_violations(&self) -> Vec<String> {
+        if self.eval("'axe' in window") == false {
+            self.load_axe();
+        }
+        let violations = self.eval(
+            "(await window.axe.run({ resultTypes: ['violations'] })).violations.flatMap(({ id, nodes }) =>
+                nodes.map((node) => `${id} at ${node.target}: ${node.failureSummary}`))",
+        );
+        serde_json::from_value(violations).unwrap()
+    }
+
+    fn load_axe(&self) {
         let cache = env::var_os("XDG_CACHE_HOME").filter(|folder| !folder.is_empty());
         let cache = cache.map_or_else(|| env::home_dir().unwrap().join(".cache"), PathBuf::from);
         let axe = fs::read_to_string(cache.join("refsift/npm/node_modules/axe-core/axe.min.js"));
         let axe = axe.expect("axe-core is missing; `./dev lint` installs it");
         self.driver
             .post("/execute/sync", json!({ "script": axe, "args": [] }));
-        let violations = self.eval(
-            "(await window.axe.run()).violations.flatMap(({ id, nodes }) =>
-                nodes.map((node) => `${id} at ${node.target}: ${node.failureSummary}`))",
-        );
-        serde_json::from_value(violations).unwrap()
     }
 }

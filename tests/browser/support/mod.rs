@@ -3,17 +3,17 @@
 //! ```ignore
 //! in_both_browsers!(filters_as_you_type);
 //! fn filters_as_you_type(kind: Kind) {
-//!     let server = Server::start(&dist());
-//!     let browser = Browser::start(kind);
-//!     browser.open(&server.url("#listing=000_b592446c583f3688.txt"));
-//!     browser.named("Filter").type_text("tag:argument");
-//!     browser.wait_for_status("1 of 41 lines");
+//!     let app = App::start(kind);
+//!     app.named("Filter").type_text("tag:argument");
+//!     app.wait_for_status("1 of 41 lines");
+//!     app.wait_for_lines("1203");
 //! }
 //! ```
 //!
 //! A test also fails if, by the time its browser is dropped, the page has logged an error or
 //! broken its security policy.
 
+mod app;
 mod browser;
 mod driver;
 mod input;
@@ -21,6 +21,7 @@ mod look;
 mod query;
 mod server;
 
+pub use app::{App, EP};
 pub use browser::{Browser, Options};
 pub use driver::Kind;
 pub use look::Scheme;
@@ -31,7 +32,10 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 /// Generous, since it only decides how long a failure takes.
-pub const PATIENCE: Duration = Duration::from_secs(60);
+fn patience() -> Duration {
+    let seconds = std::env::var("REFSIFT_PATIENCE").map(|seconds| seconds.parse().unwrap());
+    Duration::from_secs(seconds.unwrap_or(60))
+}
 
 /// Makes a test for each browser of each named `fn(Kind)`.
 #[macro_export]
@@ -73,7 +77,7 @@ pub fn file_url(path: &Path) -> String {
 /// Tries until it succeeds, or panics with the last reason why not.
 #[track_caller]
 pub fn eventually<T>(mut attempt: impl FnMut() -> Result<T, String>) -> T {
-    let deadline = Instant::now() + PATIENCE;
+    let deadline = Instant::now() + patience();
     loop {
         match attempt() {
             Ok(value) => return value,

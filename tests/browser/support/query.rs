@@ -41,6 +41,35 @@ impl Browser {
         });
     }
 
+    #[track_caller]
+    pub fn wait_for_value(&self, expression: &str, expected: Value) {
+        eventually(|| {
+            let value = self.try_eval(expression, &[])?;
+            (value == expected)
+                .then_some(())
+                .ok_or(format!("wanted {expected}, saw {value} from {expression}"))
+        });
+    }
+
+    /// Waits until the matches of a CSS selector have exactly these texts.
+    #[track_caller]
+    pub fn wait_for_all(&self, selector: &str, texts: &[&str]) {
+        let all = format!("[...document.querySelectorAll({})]", json!(selector));
+        self.wait_for_value(
+            &format!("{all}.map((element) => element.textContent.trim())"),
+            json!(texts),
+        );
+    }
+
+    /// Clicks the first match of a CSS selector that holds this text, once it can be clicked.
+    #[track_caller]
+    pub fn click(&self, selector: &str, text: &str) {
+        eventually(|| {
+            let path = self.first(selector, text)?.path("click");
+            self.driver.send("POST", &path, Some(json!({})))
+        });
+    }
+
     /// The text that the page shows.
     pub fn text(&self) -> String {
         self.find("body").text()
@@ -98,13 +127,12 @@ impl Browser {
     /// The first match of a CSS selector that holds this text.
     #[track_caller]
     pub fn find_with_text(&self, selector: &str, text: &str) -> Element<'_> {
-        eventually(|| {
-            let found = self.elements(self.call("withText", &[json!(selector), json!(text)])?);
-            found
-                .into_iter()
-                .next()
-                .ok_or(format!("no {selector} holds {text:?}"))
-        })
+        eventually(|| self.first(selector, text))
+    }
+
+    fn first(&self, selector: &str, text: &str) -> Result<Element<'_>, String> {
+        let found = self.elements(self.call("withText", &[json!(selector), json!(text)])?);
+        (found.into_iter().next()).ok_or(format!("no {selector} holds {text:?}"))
     }
 
     /// Every match of a CSS selector, without waiting.

@@ -1,0 +1,116 @@
+//! Every view, pane, menu and dialog passes axe-core and fits the page, in each theme and size.
+
+use crate::review::{GATE, open_gate, write_note};
+use crate::support::{App, Kind, Scheme};
+use std::collections::BTreeMap;
+
+/// The last is a 1280 by 900 window at 200% zoom.
+const LOOKS: [(u32, u32, Scheme); 4] = [
+    (390, 800, Scheme::Dark),
+    (640, 450, Scheme::Light),
+    (1280, 900, Scheme::Dark),
+    (1280, 900, Scheme::Light),
+];
+
+/// Controls that the edge of the page cuts off, and the page itself if it scrolls sideways.
+const OVERFLOWING: &str = "[
+    ...document.querySelectorAll('button, input:not(.unseen), select, textarea, dialog, .popup, [role=status]')
+].filter((element) => {
+    const { left, right } = element.getBoundingClientRect();
+    return left < -1 || right > innerWidth + 1;
+}).concat(document.documentElement.scrollWidth > innerWidth ? document.documentElement : [])
+    .map((element) => `overflow of ${element.outerHTML.slice(0, 120)}`)";
+
+struct Tour {
+    app: App,
+    /// Each fault, and where it was first seen.
+    faults: BTreeMap<String, String>,
+}
+
+impl Tour {
+    /// Waits for what the selector finds, then judges the page in each look.
+    fn check(&mut self, selector: &str) {
+        self.app.find(selector);
+        for look @ (width, height, scheme) in LOOKS {
+            self.app.emulate(width, height, scheme);
+            let overflowing: Vec<String> =
+                serde_json::from_value(self.app.eval(OVERFLOWING)).unwrap();
+            for fault in [overflowing, self.app.accessibility_violations()].concat() {
+                let place = format!("{selector} in {look:?}");
+                self.faults.entry(fault).or_insert(place);
+            }
+        }
+    }
+
+    fn check_and_close(&mut self, selector: &str) {
+        self.check(selector);
+        self.app.press("Escape");
+        self.app.wait_for_all(selector, &[]);
+    }
+}
+
+#[test]
+fn everything_is_accessible_and_fits() {
+    let mut tour = Tour {
+        app: App::start(Kind::Chromium),
+        faults: BTreeMap::new(),
+    };
+    tour.check(".line");
+    for (key, row) in [("2", ".function"), ("3", ".member"), ("4", ".call-edge")] {
+        tour.app.press(key);
+        tour.check(row);
+    }
+    tour.app.press("1");
+    tour.app.named("Filter").fill("func:");
+    tour.check("[role=listbox]");
+    tour.app.named("Filter").fill("nowhere /(/");
+    tour.check(".fault");
+
+    open_gate(&tour.app);
+    tour.app.press("j o b t");
+    write_note(&tour.app, "40", "Check this");
+    tour.check(".pane");
+    for menu in ["Open", "Export", "Mark"] {
+        tour.app.click("[aria-haspopup=menu]", menu);
+        tour.check_and_close("[role=menu]");
+    }
+    for (menu, item, content) in [
+        ("Open", "Paste", "dialog textarea"),
+        ("Open", "Stored", "dialog table"),
+        ("Export", "Share", "dialog [readonly]"),
+        ("Export", "Link lines", "dialog form"),
+    ] {
+        tour.app.choose(menu, item);
+        tour.check_and_close(content);
+    }
+    tour.app.named("Help").click();
+    tour.check_and_close("dialog .help");
+
+    let later = GATE
+        .replace("READY", "DEAD")
+        .replace("hold(gate, flags)", "f(gate)");
+    tour.app.open_file("later.txt", later + "what is this\n");
+    tour.app.click("button", "1 line not understood");
+    tour.check_and_close("dialog dd");
+    tour.app.open_file("empty.txt", "");
+    tour.app.named("Compare with gate as the earlier").click();
+    tour.check(".line.changed");
+    tour.app.dismiss_notices();
+
+    tour.app.search("ring_push");
+    tour.app.wait_for_status("5 of 5 lines");
+    tour.app.click(".line > .number", "20");
+    tour.check(".navigator .target");
+    tour.app.click(".source .cursor [data-column]", "ring_push");
+    tour.app.click("[role=menuitem]", "Show callers");
+    tour.check(".navigator .twisty");
+    tour.app.click(".tree", "");
+    tour.app.type_text("r");
+    tour.check("dialog .pick");
+    tour.app.click("dialog .icon", "");
+
+    tour.app.emulate(390, 800, Scheme::Light);
+    tour.app.click("header .icon", "");
+    tour.check(".sidebar-open");
+    assert!(tour.faults.is_empty(), "{:#?}", tour.faults);
+}

@@ -1,0 +1,124 @@
+//! Source trees: opening, searching, reading, and attaching one to a listing.
+
+use crate::support::{App, Kind, checkout};
+use crate::trees::{archives, tar};
+
+in_both_browsers!(each_kind_of_tree_opens, source_is_read_and_followed);
+
+fn each_kind_of_tree_opens(kind: Kind) {
+    let app = App::start(kind);
+    app.search("ring_push");
+    app.wait_for_status("5 of 5 lines");
+
+    let names = ["t.tar.gz", "t.tar.xz", "t.tar", "t.zip"];
+    for (index, name) in names.into_iter().enumerate() {
+        let code = format!("{}int gate{index};\n", "\n".repeat(index));
+        let files = [("t/a.c", code.as_bytes()), ("t/a.o", b"\0\0")];
+        app.open_file(name, &archives(&files)[index]);
+        app.search(&format!("gate{index}"));
+        app.wait_for_lines(&(index + 1).to_string());
+        app.find_with_text(".tree", name);
+    }
+    app.click("button", "1 skipped");
+    app.find_with_text("dialog dd", "a.o");
+    app.press("Escape");
+
+    let header = app.file("lock/include/bolt.h", "extern int bolt;\n");
+    let code = app.file("lock/bolt.c", "/* The bolt. */\nint bolt;\n");
+    let folder = code.parent().unwrap();
+    app.upload("Open folder", &[folder]);
+    app.search("bolt");
+    app.wait_for_lines("2 1");
+    app.search("full:bolt type:c -path:include");
+    app.wait_for_lines("1 2");
+    app.search("defs:(");
+    app.find("[role=alert].fault");
+    app.search("nowhere");
+    app.wait_for_text("Nothing found");
+
+    app.drop_files(&[&header, &code]);
+    app.find_with_text(".tree", "2 source files");
+    if kind == Kind::Chromium {
+        app.drop_files(&[folder]);
+        app.find_with_text(".tree", "lock");
+        app.search("bolt path:include/");
+        app.wait_for_lines("1");
+    }
+
+    // Holding the page's messages back makes the search arrive before the tree has loaded.
+    let paths = Vec::from_iter((0..3000).map(|index| format!("big/f{index}.c")));
+    let code = format!("int latch;\n{}", "int other;\n".repeat(500));
+    let files = Vec::from_iter(paths.iter().map(|path| (&**path, code.as_bytes())));
+    app.eval(
+        "((post, held) => {
+            Worker.prototype.postMessage = function (...message) { held.push([this, message]); };
+            window.release = () => {
+                Worker.prototype.postMessage = post;
+                for (const [worker, message] of held) post.apply(worker, message);
+            };
+        })(Worker.prototype.postMessage, [])",
+    );
+    app.open_file("big.tar", tar(&files));
+    app.search("latch");
+    app.eval("release()");
+    app.wait_for_status("3000 of 3000 lines");
+}
+
+fn source_is_read_and_followed(kind: Kind) {
+    let app = App::start(kind);
+    let wait_to_read = |text| app.find_with_text(".source .cursor", text);
+    app.upload("Open folder", &[&checkout("tests/fixtures/ferry")]);
+    app.wait_for_text("ready to search");
+    app.named("Search source").fill("ring_pu");
+    app.click("[role=option]", "ring_push");
+    app.press("Enter");
+    app.wait_for_status("5 of 5 lines");
+    app.dismiss_notices();
+
+    app.click(".line > .number", "20");
+    wait_to_read("ring_push(&dev->tx");
+    app.click(".source .cursor [data-column]", "ring_push");
+    app.click("[role=menuitem]", "Go to definition");
+    wait_to_read("int ring_push(");
+    app.find_with_text(".strayed", "core/ring.c");
+    app.back();
+    wait_to_read("ring_push(&dev->tx");
+
+    app.click(".source .cursor [data-column]", "ring_push");
+    app.click("[role=menuitem]", "Show callers");
+    app.named("Callers of ferry_tx_queue").click();
+    app.click(".navigator li li .target", "ferry_send");
+    wait_to_read("ferry_tx_queue(dev, packet);");
+
+    app.named("Source").type_text("");
+    app.press("f");
+    app.wait_for_focus("File name");
+    app.type_text("irq");
+    app.wait_for_all("dialog .pick", &["core/irq.c"]);
+    app.press("Enter");
+    app.wait_for_focus("Source");
+    app.click(".navigator button", "Outline");
+    app.click(".navigator .target", "ferry_fault");
+    wait_to_read("static void ferry_fault(");
+    app.named("Source").type_text("r");
+    app.wait_for_lines("5 26");
+
+    app.search("refs:state path:irq.c");
+    app.wait_for_lines("10 22");
+    app.find_with_text(".line:has(.write) .reason", "PUBLISH");
+
+    // No file is named, the numbers have drifted, and one line was edited since.
+    app.open_file(
+        "old.txt",
+        "121 \tdesc->address = packet->bus_address;\n122 \tdesc->length = packet->length;\n\
+         123 \tdesc->checksum = 7;\n127 \tPUBLISH(desc->flags, flags | DESC_OWNED);\n",
+    );
+    app.wait_for_status("4 of 4 lines");
+    app.click("button", "Attach tree");
+    app.find_with_text(".group", "core/ring.c");
+    app.find_with_text(".group", "ring_push()");
+    app.wait_for_all(".line > .access", &["W"; 4]);
+    app.find_with_text(".line:has(.badge[title])", "checksum");
+    app.click(".line .text", "bus_address");
+    wait_to_read("desc->address = packet->bus_address;");
+}

@@ -1,0 +1,96 @@
+//! Each view and grouping, and that a click on anything narrows to the rows behind it.
+
+use crate::support::{App, Kind};
+
+in_both_browsers!(clicks_narrow_each_view);
+
+fn clicks_narrow_each_view(kind: Kind) {
+    let app = App::start(kind);
+    let narrows = |selector: &str, text: &str, lines: &str| {
+        let status = app.find("[role=status]").text();
+        app.click(selector, text);
+        app.wait_for_lines(lines);
+        app.back();
+        app.wait_for_status(&status);
+    };
+    let (puts, gets) = ("1505 1571 1579", "1432 1456 1469 1486");
+    let writes = "1423 1452 1467 1485 1506 1549 1550";
+    narrows(".line .access.write", "", writes);
+    narrows(".line .badge", "argument", "1203");
+
+    for (grouping, filter, groups) in [
+        (
+            "function",
+            "hwtid",
+            "post_terminate() rdma_fini() rdma_init()",
+        ),
+        ("access", "func:rdma_fini", "read address declare"),
+        ("member", "func:post_terminate", "hwtid txq_idx"),
+        ("callee", "/(get|put)_ep/", "c4iw_get_ep() c4iw_put_ep()"),
+    ] {
+        app.select("Group", grouping);
+        app.named("Filter").fill(filter);
+        let names = Vec::from_iter(groups.split(' '));
+        app.wait_for_all(".group [role=gridcell] > :first-child", &names);
+    }
+    app.filter("access:write", "7 of 41 lines");
+    app.press("Enter");
+    app.select("Group", "shape");
+    app.wait_for_all(".group .count", &["4", "3"]);
+    app.find(".group").hover();
+    narrows(".group .only", "", "1452 1467 1485 1549");
+    app.click(".group", "");
+    app.wait_for_lines("1452 1467 1485 1549");
+    app.select("Group", "none");
+    app.wait_for_lines(writes);
+    app.wait_for_all(".group", &[]);
+    app.filter("", "41 of 41 lines");
+
+    app.click("[role=tab]", "Functions");
+    app.wait_for_all(".function .total", &["3", "6", "8", "23", "1"]);
+    app.find_with_text(".function .span", "1358–1579");
+    app.select("Sort", "size");
+    app.wait_for_all(".function .total", &["23", "8", "6", "3", "1"]);
+    narrows(".function", "post_terminate", "1089 1094 1100");
+
+    app.click("[role=tab]", "Calls");
+    app.find_with_text(".callees button", "c4iw_get_ep4");
+    narrows(".callees button", "c4iw_put_ep3", puts);
+    narrows(".call-edge", "c4iw_get_ep", gets);
+
+    app.click(".item .pick", "rep_msg");
+    app.wait_for_status("52 of 52 lines");
+    app.click("[role=tab]", "Members");
+    app.filter("access:write -member:\"\"", "5 of 52 lines");
+    app.press("Enter");
+    app.wait_for_all("[role=columnheader].cell", &["cm_format_rep"]);
+    app.wait_for_all(".member .cell.written", &["W1"; 5]);
+    narrows(".member", "local_comm_id", "1610");
+    narrows("[role=columnheader].cell", "", "1610 1611 1613 1618 1621");
+
+    // This seed has no scopes, and its `cqe` is both a variable and a member.
+    app.click(".item .pick", "cqe");
+    app.wait_for_status("79 of 79 lines");
+    app.click(".facets.via .pick", "ibcq");
+    app.wait_until(
+        "(rows => rows.length > 0 && rows.every((row) => row.textContent.includes('ibcq.cqe')))
+            ([...document.querySelectorAll('.line')])",
+    );
+
+    app.open_file(
+        "x.txt",
+        "z/b.c:9:x = 1;\nz/a.c:5:x++;\nz/a.c:7:f(x);\ny.c:1:g(x);\n",
+    );
+    app.wait_for_status("4 of 4 lines");
+    app.select("Group", "file");
+    for (sort, lines) in [
+        ("path", "1 5 7 9"),
+        ("size", "5 7 9 1"),
+        ("line", "1 5 7 9"),
+        ("listing", "9 5 7 1"),
+    ] {
+        app.select("Sort", sort);
+        app.wait_for_lines(lines);
+    }
+    narrows(".facets.path .pick", "z", "9 5 7");
+}
