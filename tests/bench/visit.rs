@@ -61,7 +61,7 @@ pub fn memory_reuse(setup: &Setup) {
     let mut figures = Figures::default();
     let page = Page::start(Kind::Chromium, &setup.server);
     let before = Memory::of_renderers();
-    for opening in 1..=5 {
+    for opening in 1..=10 {
         page.open(&setup.input("1m.txt"));
         figures.add(
             &format!("Memory at opening {opening}"),
