@@ -36,9 +36,11 @@ impl Page {
     /// With no listing open, and past the copying of the site for offline use.
     pub fn start(kind: Kind, server: &Server) -> Self {
         let page = Self::at(kind, &server.url(""));
+        // The first screen is drawn before the engine has opened the site's own listings.
+        sleep(Duration::from_secs(1));
         page.browser.wait_until("bench.isIdle() && bench.hasRows()");
         page.close_listings();
-        sleep(Duration::from_secs(1));
+        sleep(Duration::from_millis(500));
         page
     }
 
