@@ -125,3 +125,26 @@ pub fn arrow_through_buttons(event: web_sys::KeyboardEvent) {
     event.prevent_default();
     next.map(|next| next.unchecked_into::<HtmlElement>().focus());
 }
+
+/// Keeps a long loop from holding up the page.
+pub struct Pace {
+    since: f64,
+}
+
+impl Pace {
+    pub fn start() -> Self {
+        Self {
+            since: js_sys::Date::now(),
+        }
+    }
+
+    /// Lets the page draw and answer, if it has not for a while.
+    pub async fn breathe(&mut self) {
+        const BREATH_MILLISECONDS: f64 = 20.0;
+        if js_sys::Date::now() - self.since >= BREATH_MILLISECONDS {
+            // A timer would be held back for a second in a hidden tab; reading a blob is not.
+            let _ = gloo::file::futures::read_as_text(&gloo::file::Blob::new("")).await;
+            *self = Self::start();
+        }
+    }
+}

@@ -22,8 +22,7 @@ pub fn picked_files(files: &FileList) -> Intake {
 
 /// A picked folder's paths all start with its own name.
 pub async fn picked_folder(files: FileList) -> Intake {
-    /// Taking more than this at once would hold up the page.
-    const BATCH: usize = 2000;
+    let mut pace = browser::Pace::start();
     let (mut name, mut named, key) = (
         String::new(),
         Vec::new(),
@@ -39,9 +38,7 @@ pub async fn picked_folder(files: FileList) -> Intake {
             inner.to_owned()
         });
         named.push((inner.unwrap_or_else(|| file.name()), file.into()));
-        if named.len() % BATCH == 0 {
-            gloo::timers::future::TimeoutFuture::new(0).await;
-        }
+        pace.breathe().await;
     }
     Intake::Folder(name, named)
 }

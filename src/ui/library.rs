@@ -8,6 +8,7 @@ use web_sys::Blob;
 
 use super::action::Intake;
 use super::bridge::Bridge;
+use super::browser::Pace;
 use crate::protocol::{Origin, Request, Workspace, counted};
 use crate::syntax::Language;
 
@@ -76,8 +77,8 @@ impl Library {
     }
 
     fn open_folder(&mut self, name: String, files: Vec<(String, Blob)>) {
-        /// Posting more files than this at once would hold up the page.
-        const BATCH: usize = 500;
+        /// Posting a file makes the browser look at the disk, so a message must have few.
+        const BATCH: usize = 50;
         let count = files.len().div_ceil(BATCH).max(1);
         let mut files = files.into_iter();
         let message = |index| {
@@ -102,8 +103,9 @@ impl Library {
         // The first goes at once, so that whatever the user does next comes after it.
         bridge.send(&messages[0].0, &messages[0].1);
         wasm_bindgen_futures::spawn_local(async move {
+            let mut pace = Pace::start();
             for (request, files) in &messages[1..] {
-                gloo::timers::future::TimeoutFuture::new(0).await;
+                pace.breathe().await;
                 bridge.send(request, files);
             }
         });
