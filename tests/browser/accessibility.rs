@@ -2,6 +2,7 @@
 
 use crate::review::{GATE, open_gate, write_note};
 use crate::support::{App, Kind, Scheme};
+use serde_json::json;
 use std::collections::BTreeMap;
 
 /// The last is a 1280 by 900 window at 200% zoom.
@@ -12,14 +13,15 @@ const LOOKS: [(u32, u32, Scheme); 4] = [
     (1280, 900, Scheme::Light),
 ];
 
-/// Controls that the edge of the page cuts off, and the page itself if it scrolls sideways.
-const OVERFLOWING: &str = "[
+/// Controls that the page's edge cuts off, fields too narrow to type in, and a page that scrolls sideways.
+const MISFITS: &str = "[
     ...document.querySelectorAll('button, input:not(.unseen), select, textarea, dialog, .popup, [role=status]')
 ].filter((element) => {
-    const { left, right } = element.getBoundingClientRect();
-    return left < -1 || right > innerWidth + 1;
+    const { left, right, width } = element.getBoundingClientRect();
+    const isCrushed = element.matches('textarea, [type=search], [type=text]') && width > 0 && width < 60;
+    return left < -1 || right > innerWidth + 1 || isCrushed;
 }).concat(document.documentElement.scrollWidth > innerWidth ? document.documentElement : [])
-    .map((element) => `overflow of ${element.outerHTML.slice(0, 120)}`)";
+    .map((element) => `no room for ${element.outerHTML.slice(0, 120)}`)";
 
 struct Tour {
     app: App,
@@ -33,9 +35,8 @@ impl Tour {
         self.app.find(selector);
         for look @ (width, height, scheme) in LOOKS {
             self.app.emulate(width, height, scheme);
-            let overflowing: Vec<String> =
-                serde_json::from_value(self.app.eval(OVERFLOWING)).unwrap();
-            for fault in [overflowing, self.app.accessibility_violations()].concat() {
+            let misfits: Vec<String> = serde_json::from_value(self.app.eval(MISFITS)).unwrap();
+            for fault in [misfits, self.app.accessibility_violations()].concat() {
                 let place = format!("{selector} in {look:?}");
                 self.faults.entry(fault).or_insert(place);
             }
@@ -112,5 +113,15 @@ fn everything_is_accessible_and_fits() {
     tour.app.emulate(390, 800, Scheme::Light);
     tour.app.click("header .icon", "");
     tour.check(".sidebar-open");
+
+    let features = json!([{ "name": "prefers-reduced-motion", "value": "reduce" }]);
+    (tour.app).cdp(
+        "Emulation.setEmulatedMedia",
+        json!({ "features": features }),
+    );
+    tour.app.wait_until(
+        "[...document.querySelectorAll('*')].map((element) => getComputedStyle(element))
+            .every((style) => style.animationName === 'none' && style.transitionDuration === '0s')",
+    );
     assert!(tour.faults.is_empty(), "{:#?}", tour.faults);
 }

@@ -1,8 +1,11 @@
 //! The site without its server, upgrades, the single file, and that nothing leaves any of them.
 
-use crate::support::{Browser, EP, Kind, Options, Server, checkout, dist, eventually, file_url};
+use crate::support::{
+    App, Browser, EP, Kind, Options, Server, checkout, dist, eventually, file_url,
+};
 use flate2::{Compression, write::GzEncoder};
 use serde_json::json;
+use std::collections::BTreeSet;
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -11,6 +14,7 @@ use std::sync::LazyLock;
 
 in_both_browsers!(
     one_visit_is_enough,
+    what_is_typed_before_the_engine_arrives_counts,
     an_upgrade_never_mixes_builds,
     a_large_seed_is_fetched_and_kept_when_opened,
     sites_of_one_origin_keep_apart,
@@ -145,6 +149,12 @@ fn an_upgrade_never_mixes_builds(kind: Kind) {
     browser.visit(&server.url(EP), "41 of 41 lines");
     wait_for_offline_copy(&browser);
 
+    browser.paste("a.c:1:gate = 1;\na.c:2:use(gate);\n");
+    browser.wait_for_status("2 of 2 lines");
+    mark_first_line(&browser);
+    browser.click(".toast button", "Keep");
+    browser.find(".review input:checked");
+
     server.deploy(next);
     let old_tab = browser.new_tab(&server.url(R_XPRT));
     browser.wait_for_status("7 of 7 lines");
@@ -167,6 +177,8 @@ fn an_upgrade_never_mixes_builds(kind: Kind) {
 
     offer.click();
     browser.wait_for_status("7 of 7 lines");
+    browser.click("[title^='gate ']", "");
+    browser.wait_for_marks("bug -");
     eventually(|| {
         let urls = cached_urls(&browser);
         (!urls.contains("seeds/000_")).then_some(()).ok_or(urls)
@@ -371,33 +383,48 @@ fn a_report_carries_a_seed_that_the_single_file_lacks() {
     open_report(&author.export("Save as HTML", ".html"), ALL_OF_LARGE);
 }
 
+/// Waits until a first visit shows a seed, while the engine has yet to arrive.
+fn visit_without_engine(kind: Kind) -> App {
+    let (browser, server) = (Browser::start(kind), Server::start(&dist()));
+    server.hold("/worker-");
+    browser.open(&server.url(""));
+    browser.find_with_text("[aria-busy=true] .line", "qhp->ep->hwtid");
+    App { browser, server }
+}
+
+fn what_is_typed_before_the_engine_arrives_counts(kind: Kind) {
+    let app = visit_without_engine(kind);
+    app.named("Filter").fill("tag:argument");
+    app.server.release();
+    app.wait_for_status("1 of 41 lines");
+    app.wait_for_lines("1203");
+}
+
 #[test]
 fn the_first_visit_and_the_single_file_are_small() {
-    let server = Server::start(&dist());
-    let browser = Browser::start(Kind::Chromium);
-    // The offline copy is fetched after a seed shows, but a slow test could count it.
-    let source = "delete Navigator.prototype.serviceWorker";
-    browser.cdp(
-        "Page.addScriptToEvaluateOnNewDocument",
-        json!({ "source": source }),
-    );
-    browser.open(&server.url(""));
-    browser.find("[role=grid] [role=row]");
+    let app = visit_without_engine(Kind::Chromium);
     let gzipped = |file: PathBuf| {
         let mut gzip = GzEncoder::new(Vec::new(), Compression::default());
         gzip.write_all(&fs::read(file).unwrap()).unwrap();
         gzip.finish().unwrap().len()
     };
-    let files = server
-        .take_requests()
-        .into_iter()
-        .filter_map(|request| request.file);
-    let first_visit: usize = files.map(gzipped).sum();
+    let sent = |is_counted: fn(&str) -> bool| -> usize {
+        let requests = app.server.take_requests().into_iter();
+        let counted = requests.filter(|request| is_counted(&request.path));
+        let files = BTreeSet::from_iter(counted.filter_map(|request| request.file));
+        files.into_iter().map(gzipped).sum()
+    };
+    let first_screen = sent(|_| true);
+    app.server.release();
+    app.wait_for_status("41 of 41 lines");
+    let engine = sent(|path| path.contains("/worker-"));
     let single_file = dist().join("refsift.html").metadata().unwrap().len();
-    let sizes = format!("first visit: {first_visit} bytes; single file: {single_file} bytes");
+    let sizes = format!(
+        "bytes: {first_screen} before a seed shows, then {engine} of engine; {single_file} in the single file"
+    );
     println!("{sizes}");
     assert!(
-        first_visit <= 900_000 && single_file <= 3_000_000,
+        first_screen <= 900_000 && single_file <= 3_000_000,
         "{sizes}"
     );
 }

@@ -9,6 +9,11 @@ fn each_kind_of_tree_opens(kind: Kind) {
     let app = App::start(kind);
     app.search("ring_push");
     app.wait_for_status("5 of 5 lines");
+    app.click(".line > .number", "20");
+    app.wait_until("location.hash.includes('row=')");
+    app.reload();
+    app.wait_for_cursor("20");
+    app.find_with_text(".source .cursor", "ring_push(&dev->tx");
 
     let names = ["t.tar.gz", "t.tar.xz", "t.tar", "t.zip"];
     for (index, name) in names.into_iter().enumerate() {
@@ -121,4 +126,17 @@ fn source_is_read_and_followed(kind: Kind) {
     app.find_with_text(".line:has(.badge[title])", "checksum");
     app.click(".line .text", "bus_address");
     wait_to_read("desc->address = packet->bus_address;");
+
+    // With no tree open, attaching asks for one, and marks made before it stay.
+    app.click("[aria-label='Close ferry']", "");
+    app.wait_for_all(".source", &[]);
+    app.open_file("pop.txt", "ring.c:45:\tring->packets[ring->tail] = NULL;\nring.c:5:\treturn (ring->tail + RING_SLOTS - ring->head - 1) % RING_SLOTS;\n");
+    app.wait_for_status("2 of 2 lines");
+    app.press("j b");
+    app.wait_for_marks("bug -");
+    app.eval("addEventListener('click', (event) => event.target.type === 'file' && event.preventDefault())");
+    app.click("button", "Attach tree");
+    app.upload("Open folder", &[&checkout("tests/fixtures/ferry")]);
+    app.find_with_text(".group", "ring_pop()");
+    app.wait_for_marks("bug -");
 }

@@ -1,7 +1,7 @@
 //! Nothing lost and nothing leaked: what the browser stores, and what happens when it cannot.
 
 use crate::review::{GATE, open_gate, wait_until_saved, write_note};
-use crate::support::{App, Browser, EP, Kind, Options, Server};
+use crate::support::{App, Browser, EP, Kind, Options, Server, dist};
 use serde_json::json;
 use std::fs;
 
@@ -75,7 +75,6 @@ fn code_is_stored_only_while_kept(kind: Kind) {
 
 fn version_1_still_opens(kind: Kind) {
     let app = App::start(kind);
-    app.wait_for_leaving_to_ask(false);
     let records = include_str!("../fixtures/review/store-1.json");
     app.eval(&in_store(&format!(
         "(store) => Object.entries({records}).forEach(([key, record]) =>
@@ -125,10 +124,7 @@ fn refused_storage_is_said_at_once(kind: Kind) {
 
 #[test]
 fn full_storage_is_said_at_once_and_tried_again() {
-    let (browser, server) = (
-        Browser::start(Kind::Chromium),
-        Server::start(&crate::support::dist()),
-    );
+    let (browser, server) = (Browser::start(Kind::Chromium), Server::start(&dist()));
     let app = App { browser, server };
     let origin = app.server.url("").replace(Server::SUB_PATH, "");
     let limit = |quota| app.cdp("Storage.overrideQuotaForOrigin", quota);
@@ -148,8 +144,8 @@ fn full_storage_is_said_at_once_and_tried_again() {
 #[test]
 fn marks_outlast_a_killed_tab() {
     let app = App::start(Kind::Chromium);
-    let spare = app.new_tab("about:blank");
-    let spare = app.switch_to(&spare);
+    let doomed = app.new_tab("about:blank");
+    let spare = app.switch_to(&doomed);
     app.press("j b t");
     wait_until_saved(&app, "2 / 41");
     let crash = json!({ "cmd": "Page.crash", "params": {} });

@@ -10,6 +10,10 @@ fn filters_facets_and_history(kind: Kind) {
     app.visit(&app.server.url(""), "41 of 41 lines");
     app.wait_for_all("h1", &["ep · 41 lines · 5 functions"]);
     let seeds = ["r_xprt", "rep_msg", "mad_recv_wc", "cqe", "ep"];
+    app.wait_for_all(
+        ".item .pick code",
+        &["ep", "r_xprt", "rep_msg", "mad_recv_wc", "cqe"],
+    );
     for (symbol, rows) in seeds.into_iter().zip([42, 52, 74, 79, 41]) {
         app.click(&format!(".item .pick[title^='{symbol} ']"), "");
         app.wait_for_status(&format!("{rows} of {rows} lines"));
@@ -39,9 +43,9 @@ fn filters_facets_and_history(kind: Kind) {
 
     app.filter("nowhere", "0 of 41 lines");
     app.click("button", "Clear the filter");
-    app.click(".facets.func .pick", "rdma_fini");
+    app.click("[data-field=func] .pick", "rdma_fini");
     app.wait_for_status("6 of 41 lines");
-    app.click(".facets.func .pick", "post_terminate");
+    app.click("[data-field=func] .pick", "post_terminate");
     app.wait_for_status("9 of 41 lines");
     app.named("Exclude argument").click();
     app.wait_for_status("8 of 41 lines");
@@ -56,7 +60,7 @@ fn filters_facets_and_history(kind: Kind) {
     }
     app.forward();
     app.wait_for_status("6 of 41 lines");
-    app.click(".facets.func [aria-pressed=true]", "rdma_fini");
+    app.click("[data-field=func] [aria-pressed=true]", "rdma_fini");
     app.wait_for_status("41 of 41 lines");
 
     let link = format!("{EP}&filter=via%3Aqhp+access%3Awrite");

@@ -63,7 +63,7 @@ fn clicks_narrow_each_view(kind: Kind) {
     app.click("[role=tab]", "Members");
     app.filter("access:write -member:\"\"", "5 of 52 lines");
     app.press("Enter");
-    app.wait_for_all("[role=columnheader].cell", &["cm_format_rep"]);
+    app.wait_for_all("[role=columnheader].cell", &["cm_format_rep()"]);
     app.wait_for_all(".member .cell.written", &["W1"; 5]);
     narrows(".member", "local_comm_id", "1610");
     narrows("[role=columnheader].cell", "", "1610 1611 1613 1618 1621");
@@ -71,7 +71,7 @@ fn clicks_narrow_each_view(kind: Kind) {
     // This seed has no scopes, and its `cqe` is both a variable and a member.
     app.click(".item .pick", "cqe");
     app.wait_for_status("79 of 79 lines");
-    app.click(".facets.via .pick", "ibcq");
+    app.click("[data-field=via] .pick", "ibcq");
     app.wait_until(
         "(rows => rows.length > 0 && rows.every((row) => row.textContent.includes('ibcq.cqe')))
             ([...document.querySelectorAll('.line')])",
@@ -92,5 +92,19 @@ fn clicks_narrow_each_view(kind: Kind) {
         app.select("Sort", sort);
         app.wait_for_lines(lines);
     }
-    narrows(".facets.path .pick", "z", "9 5 7");
+    narrows("[data-field=path] .pick", "z", "9 5 7");
+    app.click("[data-field=path] .twisty[aria-expanded=false]", "");
+    narrows("[data-field=path] .pick", "a.c", "5 7");
+
+    // With no scopes the matrix has a column for each file, and they turn like pages.
+    let row = |index| format!("f{index}.c:{index}:gate->bit{index} = {index};\n");
+    app.open_file("wide.txt", String::from_iter((1..=2000).map(row)));
+    app.wait_for_status("2000 of 2000 lines");
+    app.press("3");
+    app.find_with_text(".pager", "of 2,000 files");
+    assert!(app.all(".cell").len() < 2000);
+    app.named("Later columns").click();
+    app.wait_until("!document.querySelector('.pager').textContent.startsWith('1–')");
+    app.named("Earlier columns").click();
+    narrows(".member .cell.used", "", "1");
 }

@@ -21,6 +21,8 @@ struct State {
     /// Each sub-path, and the folder that it serves.
     sites: Vec<(String, PathBuf)>,
     requests: Vec<Request>,
+    /// A part of the paths that get no answer for now, and the requests that wait.
+    held: Option<(String, Vec<tiny_http::Request>)>,
 }
 
 pub struct Server {
@@ -73,6 +75,18 @@ impl Server {
         std::mem::take(&mut self.state.lock().unwrap().requests)
     }
 
+    /// Until [`Self::release`], requests whose path has this part are neither answered nor listed.
+    pub fn hold(&self, part: &str) {
+        self.state.lock().unwrap().held = Some((part.to_owned(), Vec::new()));
+    }
+
+    pub fn release(&self) {
+        let (_, waiting) = self.state.lock().unwrap().held.take().unwrap();
+        for request in waiting {
+            answer(request, &self.state);
+        }
+    }
+
     pub fn stop(&mut self) {
         if let Some((http, thread)) = self.running.take() {
             http.unblock();
@@ -91,6 +105,9 @@ fn answer(request: tiny_http::Request, state: &Mutex<State>) {
     let path = request.url().split('?').next().unwrap_or_default();
     let path = percent_decode_str(path).decode_utf8_lossy().into_owned();
     let mut state = state.lock().unwrap();
+    if let Some((_, waiting)) = state.held.as_mut().filter(|(part, _)| path.contains(part)) {
+        return waiting.push(request);
+    }
     let file = (state.sites.iter())
         .find_map(|(sub_path, folder)| Some(folder.join(path.strip_prefix(sub_path)?)))
         .map(|file| {
