@@ -341,7 +341,11 @@ fn the_single_file_works_alone_and_asks_for_nothing() {
     browser.named("Search source").fill("refs:latch");
     browser.press("Enter");
     browser.wait_for_status("2 of 2 lines");
+    mark_first_line(&browser);
+    browser.wait_for_marks("bug -");
+    let report = browser.export("Save as HTML", ".html");
     assert_eq!(browser.take_requests(), [page]);
+    open_report(&report, "2 of 2 lines").wait_for_marks("bug -");
 }
 
 /// Opens a report in a clean profile, and checks that it asks for nothing.

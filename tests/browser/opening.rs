@@ -49,6 +49,13 @@ fn listings_come_and_go(kind: Kind) {
     app.wait_for_text("Open gate.txt again");
     app.open_file("gate.txt", GATE);
     app.wait_for_status("3 of 3 lines");
+
+    for symbol in ["gate", "ep", "r_xprt", "rep_msg", "mad_recv_wc", "cqe"] {
+        app.named(&format!("Close {symbol}")).click();
+    }
+    app.wait_for_text("Nothing is open");
+    app.click(".unopened .pick", "001_");
+    app.wait_for_status("42 of 42 lines");
 }
 
 fn bad_input_is_explained_and_loses_nothing(kind: Kind) {

@@ -84,6 +84,7 @@ fn a_dead_worker_is_replaced(kind: Kind) {
     app.wait_for_status("2 of 3 lines");
     app.filter("", "3 of 3 lines");
     app.wait_for_marks("bug - -");
+    app.wait_for_all("[title^='ep '] .count", &["41"]);
     app.search("gate");
     app.wait_for_status("2 of 2 lines");
 }

@@ -1,5 +1,6 @@
 //! Source trees: opening, searching, reading, and attaching one to a listing.
 
+use crate::review::wait_until_saved;
 use crate::support::{App, Kind, checkout};
 use crate::trees::{archives, tar};
 
@@ -10,9 +11,13 @@ fn each_kind_of_tree_opens(kind: Kind) {
     app.search("ring_push");
     app.wait_for_status("5 of 5 lines");
     app.click(".line > .number", "20");
+    app.wait_for_cursor("20");
+    app.press("b");
+    wait_until_saved(&app, "1 / 5");
     app.wait_until("location.hash.includes('row=')");
     app.reload();
     app.wait_for_cursor("20");
+    app.wait_for_marks("- - - - bug");
     app.find_with_text(".source .cursor", "ring_push(&dev->tx");
 
     let names = ["t.tar.gz", "t.tar.xz", "t.tar", "t.zip"];
@@ -111,6 +116,12 @@ fn source_is_read_and_followed(kind: Kind) {
     app.search("refs:state path:irq.c");
     app.wait_for_lines("10 22");
     app.find_with_text(".line:has(.write) .reason", "PUBLISH");
+    app.press("Escape j");
+    wait_to_read("PUBLISH(dev->state");
+    app.press("Enter ArrowLeft ArrowLeft d");
+    wait_to_read("#define PUBLISH(");
+    app.click("button", "Back to the selected line");
+    wait_to_read("PUBLISH(dev->state");
 
     // No file is named, the numbers have drifted, and one line was edited since.
     app.open_file(

@@ -107,4 +107,8 @@ fn clicks_narrow_each_view(kind: Kind) {
     app.wait_until("!document.querySelector('.pager').textContent.startsWith('1–')");
     app.named("Earlier columns").click();
     narrows(".member .cell.used", "", "1");
+    app.find("[role=grid]").type_text("jj");
+    app.find_with_text(".member.cursor", "bit2");
+    app.press("ArrowRight ArrowRight Enter");
+    app.wait_for_lines("2");
 }
