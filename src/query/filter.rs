@@ -4,7 +4,7 @@ use std::ops::{Range, RangeInclusive};
 
 use super::grammar::parse_clauses;
 use super::values::{field_matcher, line_range, text_finder};
-use super::{Column, Dialect, Expr, Field, NameMatcher, QueryError, WithContext};
+use super::{Column, Dialect, Expr, Field, NameMatcher, QueryError, Term, Value, WithContext};
 use crate::model::{Finder, HitId, Listing, Role, RowId};
 
 /// The default lets everything through.
@@ -13,6 +13,9 @@ pub struct Filter {
     /// The tests that must all pass, each with the field that it is wholly about, if there is one.
     clauses: Vec<(Option<Field>, Test)>,
     highlights: Vec<Finder>,
+    /// The words that a row must have, and whether the clauses that are about no field are just these.
+    words: Vec<String>,
+    has_only_words: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -37,9 +40,22 @@ pub struct Selection {
 pub struct Sifted {
     pub hits: Vec<HitId>,
     without: Vec<(Field, Vec<HitId>)>,
+    /// If only words and fields chose the hits: the words, and the hits that have them. That is
+    /// `hits` itself where there are no fields.
+    by_words: Option<(Vec<String>, Option<Vec<HitId>>)>,
 }
 
 impl Sifted {
+    /// The hits that a filter needs to test, if its words can only be in rows that have these.
+    fn into_survivors_for(self, filter: &Filter) -> Option<Vec<HitId>> {
+        let (words, hits) = self.by_words?;
+        let is_implied = |word: &String| filter.words.iter().any(|longer| longer.contains(word));
+        words
+            .iter()
+            .all(is_implied)
+            .then_some(hits.unwrap_or(self.hits))
+    }
+
     /// The hits that would pass but for the filter's terms on this field.
     pub fn ignoring(&self, field: Field) -> &[HitId] {
         self.without
@@ -51,8 +67,19 @@ impl Sifted {
 
 impl Filter {
     pub fn new(text: &str) -> Result<Self, QueryError> {
-        let mut filter = Self::default();
+        let mut filter = Self {
+            has_only_words: true,
+            ..Self::default()
+        };
         for (clause, _) in parse_clauses(text, Dialect::Filter)? {
+            match &clause {
+                Expr::Term(Term {
+                    field: None,
+                    value: Value::Bare(word) | Value::Quoted(word),
+                    ..
+                }) => filter.words.push(word.clone()),
+                _ => filter.has_only_words &= clause.only_field().is_some(),
+            }
             filter
                 .clauses
                 .push((clause.only_field(), Test::new(&clause)?));
@@ -85,8 +112,15 @@ impl Filter {
         Selection { rows, hits }
     }
 
-    pub fn sift(&self, listing: &Listing) -> Sifted {
-        let candidates = self.keep(listing, match_entries(listing), |field| field.is_none());
+    /// `earlier` is another filter's result on the same listing. While a word is being typed, only
+    /// its hits are tested again.
+    pub fn sift(&self, listing: &Listing, earlier: Option<Sifted>) -> Sifted {
+        let survivors = earlier.and_then(|earlier| earlier.into_survivors_for(self));
+        let candidates = self.keep(
+            listing,
+            survivors.unwrap_or_else(|| match_entries(listing)),
+            |field| field.is_none(),
+        );
         let mut fields: Vec<Field> = self
             .clauses
             .iter()
@@ -94,6 +128,12 @@ impl Filter {
             .collect();
         fields.sort_unstable();
         fields.dedup();
+        let by_words = self.has_only_words.then(|| {
+            (
+                self.words.clone(),
+                (!fields.is_empty()).then(|| candidates.clone()),
+            )
+        });
         let ignoring = |ignored| {
             self.keep(listing, candidates.clone(), |field| {
                 field.is_some_and(|field| field != ignored)
@@ -106,6 +146,7 @@ impl Filter {
         Sifted {
             hits: self.keep(listing, candidates, |field| field.is_some()),
             without,
+            by_words,
         }
     }
 
@@ -207,7 +248,7 @@ fn subtract(hits: &mut Vec<HitId>, subset: &[HitId]) {
 
 fn keep_with_text(listing: &Listing, finder: &Finder, hits: &mut Vec<HitId>) {
     /// With fewer candidates than one in this many, reading just their rows beats one long scan.
-    const SPARSE: usize = 16;
+    const SPARSE: usize = 6;
     let span_of = |hit| listing.rows.span(listing.hits.row(hit));
     let text = listing.rows.all_text();
     if hits.len() < listing.hits.entry_count() / SPARSE {

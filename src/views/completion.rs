@@ -89,7 +89,7 @@ pub fn complete_filter(listing: &Listing, text: &str, caret: usize) -> Option<Co
         field.word(),
         &text[caret..]
     );
-    let sifted = Filter::new(&rest).unwrap_or_default().sift(listing);
+    let sifted = Filter::new(&rest).unwrap_or_default().sift(listing, None);
     let column = Column::new(listing, field);
     let counts = column.count_rows(sifted.ignoring(field));
     let typed = word.typed.trim_start_matches('^');

@@ -33,6 +33,8 @@ pub struct Viewer {
     folders: OnceCell<Folders>,
     units: OnceCell<Units>,
     sifted: Option<Sifted>,
+    /// The result of the filter before, until that of this one is known.
+    earlier: Option<Sifted>,
     table: Option<Table>,
     /// The last summary, while only marks have changed since.
     summary: Option<Summary>,
@@ -77,7 +79,8 @@ impl Viewer {
         }
         match Filter::new(&lens.filter) {
             Ok(filter) => {
-                (self.filter, self.error, self.sifted) = ((filter, lens.filter.clone()), None, None)
+                (self.filter, self.error) = ((filter, lens.filter.clone()), None);
+                self.earlier = self.sifted.take().or(self.earlier.take());
             }
             Err(error) => self.error = Some(error),
         }
@@ -95,7 +98,7 @@ impl Viewer {
             self.table,
             self.summary,
         ) = Default::default();
-        self.parts = parts;
+        (self.parts, self.earlier) = (parts, None);
     }
 
     pub fn is_fresh(&self) -> bool {
@@ -109,7 +112,7 @@ impl Viewer {
         }
         let hits = &self
             .sifted
-            .get_or_insert_with(|| self.filter.0.sift(listing))
+            .get_or_insert_with(|| self.filter.0.sift(listing, self.earlier.take()))
             .hits;
         let (sort, units) = (self.lens.effective_sort(), || {
             self.units

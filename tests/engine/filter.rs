@@ -91,6 +91,29 @@ fn a_bad_expression_keeps_the_last_good_result() {
 }
 
 #[test]
+fn typing_on_gives_what_a_fresh_filter_does() {
+    let mut typing = Host::showing(SEEDS[0]);
+    for filter in [
+        "qhp->ep NULL",
+        "com -get OR hwtid",
+        "e access:write p",
+        "\"ep = \" mark:none",
+    ] {
+        let lengths = (1..=filter.len()).chain((1..filter.len()).rev());
+        for typed in lengths
+            .map(|length| &filter[..length])
+            .filter(|typed| refsift::query::Filter::new(typed).is_ok())
+        {
+            assert_eq!(
+                typing.filter(typed),
+                Host::showing(SEEDS[0]).filter(typed),
+                "{typed}"
+            );
+        }
+    }
+}
+
+#[test]
 fn words_leave_the_rows_that_a_plain_scan_does() {
     let mut random = fastrand::Rng::with_seed(3);
     let mut word = |length| {

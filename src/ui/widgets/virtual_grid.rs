@@ -72,7 +72,9 @@ impl VirtualGrid {
     fn go_to(&mut self, top: f64, props: &GridProps) {
         let geometry = self.geometry(props);
         self.top = top.clamp(0.0, geometry.last_top());
-        (self.offset, self.is_offset_due) = (geometry.offset_of(self.top).round(), true);
+        let offset = geometry.offset_of(self.top).round();
+        // Setting it makes the browser lay the page out at once.
+        self.is_offset_due |= std::mem::replace(&mut self.offset, offset) != offset;
     }
 
     fn report(&mut self, props: &GridProps) {
@@ -129,6 +131,12 @@ impl Component for VirtualGrid {
         if props.scroll != old.scroll {
             self.serial = props.scroll.serial;
             self.go_to(f64::from(props.scroll.top), props);
+            // Whoever gave the order need not be told that it was obeyed.
+            self.reported = self.reported.map(|viewport| Viewport {
+                top: props.scroll.top,
+                serial: self.serial,
+                ..viewport
+            });
         } else if props.total != old.total {
             self.go_to(self.top, props);
         }
