@@ -72,11 +72,13 @@ impl Labeller {
         let mut language = (None, Language::C);
         while listing.hits.labelled_rows() < goal.min(total) {
             let (rows, start) = (&listing.rows, listing.hits.labelled_rows());
-            let joins = |&row: &usize| {
-                rows.repeats(RowId(row as u32))
-                    || (row < start + MAX_RUN && rows.continues(RowId(row as u32)))
-            };
-            let end = start + 1 + (start + 1..total).take_while(joins).count();
+            let joins =
+                |&row: &usize| rows.repeats(RowId(row as u32)) || rows.continues(RowId(row as u32));
+            let end = start
+                + 1
+                + (start + 1..total.min(start + MAX_RUN))
+                    .take_while(joins)
+                    .count();
             if end == total && !has_all_rows {
                 return false;
             }
@@ -170,7 +172,8 @@ impl Labeller {
             .iter()
             .take_while(|(row, _)| row.0 < repeats.end);
         self.next_mark += marks.clone().count();
-        if rows.role(RowId(repeats.start)) == Role::Context {
+        // Repeats that were cut off from the end of a run have had their hits.
+        if rows.role(RowId(repeats.start)) == Role::Context || rows.repeats(RowId(repeats.start)) {
             return;
         }
         if self.subject.basis != Basis::Chosen {

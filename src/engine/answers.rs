@@ -96,15 +96,7 @@ impl Engine {
                 );
             }
             FileOf::View(format) => self.export(format, &self.viewer.shown_rows(listing)),
-            FileOf::Review(key) => {
-                let bytes = self.review_file(&key)?;
-                self.outbox.write(&bytes);
-                self.listings
-                    .iter_mut()
-                    .filter(|opened| opened.key == key)
-                    .for_each(|opened| opened.has_unwritten_marks = false);
-                self.stale.workspace = true;
-            }
+            FileOf::Review(key) => self.outbox.write(&self.review_file(&key)?),
         }
         Ok(())
     }

@@ -98,13 +98,13 @@ type Outcome = Result<bool, String>;
 
 impl Engine {
     pub(super) fn start(&mut self, name: String, work: Work) -> u32 {
-        let id = self.next_serial();
+        let (id, has_used_tree) = (self.next_serial(), matches!(work, Work::Lookup(_)));
         self.jobs.push_back(Job {
             id,
             name,
             work,
             progress: Progress { done: 0, total: 1 },
-            has_used_tree: false,
+            has_used_tree,
         });
         (self.stale.workspace, self.stale.summary) = (true, true);
         id
@@ -154,14 +154,7 @@ impl Engine {
         } = &mut job;
         let outcome = match work {
             Work::Import(import) => self.step_import(import, progress),
-            Work::Archive(loader) => loader
-                .step()
-                .map_err(|error| error.to_string())
-                .map(|tree| {
-                    *progress = loader.progress();
-                    tree.map(|tree| self.finish_tree(name.clone(), tree))
-                        .is_some()
-                }),
+            Work::Archive(loader) => self.step_archive(name, loader, progress),
             Work::Folder => Ok(false),
             Work::Search(id, search) => self.step_search(*id, search, progress),
             Work::Attach(id, attach) => self.step_attach(*id, attach, progress),
@@ -227,6 +220,19 @@ impl Engine {
         Ok(is_done)
     }
 
+    fn step_archive(
+        &mut self,
+        name: &str,
+        loader: &mut ArchiveLoader,
+        progress: &mut Progress,
+    ) -> Outcome {
+        let tree = loader.step().map_err(|error| error.to_string())?;
+        *progress = loader.progress();
+        tree.map_or(Ok(false), |tree| {
+            self.finish_tree(name.to_owned(), tree).map(|()| true)
+        })
+    }
+
     fn tree_and_listing(
         &mut self,
         id: OpenedId,
@@ -257,6 +263,7 @@ impl Engine {
         let (key, has_rows) = (opened.key.clone(), !opened.listing.rows.is_empty());
         if is_done {
             self.complete(id);
+            self.search_for_missing();
         } else if has_rows {
             self.reveal(id);
             self.stale.growth |= self.is_shown(&key);
@@ -280,8 +287,8 @@ impl Engine {
             return Err(attached.summary);
         }
         // With paths and scopes it is another version of the listing, to which the marks are carried.
-        let earlier = std::mem::take(&mut opened.review);
         let had_review = opened.has_review();
+        let earlier = std::mem::take(&mut opened.review);
         opened.listing = attached.listing;
         opened.listing.marks = Default::default();
         (opened.tie, opened.stored_id) = (Tie::Attached(attached.locations), None);
@@ -368,9 +375,8 @@ impl Engine {
             return;
         };
         (self.stale.workspace, self.stale.summary) = (true, true);
-        match tree {
-            Ok(tree) => self.finish_tree(job.name, tree),
-            Err(problem) => self.abandon(job, Some(problem)),
+        if let Err(problem) = tree.and_then(|tree| self.finish_tree(job.name.clone(), tree)) {
+            self.abandon(job, Some(problem));
         }
     }
 }

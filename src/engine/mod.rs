@@ -28,7 +28,7 @@ use storage::Storage;
 pub use storage::{Chore, Done};
 
 use crate::model::RowId;
-use crate::protocol::{Lens, Notice, Reply, Request, Workspace};
+use crate::protocol::{Gesture, Lens, Notice, Reply, Request, Workspace};
 use crate::tree::Tree;
 use crate::views::Viewer;
 
@@ -58,6 +58,8 @@ pub struct Engine {
     /// For each action, the listings that it changed.
     undoable: Vec<Vec<OpenedId>>,
     redoable: Vec<Vec<OpenedId>>,
+    /// The row whose note the last action was typed into, until the user does something else.
+    typed_note: Option<(OpenedId, RowId)>,
     storage: Storage,
 }
 
@@ -84,6 +86,7 @@ impl Engine {
             echo: None,
             undoable: Vec::new(),
             redoable: Vec::new(),
+            typed_note: None,
             storage: Storage::default(),
         }
     }
@@ -92,7 +95,7 @@ impl Engine {
     pub fn handle(&mut self, request: Request, file: Option<Rc<dyn Input>>) {
         self.stale.workspace |= !matches!(request, Request::View(_) | Request::Ask(..));
         match request {
-            Request::Start { .. } => self.storage.start(),
+            Request::Start { .. } | Request::ReopenKept => self.storage.start(),
             // The host reads folders, through `begin_folder`.
             Request::OpenFolder { .. } => {}
             Request::Ask(id, question) => self.ask(id, question),
@@ -116,6 +119,8 @@ impl Engine {
                 self.show(lens, row);
             }
             Request::View(gesture) => {
+                self.typed_note
+                    .take_if(|_| matches!(gesture, Gesture::Move { .. }));
                 // Scrolling must not wait for a growing listing to be counted again.
                 self.refresh(!gesture.is_light());
                 self.stale.summary |= self.viewer.act(self.shown.listing(&self.listings), gesture);
@@ -123,6 +128,11 @@ impl Engine {
             }
             Request::Review(edit) => self.review(edit),
             Request::Keep { key, keep } => self.keep(&key, keep),
+            Request::Written(key) => self
+                .listings
+                .iter_mut()
+                .filter(|opened| opened.key == key)
+                .for_each(|opened| opened.has_unwritten_marks = false),
             Request::Erase(id) => self.erase(id.as_deref()),
         }
     }

@@ -6,7 +6,7 @@ use super::Input;
 use crate::import::Format;
 use crate::model::{Listing, Mark, NameId, RowId, Subject};
 use crate::protocol::{ListingInfo, Location, Origin, Progress, counted};
-use crate::review::{self, ListingId, Review};
+use crate::review::{self, Import, ListingId, Review};
 use crate::tree::{self, Drift, Tree};
 
 /// Stays the same when a listing's key changes, and is never used again.
@@ -38,6 +38,8 @@ pub struct Opened {
     pub is_newly_marked: bool,
     /// It has been marked since its review file was last written.
     pub has_unwritten_marks: bool,
+    /// The marks that it came with have yet to be saved.
+    pub import: Option<Import>,
 }
 
 /// How a listing's rows lead to the open tree.
@@ -66,7 +68,8 @@ impl Opened {
             function_count: 0,
             stored_id: None,
             is_newly_marked: false,
-            has_unwritten_marks: false,
+            has_unwritten_marks: origin == Origin::PasteAgain,
+            import: None,
         }
     }
 

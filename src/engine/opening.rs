@@ -5,7 +5,7 @@
 use std::rc::Rc;
 
 use super::input::{Input, Kind, read_review};
-use super::jobs::{Import, Work};
+use super::jobs::{self, Work};
 use super::opened::{Opened, OpenedId, Tie};
 use super::{Engine, Source};
 use crate::export::share;
@@ -13,7 +13,7 @@ use crate::import::Format;
 use crate::label::{chosen_subject, label_all};
 use crate::model::Listing;
 use crate::protocol::{Lens, Origin, Reply, SEARCH_KEY, counted, in_bytes};
-use crate::review::Review;
+use crate::review::{Import, Review};
 use crate::tree::{ArchiveLoader, Search, Tree};
 
 impl Engine {
@@ -39,7 +39,7 @@ impl Engine {
                         let id = self.add(key.clone(), origin, Listing::default());
                         self.start(
                             key.clone(),
-                            Work::Import(Box::new(Import::new(id, input, None, false))),
+                            Work::Import(Box::new(jobs::Import::new(id, input, None, false))),
                         );
                     }
                 }
@@ -83,6 +83,11 @@ impl Engine {
         let id = self.add(key, origin, listing);
         if let Some(opened) = self.listings.last_mut() {
             opened.review = review;
+            opened.import = Some(if origin.is_quiet() {
+                Import::Once
+            } else {
+                Import::Asked
+            });
         }
         self.complete(id);
     }
@@ -95,7 +100,7 @@ impl Engine {
             let id = self.add(key.to_owned(), opened.origin, Listing::default());
             self.start(
                 key.to_owned(),
-                Work::Import(Box::new(Import::new(id, input, format, true))),
+                Work::Import(Box::new(jobs::Import::new(id, input, format, true))),
             );
         }
     }
@@ -128,11 +133,11 @@ impl Engine {
 
     pub(super) fn search_for_missing(&mut self) {
         let is_missing = |key: &&String| !self.listings.iter().any(|opened| opened.key == **key);
-        let query = self
-            .viewer
-            .lens()
+        let lens = self.viewer.lens();
+        let query = lens
             .listings
             .iter()
+            .chain(&lens.against)
             .filter(is_missing)
             .find_map(|key| key.strip_prefix(SEARCH_KEY))
             .map(str::to_owned);
@@ -174,6 +179,7 @@ impl Engine {
         let replaced = self.position_of_key(&key);
         self.listings[index].is_revealed = true;
         if let Some(replaced) = replaced {
+            self.listings[index].has_unwritten_marks |= self.listings[replaced].has_unwritten_marks;
             self.listings.swap(index, replaced);
             self.retire(index);
         }
@@ -291,6 +297,7 @@ impl Engine {
 
     pub(super) fn remove(&mut self, id: OpenedId) {
         self.jobs.retain(|job| job.work.listing() != Some(id));
+        self.forget_history_of(id);
         if let Some(index) = self.position(id) {
             let opened = self.listings.remove(index);
             self.listing_changed(&opened.key);
@@ -312,15 +319,12 @@ impl Engine {
         self.start(name, work)
     }
 
-    pub(super) fn finish_tree(&mut self, name: String, tree: Tree) {
+    pub(super) fn finish_tree(&mut self, name: String, tree: Tree) -> Result<(), String> {
         if tree.file_count() == 0 {
-            return self.fail(
-                &name,
-                Some(format!(
-                    "It holds no text file. {}",
-                    tree.notices().join(" ")
-                )),
-            );
+            return Err(format!(
+                "It holds no text file. {}",
+                tree.notices().join(" ")
+            ));
         }
         if self.jobs.is_empty()
             && !self
@@ -348,6 +352,7 @@ impl Engine {
             tree,
         }));
         self.search_for_missing();
+        Ok(())
     }
 
     pub(super) fn set_source(&mut self, source: Option<Source>) {

@@ -132,7 +132,7 @@ impl Engine {
                 .listings
                 .iter()
                 .filter(|opened| opened.is_revealed)
-                .map(|opened| opened.info(self.storage.keeps(opened)))
+                .map(|opened| self.storage.info(opened))
                 .collect(),
             tree: self.source.as_ref().map(|source| TreeInfo {
                 serial: source.serial,
@@ -145,8 +145,8 @@ impl Engine {
             }),
             jobs,
             stored: self.storage.describe(&self.listings),
-            storage_problem: self.storage.problem.clone(),
-            is_saving: self.storage.is_saving(&self.listings),
+            storage_problem: self.storage.problem(&self.listings),
+            is_saving: self.storage.is_saving(),
             can_undo: !self.undoable.is_empty(),
             can_redo: !self.redoable.is_empty(),
         };

@@ -9,34 +9,22 @@ use crate::review::{Progress, Review};
 impl Engine {
     pub(super) fn review(&mut self, edit: Edit) {
         self.refresh(true);
+        let typed_note = self.typed_note.take();
         let listing = self.shown.listing(&self.listings);
         match edit {
             Edit::Mark(verdict) => {
                 let rows = self.viewer.selected_rows(listing);
-                if rows.is_empty() {
-                    return self
-                        .tell("Select a line first, with the arrow keys or a click.".to_owned());
-                }
                 if self.mark(&rows, verdict) {
                     self.viewer.move_on(self.shown.listing(&self.listings));
                 }
             }
-            Edit::MarkShown(verdict) => drop(self.mark(&self.viewer.shown_rows(listing), verdict)),
-            Edit::Note { key, row, text } => {
-                let Some(index) = self
-                    .position_of_key(&key)
-                    .filter(|&index| self.can_mark(index))
-                else {
-                    return;
-                };
-                let listing = &self.listings[index].listing;
-                if row.index() < listing.rows.len()
-                    && listing.marks.note(row).map_or("", |note| note.trim()) != text.trim()
-                {
-                    self.act(&[index], |_, review, listing| {
-                        review.set_note(listing, &[row], &text)
-                    });
-                }
+            Edit::MarkShown(verdict) => _ = self.mark(&self.viewer.shown_rows(listing), verdict),
+            Edit::Note { key, row, text } => self.type_note(&key, row, &text, typed_note),
+            Edit::NoteSelected(text) => {
+                let rows = self.viewer.selected_rows(listing);
+                self.edit_rows(&rows, &|review, listing, rows| {
+                    review.set_note(listing, rows, &text)
+                });
             }
             Edit::ForgetGone(key) => {
                 let indices = Vec::from_iter(self.position_of_key(&key));
@@ -57,8 +45,43 @@ impl Engine {
         is_complete
     }
 
-    /// Takes rows of what is shown. Returns whether they could be marked.
+    /// The keys that make one note are one action.
+    fn type_note(
+        &mut self,
+        key: &str,
+        row: RowId,
+        text: &str,
+        typed_before: Option<(OpenedId, RowId)>,
+    ) {
+        let Some(index) = self
+            .position_of_key(key)
+            .filter(|&index| self.can_mark(index))
+        else {
+            return;
+        };
+        let note = Some((self.listings[index].id, row));
+        let has_acted = self.act(&[index], |_, review, listing| {
+            review.set_note(listing, &[row], text)
+        });
+        if has_acted && typed_before == note {
+            self.listings[index].review.join_last_actions();
+            self.undoable.pop();
+        }
+        self.typed_note = note.filter(|_| has_acted || typed_before == note);
+    }
+
     fn mark(&mut self, rows: &[RowId], verdict: Option<Verdict>) -> bool {
+        self.edit_rows(rows, &|review, listing, rows| {
+            review.set_verdict(listing, rows, verdict)
+        })
+    }
+
+    /// Takes rows of what is shown. Returns whether there were any that could be marked.
+    fn edit_rows(
+        &mut self,
+        rows: &[RowId],
+        edit: &dyn Fn(&mut Review, &mut Listing, &[RowId]),
+    ) -> bool {
         let mut own_rows = vec![Vec::new(); self.listings.len()];
         for (opened, row) in rows
             .iter()
@@ -69,16 +92,20 @@ impl Engine {
         let indices: Vec<_> = (0..own_rows.len())
             .filter(|&index| !own_rows[index].is_empty())
             .collect();
-        if !indices.iter().all(|&index| self.can_mark(index)) {
-            return false;
+        if rows.is_empty() {
+            self.tell("No line is selected. Pick one with the arrow keys or a click.".to_owned());
         }
-        self.act(&indices, |index, review, listing| {
-            review.set_verdict(listing, &own_rows[index], verdict)
-        });
-        true
+        let can_mark = !rows.is_empty() && indices.iter().all(|&index| self.can_mark(index));
+        if can_mark {
+            self.act(&indices, |index, review, listing| {
+                edit(review, listing, &own_rows[index])
+            });
+        }
+        can_mark
     }
 
     pub(super) fn merge(&mut self, index: usize, name: &str, other: &Review) {
+        self.typed_note = None;
         self.act(&[index], |_, review, listing| review.merge(listing, other));
         let opened = &self.listings[index];
         let outcome = match Progress::of(&opened.listing).count(Mark::Conflict) {
@@ -93,22 +120,29 @@ impl Engine {
         self.tell(format!("{name} was merged into {title}. {outcome}"));
     }
 
-    fn act(&mut self, indices: &[usize], mut change: impl FnMut(usize, &mut Review, &mut Listing)) {
+    /// Returns whether anything changed. Only then is there something to undo.
+    fn act(
+        &mut self,
+        indices: &[usize],
+        mut change: impl FnMut(usize, &mut Review, &mut Listing),
+    ) -> bool {
+        let mut changed = Vec::new();
         for &index in indices {
             let opened = &mut self.listings[index];
-            opened.is_newly_marked |= !opened.has_review();
+            let (had_review, actions) = (opened.has_review(), opened.review.action_count());
             change(index, &mut opened.review, &mut opened.listing);
-            self.edited(index);
+            if opened.review.action_count() > actions {
+                opened.is_newly_marked |= !had_review;
+                changed.push(opened.id);
+                self.edited(index);
+            }
         }
-        if !indices.is_empty() {
-            self.undoable.push(
-                indices
-                    .iter()
-                    .map(|&index| self.listings[index].id)
-                    .collect(),
-            );
+        let has_changed = !changed.is_empty();
+        if has_changed {
+            self.undoable.push(changed);
             self.redoable.clear();
         }
+        has_changed
     }
 
     fn travel(&mut self, is_back: bool) {
@@ -160,6 +194,10 @@ impl Engine {
     }
 
     pub(super) fn forget_history_of(&mut self, id: OpenedId) {
+        self.typed_note = None;
+        if let Some(index) = self.position(id) {
+            self.listings[index].review.clear_history();
+        }
         for history in [&mut self.undoable, &mut self.redoable] {
             history.retain_mut(|ids| {
                 ids.retain(|&other| other != id);

@@ -33,6 +33,8 @@ impl Shown {
         let chosen: Vec<_> = lens.listings.iter().filter_map(find).collect();
         let all_complete = chosen.iter().all(|opened| opened.is_complete);
         let shown = match (&chosen[..], lens.against.as_ref().map(find)) {
+            // A part must not pass for the whole.
+            _ if chosen.len() < lens.listings.len() => Self::Nothing,
             ([only], None) => Self::One(only.id),
             ([later], Some(Some(earlier))) if all_complete && earlier.is_complete => {
                 Self::comparison(earlier, later)?

@@ -2,7 +2,7 @@
 
 use super::Engine;
 use super::opened::{Opened, OpenedId, progress};
-use crate::protocol::{self, Origin};
+use crate::protocol::{self, ListingInfo, Origin, unused_key};
 use crate::review::{self, Found, ListingId, StoreError, StoredReview, Unsaved, Wanted};
 
 /// The host does these in order, and after each tells [`Engine::stored`].
@@ -30,7 +30,7 @@ pub struct Storage {
     /// There may be marks to find: some are stored, or were made in this tab.
     has_marks: bool,
     pub is_starting: bool,
-    pub problem: Option<String>,
+    problem: Option<StoreError>,
 }
 
 /// A stored title is the listing's own and then its key, so that a kept listing gets its address back.
@@ -55,16 +55,32 @@ impl Storage {
         self.chores.push(Chore::Start);
     }
 
-    pub fn keeps(&self, opened: &Opened) -> bool {
+    fn keeps(&self, opened: &Opened) -> bool {
         opened
             .stored_id
             .is_some_and(|id| self.reviews.iter().any(|stored| stored.kept.contains(&id)))
     }
 
-    /// Whether leaving now would lose marks.
-    pub fn is_saving(&self, listings: &[Opened]) -> bool {
+    pub fn is_saving(&self) -> bool {
         self.saving > 0
-            || (self.problem.is_some() && listings.iter().any(|opened| opened.has_unwritten_marks))
+    }
+
+    /// That storage is refused or full matters only to someone who has marked something.
+    pub fn problem(&self, listings: &[Opened]) -> Option<String> {
+        let matters = |error: &&StoreError| {
+            matches!(error, StoreError::Newer | StoreError::Damaged)
+                || listings.iter().any(Opened::has_review)
+        };
+        self.problem
+            .as_ref()
+            .filter(matters)
+            .map(ToString::to_string)
+    }
+
+    pub fn info(&self, opened: &Opened) -> ListingInfo {
+        let mut info = opened.info(self.keeps(opened));
+        info.is_at_risk |= self.problem.is_some() && opened.has_unwritten_marks;
+        info
     }
 
     pub fn describe(&self, listings: &[Opened]) -> Vec<protocol::StoredReview> {
@@ -97,13 +113,17 @@ impl Engine {
             };
             let title = format!("{}\n{}", opened.info(false).title(), opened.key);
             let Opened {
-                listing, review, ..
+                listing,
+                review,
+                import,
+                ..
             } = opened;
-            let unsaved = if with_code {
+            let mut unsaved = if with_code {
                 review.keep(listing, &title, now)
             } else {
                 review.take_unsaved(listing, &title, now)
             };
+            unsaved.import = import.take();
             if !unsaved.is_empty() {
                 opened.stored_id = Some(review.id(listing));
                 (self.storage.saving, self.storage.has_marks) = (self.storage.saving + 1, true);
@@ -174,7 +194,14 @@ impl Engine {
         } else {
             ids.map(Chore::Erase)
         });
-        (self.undoable, self.redoable) = Default::default();
+        for id in Vec::from_iter(self.listings.iter().map(|opened| opened.id)) {
+            self.forget_history_of(id);
+        }
+        if self.storage.problem.is_some() {
+            // There may be room now for what is waiting.
+            self.storage.saving += 1;
+            self.storage.chores.push(Chore::Save(Unsaved::default()));
+        }
         self.storage_changed();
     }
 
@@ -192,7 +219,7 @@ impl Engine {
         let before = opened.listing.marks.clone();
         match found {
             Ok(found) => opened.review.absorb(&mut opened.listing, found),
-            Err(error) => self.storage.problem = Some(error.to_string()),
+            Err(error) => self.storage.problem = Some(error),
         }
         if opened.has_review()
             || self
@@ -222,10 +249,19 @@ impl Engine {
 
     pub fn reopen_kept(&mut self, stored: &StoredReview, file: &[u8]) {
         let (title, key) = title_and_key(stored);
+        // The site's own listing or a report's may be the very one that was kept.
+        let is_it = |opened: &Opened| {
+            opened.review.is_of(stored) || (opened.key == key && opened.origin == Origin::Bundled)
+        };
+        if self.listings.iter().any(is_it) {
+            return;
+        }
         match review::read_file(file) {
-            _ if self.listings.iter().any(|opened| opened.key == key) => {}
             Ok((listing, review)) => {
-                self.open_reviewed(key.to_owned(), Origin::Bundled, listing, review)
+                let key = unused_key(key, |key| {
+                    self.listings.iter().any(|opened| opened.key == key)
+                });
+                self.open_reviewed(key, Origin::Kept, listing, review);
             }
             Err(error) => {
                 self.complain(format!("The kept listing {title} was not opened. {error}"))
@@ -249,19 +285,27 @@ impl Engine {
             Done::Other => {}
         }
         if let Err(error) = outcome {
-            self.storage.problem = Some(error.to_string());
+            self.storage.problem = Some(error);
         }
         if let Some(reviews) = reviews {
             self.storage.reviews = reviews;
         }
         self.storage.has_marks |= !self.storage.reviews.is_empty();
+        self.catch_up_on_marks();
         self.stale.workspace = true;
     }
 
-    /// A listing looks for marks made on its other versions only once it is shown again.
+    /// A listing looks for marks made on other listings at once if it is known to be a version of the
+    /// one just marked, and otherwise when it is shown.
     pub(super) fn catch_up_on_marks(&mut self) {
         for index in 0..self.listings.len() {
-            if self.is_shown(&self.listings[index].key)
+            let opened = &self.listings[index];
+            let is_sibling = self
+                .storage
+                .reviews
+                .first()
+                .is_some_and(|latest| opened.review.is_of(latest));
+            if (is_sibling || self.is_shown(&opened.key))
                 && std::mem::take(&mut self.listings[index].may_lack_marks)
             {
                 self.find_marks(index);

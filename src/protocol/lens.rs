@@ -88,3 +88,18 @@ vocabulary! {
 
 /// The key of the listing that a search makes starts with this, and goes on with the query.
 pub const SEARCH_KEY: &str = "search:";
+
+/// The name itself, or `name (2)` and so on.
+pub fn unused_key(name: &str, is_taken: impl Fn(&str) -> bool) -> String {
+    let key = |number| {
+        if number == 1 {
+            name.to_owned()
+        } else {
+            format!("{name} ({number})")
+        }
+    };
+    (1..)
+        .map(key)
+        .find(|key| !is_taken(key))
+        .unwrap_or_default()
+}

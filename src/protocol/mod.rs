@@ -74,6 +74,10 @@ pub enum Request {
         key: String,
         keep: bool,
     },
+    /// Opens the kept listings that have been closed.
+    ReopenKept,
+    /// This listing's review has been handed to the user in a file.
+    Written(String),
     /// Erases one stored review, or all that is stored.
     Erase(Option<String>),
 }
@@ -86,12 +90,14 @@ pub enum Origin {
     Bundled,
     /// A paste that is handed to a new worker, which likewise leaves the view alone.
     PasteAgain,
+    /// It comes from this browser's storage.
+    Kept,
 }
 
 impl Origin {
     /// Whether it opens without taking over the view.
     pub fn is_quiet(self) -> bool {
-        matches!(self, Self::Bundled | Self::PasteAgain)
+        !matches!(self, Self::File | Self::Paste)
     }
 }
 
@@ -173,6 +179,8 @@ pub enum Edit {
         row: RowId,
         text: String,
     },
+    /// Gives every selected row this note.
+    NoteSelected(String),
     ForgetGone(String),
     Undo,
     Redo,

@@ -53,7 +53,8 @@ pub struct ListingInfo {
     pub has_review: bool,
     /// Its first mark was made since it was opened.
     pub is_newly_marked: bool,
-    /// Leaving the page would lose work: a marked paste that is neither kept nor saved.
+    /// Leaving the page would lose work: it is a marked paste that is neither kept nor saved,
+    /// or its marks could not be stored.
     pub is_at_risk: bool,
 }
 

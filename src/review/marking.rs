@@ -84,12 +84,21 @@ impl Review {
         line.map_or_else(Vec::new, |line| combined(&self.layers, line).opinions())
     }
 
-    pub fn can_undo(&self) -> bool {
-        !self.undo.is_empty()
+    /// How many actions can be undone. One that changes nothing is not counted.
+    pub fn action_count(&self) -> usize {
+        self.undo.len()
     }
 
-    pub fn can_redo(&self) -> bool {
-        !self.redo.is_empty()
+    /// Makes one action of the last two.
+    pub fn join_last_actions(&mut self) {
+        if let [.., earlier, last] = &mut self.undo[..] {
+            earlier.append(last);
+            self.undo.pop();
+        }
+    }
+
+    pub fn clear_history(&mut self) {
+        (self.undo, self.redo) = Default::default();
     }
 
     /// Takes back the last action, and gives the first row that it touched, if it touched any.
@@ -257,6 +266,7 @@ impl Review {
 fn inverse(action: &Action) -> Action {
     action
         .iter()
+        .rev()
         .map(|(index, edit)| (*index, edit.inverse()))
         .collect()
 }

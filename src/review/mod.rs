@@ -68,5 +68,5 @@ pub use gone::GoneMark;
 pub use marking::{Progress, Review};
 pub use shelf::{StoreError, StoredReview};
 pub use sketch::ListingId;
-pub use stored::{Found, Unsaved, Wanted};
+pub use stored::{Found, Import, Unsaved, Wanted};
 pub use words::{WordEdit, changed_words};

@@ -15,6 +15,9 @@ use foldhash::HashMap;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::Import;
 use super::edit::{Edit, Entries};
 use super::identity::could_be_same_audit;
 use super::marking::Progress;
@@ -62,6 +65,7 @@ pub struct StoredReview {
     pub ids: Vec<ListingId>,
     /// The versions whose code is stored.
     pub kept: Vec<ListingId>,
+    /// That of the first kept version, if there is one.
     pub title: String,
     pub progress: Progress,
     /// Of the last change, in milliseconds since 1970.
@@ -126,6 +130,19 @@ fn append(records: &impl Records, summary: &mut Summary, edits: &Vec<Edit>) -> R
 }
 
 pub async fn save(records: &impl Records, unsaved: &Unsaved) -> Result {
+    if let (Some(import), Some(first)) = (unsaved.import, unsaved.logs.first()) {
+        let edits: Vec<_> = unsaved
+            .logs
+            .iter()
+            .map(|log| (log.id, &log.edits))
+            .collect();
+        let print = xxh3_64(&postcard::to_stdvec(&edits).map_err(|_| StoreError::Damaged)?);
+        let key = format!("{}/{print:016x}", key("import", first.id));
+        if import == Import::Once && !records.read(&key).await?.is_empty() {
+            return Ok(());
+        }
+        put(records, &key, &())?;
+    }
     for (index, Log { id, sketch, edits }) in unsaved.logs.iter().enumerate() {
         let mut summary = match read(records, &key("summary", *id)).await?.pop() {
             Some(summary) => summary,
@@ -137,7 +154,10 @@ pub async fn save(records: &impl Records, unsaved: &Unsaved) -> Result {
                 ..Summary::default()
             },
         };
-        summary.title.clone_from(&unsaved.title);
+        // A kept version reopens under its own name, whichever version is being marked.
+        if summary.code_bytes == 0 || unsaved.related.first() == Some(id) {
+            summary.title.clone_from(&unsaved.title);
+        }
         (summary.progress, summary.time) = (unsaved.progress, unsaved.time);
         summary.related.extend(&unsaved.related);
         summary.related.sort_unstable();
@@ -239,7 +259,12 @@ pub async fn list(records: &impl Records) -> Result<Vec<StoredReview>> {
             .filter(|version| version.code_bytes > 0)
             .map(|version| version.id)
             .collect(),
-        title: audit[0].title.clone(),
+        title: audit
+            .iter()
+            .find(|version| version.code_bytes > 0)
+            .unwrap_or(&audit[0])
+            .title
+            .clone(),
         progress: audit[0].progress,
         time: audit[0].time,
         bytes: audit
@@ -270,7 +295,7 @@ pub async fn unkeep(records: &impl Records, id: ListingId) -> Result {
 
 pub fn erase(records: &impl Records, ids: &[ListingId]) -> Result {
     for &id in ids {
-        for kind in ["summary", "sketch", "log", "code"] {
+        for kind in ["summary", "sketch", "log", "code", "import"] {
             records.delete(&key(kind, id))?;
         }
     }

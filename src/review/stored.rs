@@ -21,7 +21,7 @@ pub(super) struct Log {
 }
 
 /// Changes that are to be stored together.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Unsaved {
     pub(super) logs: Vec<Log>,
     /// Versions that seem to have no marks left.
@@ -33,6 +33,17 @@ pub struct Unsaved {
     pub(super) time: u64,
     /// The review file of a listing that the user keeps, which is the first log's.
     pub(super) code: Option<Vec<u8>>,
+    /// Present if the changes are the marks that a review file came with.
+    pub import: Option<Import>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Import {
+    /// The user opened the file, so its marks are wanted.
+    Asked,
+    /// It opens by itself on every visit, as a link or a report does. Only its first opening
+    /// counts, or it would undo what has been marked since.
+    Once,
 }
 
 impl Unsaved {
@@ -100,6 +111,7 @@ impl Review {
             title: title.to_owned(),
             time,
             code: None,
+            import: None,
         }
     }
 
@@ -165,6 +177,9 @@ impl Review {
 
     /// An audit is this one if any of its versions is: the code may have drifted far from the first.
     fn admit(&mut self, audit: &[Log]) {
+        if audit.iter().all(|log| self.unrelated.contains(&log.id)) {
+            return;
+        }
         let (known, unknown): (Vec<_>, Vec<_>) = audit
             .iter()
             .partition(|log| self.index_of(log.id).is_some());

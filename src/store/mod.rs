@@ -96,11 +96,6 @@ impl Store {
         }
     }
 
-    /// Whether any change is not stored yet, so that leaving the page would lose it.
-    pub fn has_unsaved(&self) -> bool {
-        !self.0.queue.borrow().is_empty()
-    }
-
     /// `wanted` is called when the store is ready, and gives none if the listing has been closed.
     ///
     /// Where storage is refused from the start, this finds the changes made in this tab.

@@ -18,8 +18,8 @@ pub enum Action {
     Send(Request),
     Replies(Vec<Reply>),
     Open(Intake),
-    /// A folder is being listed, and will be opened.
-    ListingFolder,
+    /// Whether a folder is being listed, to be opened.
+    ListingFolder(bool),
     OpenSeed(String),
     /// Filters again, which marking alone does not, so that rows do not jump.
     Refilter,
@@ -62,6 +62,7 @@ pub enum Dialog {
     Help,
     Paste,
     FindFile,
+    Note,
     Storage,
     LinkTemplate,
     Link(String),

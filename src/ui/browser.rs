@@ -54,6 +54,24 @@ pub fn target_within(event: &Event, selector: &str) -> Option<Element> {
         .ok()?
 }
 
+/// In a text area, Enter submits and Shift with Enter starts a new line.
+pub fn submits(event: &web_sys::KeyboardEvent) -> bool {
+    event.key() == "Enter" && !event.shift_key() && !event.is_composing()
+}
+
+/// Closing it this way, and not by ceasing to draw it, gives the focus back.
+pub fn close_dialog() {
+    if let Ok(Some(dialog)) = document().query_selector("dialog") {
+        dialog
+            .unchecked_into::<web_sys::HtmlDialogElement>()
+            .close();
+    }
+}
+
+pub fn confirm(question: &str) -> bool {
+    window().confirm_with_message(question) == Ok(true)
+}
+
 pub fn has_text_selection() -> bool {
     window()
         .get_selection()

@@ -50,7 +50,7 @@ pub fn pasted(event: &ClipboardEvent) -> Option<Intake> {
         return Some(picked_files(&files));
     }
     let text = text_of(&data)?;
-    let is_for_a_field = browser::target_within(event, &format!("#{}", browser::NOTE)).is_some()
+    let is_for_a_field = browser::target_within(event, ".note-box").is_some()
         || (browser::target_within(event, "input").is_some() && !text.trim().contains('\n'));
     (!is_for_a_field).then_some(Intake::Paste(text))
 }

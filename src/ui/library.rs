@@ -1,6 +1,7 @@
 //! Hands files to the worker under unique keys, and remembers them, so that a new worker can be
 //! given the same.
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
@@ -9,8 +10,10 @@ use web_sys::Blob;
 use super::action::Intake;
 use super::bridge::Bridge;
 use super::browser::Pace;
-use crate::protocol::{Origin, Request, Workspace, counted};
+use crate::protocol::{Origin, Request, Workspace, counted, unused_key};
 use crate::syntax::Language;
+
+pub const PASTE: &str = "paste";
 
 type Messages = Rc<[(Request, Vec<Blob>)]>;
 
@@ -18,6 +21,8 @@ pub struct Library {
     bridge: Bridge,
     /// By the key of a listing or the name of a tree.
     inputs: BTreeMap<String, Messages>,
+    /// Counts the folders sent. One that is still being sent stops when another begins.
+    folders: Rc<Cell<u32>>,
 }
 
 impl Library {
@@ -25,6 +30,7 @@ impl Library {
         Self {
             bridge,
             inputs: BTreeMap::new(),
+            folders: Rc::default(),
         }
     }
 
@@ -35,7 +41,7 @@ impl Library {
     pub fn open(&mut self, intake: Intake, workspace: &Workspace) {
         match intake {
             Intake::Paste(text) => {
-                let key = unused_key("paste", workspace, &[]);
+                let key = free_key(PASTE, workspace, &[]);
                 self.open_file(
                     key,
                     gloo::file::Blob::new(text.as_str()).into(),
@@ -49,7 +55,7 @@ impl Library {
                     .partition(|(name, _)| Language::of_path(Some(name)) != Language::Text);
                 let mut keys = Vec::new();
                 for (name, file) in others {
-                    let key = unused_key(&name, workspace, &keys);
+                    let key = free_key(&name, workspace, &keys);
                     keys.push(key.clone());
                     self.open_file(key, file, Origin::File);
                 }
@@ -99,13 +105,18 @@ impl Library {
 
     fn send(&mut self, key: String, messages: Messages) {
         self.inputs.insert(key, messages.clone());
-        let bridge = self.bridge.clone();
+        let (bridge, folders) = (self.bridge.clone(), self.folders.clone());
+        let own = folders.get() + u32::from(matches!(messages[0].0, Request::OpenFolder { .. }));
+        folders.set(own);
         // The first goes at once, so that whatever the user does next comes after it.
         bridge.send(&messages[0].0, &messages[0].1);
         wasm_bindgen_futures::spawn_local(async move {
             let mut pace = Pace::start();
             for (request, files) in &messages[1..] {
                 pace.breathe().await;
+                if folders.get() != own {
+                    break;
+                }
                 bridge.send(request, files);
             }
         });
@@ -123,10 +134,11 @@ impl Library {
             .filter(|listing| listing.is_complete)
             .map(|listing| &listing.key);
         let mut inputs = std::mem::take(&mut self.inputs);
+        self.folders.set(self.folders.get() + 1);
         for key in listings.chain(workspace.tree.as_ref().map(|tree| &tree.name)) {
             match inputs.remove(key).as_deref() {
                 Some([(Request::Open { origin, .. }, files)]) => {
-                    let origin = if *origin == Origin::Paste {
+                    let origin = if matches!(origin, Origin::Paste | Origin::PasteAgain) {
                         Origin::PasteAgain
                     } else {
                         Origin::Bundled
@@ -140,16 +152,16 @@ impl Library {
     }
 }
 
-fn unused_key(name: &str, workspace: &Workspace, taken: &[String]) -> String {
-    let key = |number| {
-        if number == 1 {
-            name.to_owned()
-        } else {
-            format!("{name} ({number})")
-        }
+/// A kept listing's key stays its own while it is closed.
+fn free_key(name: &str, workspace: &Workspace, taken: &[String]) -> String {
+    let is_kept = |key: &str| {
+        name == PASTE
+            && workspace
+                .stored
+                .iter()
+                .any(|stored| stored.is_kept && stored.key == key)
     };
-    (1..)
-        .map(key)
-        .find(|key| workspace.listing(key).is_none() && !taken.contains(key))
-        .unwrap_or_default()
+    unused_key(name, |key| {
+        workspace.listing(key).is_some() || is_kept(key) || taken.iter().any(|other| other == key)
+    })
 }

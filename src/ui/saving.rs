@@ -8,7 +8,7 @@ use web_sys::{Blob, HtmlAnchorElement, Url};
 use super::action::{Commands, Dialog, Saving};
 use super::browser;
 use crate::export::Format;
-use crate::protocol::{Answer, FileOf, Notice, Question, Workspace, counted};
+use crate::protocol::{Answer, FileOf, Notice, Question, Request, Workspace, counted};
 use crate::site;
 use crate::view_state::{SHARED_KEY, View};
 
@@ -69,6 +69,7 @@ pub async fn save(
                     &file(FileOf::Review(listing.key.clone())).await?,
                     &format!("{}.review.json", file_stem(listing.name())),
                 )?;
+                commands.emit(Request::Written(listing.key.clone()));
             }
             Ok(())
         }
@@ -89,7 +90,8 @@ pub async fn save(
                     ));
                 }
             }
-            let count = counted(listings.len(), "listing");
+            let keys: Vec<_> = listings.iter().map(|(key, _)| key.clone()).collect();
+            let count = counted(keys.len(), "listing");
             download(
                 &site::save_as_html(site::Report {
                     fragment: view.to_fragment(),
@@ -98,6 +100,8 @@ pub async fn save(
                 .await?,
                 &format!("{stem}.report.html"),
             )?;
+            keys.into_iter()
+                .for_each(|key| commands.emit(Request::Written(key)));
             commands.emit(Notice::Done(format!(
                 "The report holds the app and {count} of yours, with code and marks."
             )));

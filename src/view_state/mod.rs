@@ -24,8 +24,8 @@ pub struct View {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Change {
-    /// Shows one listing alone, with the symbol that the user last chose for it.
-    Listing(String, Option<String>),
+    /// Shows one listing alone.
+    Listing(String),
     /// Adds a listing to those shown, or takes it away.
     Together(String),
     Closed(String),
@@ -51,12 +51,9 @@ impl View {
     pub fn apply(&mut self, change: Change) {
         let lens = &mut self.lens;
         match change {
-            Change::Listing(key, symbol)
-                if lens.listings != [key.as_str()] || lens.against.is_some() =>
-            {
+            Change::Listing(key) if lens.listings != [key.as_str()] || lens.against.is_some() => {
                 self.show(Lens {
                     listings: vec![key],
-                    symbol,
                     ..Lens::default()
                 });
             }
@@ -165,7 +162,7 @@ mod tests {
     fn another_listing_is_shown_alone_and_unfiltered() {
         check(
             "#listing=a&listing=b&filter=x&row=3",
-            Change::Listing("c".into(), None),
+            Change::Listing("c".into()),
             "#listing=c",
         );
     }
@@ -174,7 +171,7 @@ mod tests {
     fn reopening_the_listing_in_the_address_keeps_the_view() {
         check(
             "#listing=a&filter=x&row=3",
-            Change::Listing("a".into(), None),
+            Change::Listing("a".into()),
             "#listing=a&filter=x&row=3",
         );
     }

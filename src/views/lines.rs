@@ -139,14 +139,20 @@ impl Lines<'_> {
         let Listing { hits, marks, .. } = self.listing;
         let (total, count) = (u64::from(self.layout.len()), self.layout.len().min(TICKS));
         let start = |tick: u32| (total * u64::from(tick) / u64::from(count)) as u32;
+        let mut writes = vec![false; hits.labelled_rows()];
+        for &hit in self
+            .hits
+            .iter()
+            .filter(|&&hit| matches!(hits.access(hit), Some(Access::Write | Access::Modify)))
+        {
+            writes[hits.row(hit).index()] = true;
+        }
         let tick = |at: u32| {
             let mut tick = Tick::default();
             for index in start(at)..start(at + 1) {
                 if let Some(Entry::Row(row)) = self.layout.entry(index) {
                     tick.mark = tick.mark.max(marks.get(row));
-                    tick.writes += u32::from(hits.entries(row).any(|hit| {
-                        matches!(hits.access(hit), Some(Access::Write | Access::Modify))
-                    }));
+                    tick.writes += u32::from(writes[row.index()]);
                 }
             }
             tick

@@ -74,6 +74,18 @@ fn a_line_listed_once_for_each_hit_counts_each_hit_once() {
 }
 
 #[test]
+fn a_hit_counts_once_however_often_its_line_is_repeated() {
+    assert_eq!(
+        Host::showing(&format!(
+            "Lines Matching refs:ep\n{}",
+            "7 ep = 0;\n".repeat(10_000)
+        ))
+        .filter("access:write"),
+        1
+    );
+}
+
+#[test]
 fn a_bad_expression_keeps_the_last_good_result() {
     let mut host = Host::showing(SEEDS[0]);
     host.filter("access:write");

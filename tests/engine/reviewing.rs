@@ -1,7 +1,8 @@
 //! Marking through the views.
 
-use refsift::model::Verdict;
+use refsift::model::{RowId, Verdict};
 use refsift::protocol::{Edit, FileOf, Gesture, Grouping, Motion, Request};
+use refsift::tree::FolderLoader;
 
 use crate::host::Host;
 
@@ -41,6 +42,49 @@ fn a_heading_stands_for_its_group_and_undo_takes_it_all_back() {
         extend: false,
     }));
     assert_eq!(host.seen().detail.as_ref().unwrap().line, Some(4));
+}
+
+#[test]
+fn a_mark_that_changes_nothing_is_no_step_and_a_typed_note_is_one() {
+    let mut host = Host::showing(LISTING);
+    for _ in 0..2 {
+        host.go(1, false);
+        mark(&mut host, Verdict::Ok);
+    }
+    host.go(1, false);
+    for text in ["l", "le", "le ", "le a"] {
+        host.send(Request::Review(Edit::Note {
+            key: "first".to_owned(),
+            row: RowId(0),
+            text: text.to_owned(),
+        }));
+    }
+    let mut states = Vec::new();
+    for edit in [Edit::Undo, Edit::Redo, Edit::Undo, Edit::Undo] {
+        host.send(Request::Review(edit));
+        let detail = host.seen().detail.clone().unwrap();
+        states.push(format!("{} {}", detail.mark.word(), detail.note));
+    }
+    assert_eq!(states, ["ok ", "ok le a", "ok ", "none "]);
+    assert!(!host.seen().workspace.can_undo);
+}
+
+#[test]
+fn marks_outlast_attaching_a_tree_and_an_undo_after_it() {
+    let mut host =
+        Host::showing("Lines Matching refs:ep\n2 ep = get(1);\n3 use(ep, 2);\n4 put(ep, 3);\n");
+    host.go(0, false);
+    mark(&mut host, Verdict::Bug);
+    let folder = host.engine.begin_folder("source".to_owned());
+    let text = "void f(void) {\n\tep = get(1);\n\tuse(ep, 2);\n\tput(ep, 3);\n}\n";
+    let mut loader = FolderLoader::new([("a.c".to_owned(), text.len() as u64)]);
+    for index in loader.wanted().unwrap() {
+        loader.add(index, text.into()).unwrap();
+    }
+    host.engine.end_folder(folder, Ok(loader.finish()));
+    host.send(Request::Attach("first".to_owned()));
+    host.send(Request::Review(Edit::Undo));
+    assert_eq!(host.screen(), "a.c=3 f=3 2:bug 3 4");
 }
 
 #[test]

@@ -16,7 +16,7 @@ fn undo_and_redo_cover_verdicts_notes_and_merges() {
         assert!(audit.review.undo(&mut audit.listing).is_some());
         assert_eq!((&*audit.marks(), audit.note_of(1)), (marks, note));
     }
-    assert!(!audit.review.can_undo());
+    assert_eq!(audit.review.action_count(), 0);
     while audit.review.redo(&mut audit.listing).is_some() {}
     assert_eq!((&*audit.marks(), audit.note_of(1)), ("ooco", Some("Why?")));
     let progress = Progress::of(&audit.listing);

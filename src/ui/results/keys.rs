@@ -6,7 +6,7 @@ use super::members::Columns;
 use super::terms_of;
 use crate::model::Verdict;
 use crate::protocol::{Edit, Gesture, Item, Motion, Page, Tab};
-use crate::ui::action::{Action, Commands, Saving};
+use crate::ui::action::{Action, Commands, Dialog, Saving};
 use crate::ui::browser;
 use crate::view_state::Change;
 
@@ -70,7 +70,10 @@ pub fn press(event: &KeyboardEvent, page: &Page, columns: &Columns, commands: &C
         ("t", Tab::Lines) => Edit::Mark(Some(Verdict::Todo)).into(),
         ("b", Tab::Lines) => Edit::Mark(Some(Verdict::Bug)).into(),
         ("x", Tab::Lines) => Edit::Mark(None).into(),
-        ("n", Tab::Lines) => return browser::focus(browser::NOTE),
+        ("n", Tab::Lines) if page.selected.len() == 1 && browser::focus(browser::NOTE) => {
+            return true;
+        }
+        ("n", Tab::Lines) => Dialog::Note.into(),
         ("]", Tab::Lines) => Gesture::Move {
             motion: Motion::NextUnreviewed,
             extend: false,

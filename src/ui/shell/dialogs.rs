@@ -20,6 +20,7 @@ pub fn dialog(state: &State, commands: &Commands) -> Html {
     let (title, content) = match dialog {
         Dialog::Help => ("Keys and fields", help()),
         Dialog::Paste => ("Paste a listing", html! { <Paste /> }),
+        Dialog::Note => ("Note for every selected line", html! { <SharedNote /> }),
         Dialog::FindFile => ("Find a file", html! { <FindFile /> }),
         Dialog::Storage => (
             "Stored in this browser",
@@ -55,11 +56,31 @@ fn Paste() -> Html {
 }
 
 #[component]
+fn SharedNote() -> Html {
+    let commands = use_commands();
+    let onkeydown = move |event: KeyboardEvent| {
+        if browser::submits(&event) {
+            event.prevent_default();
+            commands.emit(Edit::NoteSelected(
+                event.target_unchecked_into::<HtmlTextAreaElement>().value(),
+            ));
+            browser::close_dialog();
+        }
+    };
+    html! {
+        <>
+            <textarea class="note-box" aria-label="Note for every selected line" rows="3" {onkeydown} />
+            <p class="hint">{ "Enter saves it, in place of the notes that they have." }</p>
+        </>
+    }
+}
+
+#[component]
 fn FindFile() -> Html {
     let (commands, typed) = (use_commands(), use_state(String::new));
     let (list, more) = use_list(&ListOf::FilesLike((*typed).clone()), 30);
     let open = Callback::from(move |location| {
-        commands.emit(Action::Dialog(None));
+        browser::close_dialog();
         commands.emit(Change::Source(location));
         gloo::timers::callback::Timeout::new(0, || _ = browser::focus(browser::SOURCE)).forget();
     });
@@ -112,8 +133,12 @@ fn Account(AccountProps { of }: &AccountProps) -> Html {
     let forget = |key: &String| {
         let (commands, key) = (commands.clone(), key.clone());
         move |_| {
-            commands.emit(Edit::ForgetGone(key.clone()));
-            commands.emit(Action::Dialog(None));
+            if browser::confirm(
+                "Forget these marks? Any that belong to lines which a wider search lists will leave that search too.",
+            ) {
+                commands.emit(Edit::ForgetGone(key.clone()));
+                browser::close_dialog();
+            }
         }
     };
     html! {
@@ -121,7 +146,7 @@ fn Account(AccountProps { of }: &AccountProps) -> Html {
             <div class="entries" tabindex="0" role="group" aria-label="List"><dl>{ for list.entries.iter().map(entry) }</dl>{ more_button(&list, more) }</div>
             if let ListOf::GoneMarks(key) = of {
                 <div class="buttons">
-                    <p class="hint">{ "These marks are kept, and return if their lines do." }</p>
+                    <p class="hint">{ "Their lines were deleted, or this listing does not reach them. The marks are kept, and return if the lines do." }</p>
                     <button onclick={forget(key)}>{ "Forget them" }</button>
                 </div>
             }
@@ -133,7 +158,7 @@ fn storage(reviews: &[StoredReview], commands: &Commands) -> Html {
     let erase = |id: Option<String>, question: String| {
         let commands = commands.clone();
         move |_| {
-            if gloo::utils::window().confirm_with_message(&question) == Ok(true) {
+            if browser::confirm(&question) {
                 commands.emit(Request::Erase(id.clone()));
                 if id.is_none() {
                     commands.emit(Action::Prefer(Preferences::default()));
@@ -196,7 +221,7 @@ fn Template(TemplateProps { preferences }: &TemplateProps) -> Html {
             event.prevent_default();
             if is_good {
                 commands.emit(Action::Prefer(preferences.clone()));
-                commands.emit(Action::Dialog(None));
+                browser::close_dialog();
             }
         }
     };
@@ -221,7 +246,7 @@ fn share(link: &str, commands: &Commands) -> Html {
         let (commands, text) = (commands.clone(), text.clone());
         wasm_bindgen_futures::spawn_local(async move {
             let outcome = saving::copy(&text).await;
-            commands.emit(Action::Dialog(None));
+            browser::close_dialog();
             commands.emit(outcome.map_or_else(Notice::Problem, |()| {
                 Notice::Done("Copied the link.".to_owned())
             }));

@@ -5,7 +5,7 @@ use yew::prelude::*;
 
 use crate::import::Format;
 use crate::model::Basis;
-use crate::protocol::{JobInfo, ListOf, ListingInfo, Request, counted};
+use crate::protocol::{JobInfo, ListOf, ListingInfo, Request, SEARCH_KEY, counted};
 use crate::ui::action::{Action, Commands, Dialog};
 use crate::ui::browser;
 use crate::ui::state::State;
@@ -23,7 +23,7 @@ pub fn heading(state: &State, commands: &Commands) -> Html {
     let title = match (&shown[..], earlier) {
         ([], _) => html! { <span class="extent">{ "refsift" }</span> },
         ([later], Some(earlier)) => {
-            html! { <>{ later.name().to_owned() }<span class="extent">{ format!(" · {} compared with the earlier {}", later.key, earlier.key) }</span></> }
+            html! { <>{ later.name().to_owned() }<span class="extent">{ format!(" · what changed from {} to {}", earlier.key.trim_start_matches(SEARCH_KEY), later.key.trim_start_matches(SEARCH_KEY)) }</span></> }
         }
         ([only], None) => {
             html! { <>{ only.name().to_owned() }<span class="extent">{ format!(" · {}", only.extent) }</span></> }

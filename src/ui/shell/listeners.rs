@@ -79,11 +79,13 @@ fn drop_files(event: &Event, commands: &Commands) {
     };
     event.prevent_default();
     let (dropped, commands) = (intake::dropped(&data), commands.clone());
+    commands.emit(Action::ListingFolder(true));
     wasm_bindgen_futures::spawn_local(async move {
         match dropped.await {
             Ok(intake) => intake.into_iter().for_each(|intake| commands.emit(intake)),
             Err(problem) => commands.emit(Notice::Problem(problem)),
         }
+        commands.emit(Action::ListingFolder(false));
     });
 }
 

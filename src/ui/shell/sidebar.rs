@@ -11,6 +11,7 @@ use crate::protocol::{
 use crate::site::Seed;
 use crate::ui::action::{Action, Commands, Dialog};
 use crate::ui::browser;
+use crate::ui::library::PASTE;
 use crate::ui::state::State;
 use crate::ui::widgets::{Icon, Menu, MenuItem, icon_button, progress_bar};
 use crate::view_state::Change;
@@ -40,7 +41,7 @@ pub fn sidebar(state: &State, commands: &Commands) -> Html {
                 <ul>
                     <>{ for listings.iter().map(|info| listing(info, state, commands)) }</>
                     <>{ for state.seeds.iter().filter(is_unopened).map(|seed| unopened(seed, commands)) }</>
-                    <>{ for waiting.map(to_reopen) }</>
+                    <>{ for waiting.map(|review| to_reopen(review, commands)) }</>
                 </ul>
                 if !has_own {
                     <button class="invitation" onclick={|_| _ = browser::click(browser::FILE_PICKER)}>
@@ -66,12 +67,15 @@ fn listing(info: &ListingInfo, state: &State, commands: &Commands) -> Html {
         .listings
         .iter()
         .any(|other| other.key != *key && other.name() == name);
+    let label = match key.strip_prefix(SEARCH_KEY) {
+        _ if !has_namesake || state.seeds.iter().any(|seed| seed.name == *key) => name.to_owned(),
+        Some(query) => query.to_owned(),
+        None if key.contains(name) => key.clone(),
+        None => format!("{name} in {key}"),
+    };
     let together = commands.with(Change::Together(key.clone()));
     let onclick = {
-        let (alone, commands) = (
-            Change::Listing(key.clone(), info.chosen_symbol.clone()),
-            commands.clone(),
-        );
+        let (alone, commands) = (Change::Listing(key.clone()), commands.clone());
         let together = together.clone();
         move |event: MouseEvent| {
             if event.ctrl_key() || event.meta_key() || event.shift_key() {
@@ -85,10 +89,9 @@ fn listing(info: &ListingInfo, state: &State, commands: &Commands) -> Html {
     html! {
         <li key={key.clone()} class="item">
             <button class="pick" aria-current={(is_shown || is_earlier).then_some("true")} title={format!("{}\n{key}", info.title())} {onclick}>
-                <code>{ name.to_owned() }</code>{ " " }
-                if has_namesake { <span class="hint">{ key.trim_start_matches(SEARCH_KEY).to_owned() }</span> }
-                if is_earlier { <span class="badge">{ "earlier" }</span> }
-                if info.progress.has_begun() { { progress_bar(info.progress) } }
+                <code>{ label }</code>{ " " }
+                if is_earlier && !key.ends_with("(earlier)") { <span class="badge">{ "earlier" }</span> }
+                else if info.progress.has_begun() && !has_namesake { { progress_bar(info.progress) } }
                 <span class="count">{ grouped(info.progress.total) }</span>
             </button>
             <span class="actions">
@@ -112,15 +115,19 @@ fn unopened(seed: &Seed, commands: &Commands) -> Html {
     }
 }
 
-fn to_reopen(review: &StoredReview) -> Html {
+fn to_reopen(review: &StoredReview, commands: &Commands) -> Html {
     let step = match review.key.strip_prefix(SEARCH_KEY) {
         Some(query) => format!("open its source and search for {query}"),
+        None if review.key.starts_with(PASTE) => "paste it again".to_owned(),
         None => format!("reopen {}", review.key),
     };
     html! {
         <li key={review.id.clone()} class="to-reopen">
             <code>{ review.title.clone() }</code>
-            <span class="hint">{ format!("{} / {} reviewed. To go on, {step}.", grouped(review.progress.reviewed()), grouped(review.progress.total)) }</span>
+            <span class="hint">
+                { format!("{} / {} reviewed. ", grouped(review.progress.reviewed()), grouped(review.progress.total)) }
+                if review.is_kept { <button class="link" onclick={commands.with(Request::ReopenKept)}>{ "Reopen" }</button> } else { { format!("To go on, {step}.") } }
+            </span>
         </li>
     }
 }

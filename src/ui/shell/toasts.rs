@@ -20,13 +20,7 @@ pub fn toasts(state: &State, commands: &Commands) -> Html {
         }
     };
     let shown = state.shown();
-    let problem = state.workspace.storage_problem.as_ref().filter(|_| {
-        state
-            .workspace
-            .listings
-            .iter()
-            .any(|listing| listing.has_review)
-    });
+    let problem = state.workspace.storage_problem.as_ref();
     let to_keep = shown.iter().find(|listing| {
         problem.is_none()
             && listing.is_newly_marked

@@ -155,7 +155,7 @@ fn Menus() -> Html {
         let Some(files) = input.files().filter(|files| files.length() > 0) else {
             return;
         };
-        commands.emit(Action::ListingFolder);
+        commands.emit(Action::ListingFolder(true));
         wasm_bindgen_futures::spawn_local(async move {
             commands.emit(intake::picked_folder(files).await);
             input.set_value("");

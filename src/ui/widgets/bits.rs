@@ -49,7 +49,7 @@ pub fn mark_sign(mark: Mark) -> &'static str {
         Mark::Ok => "✓",
         Mark::Todo => "○",
         Mark::Bug => "✕",
-        Mark::Stale => "~",
+        Mark::Stale => "!",
         Mark::Conflict => "≠",
     }
 }
@@ -114,8 +114,14 @@ pub fn select(
     current: &str,
     on_pick: Callback<String>,
 ) -> Html {
-    let onchange =
-        on_pick.reform(|event: Event| event.target_unchecked_into::<HtmlSelectElement>().value());
+    // It shows the choice only once that has taken effect.
+    let shown = current.to_owned();
+    let onchange = on_pick.reform(move |event: Event| {
+        let select: HtmlSelectElement = event.target_unchecked_into();
+        let picked = select.value();
+        select.set_value(&shown);
+        picked
+    });
     let option = |(value, wording): (&'static str, &'static str)| html! { <option {value} selected={value == current}>{ wording }</option> };
     // An option that was once picked by hand ignores `selected`, so a change makes new ones.
     let options = html! { <optgroup key={current} {label}>{ for options.into_iter().map(option) }</optgroup> };

@@ -5,6 +5,7 @@ use yew::prelude::*;
 
 use super::{Icon, icon_button};
 use crate::ui::action::{Action, use_commands};
+use crate::ui::browser;
 
 #[derive(PartialEq, Properties)]
 pub struct ModalProps {
@@ -29,20 +30,11 @@ pub fn Modal(
                 .map(|dialog| dialog.show_modal()),
         )
     });
-    let close = {
-        let node = node.clone();
-        Callback::from(move |_| {
-            drop(
-                node.cast::<HtmlDialogElement>()
-                    .inspect(|dialog| dialog.close()),
-            )
-        })
-    };
     let on_backdrop = {
-        let (node, close) = (node.clone(), close.clone());
+        let node = node.clone();
         move |event: MouseEvent| {
             if event.target_dyn_into() == node.get() {
-                close.emit(event);
+                browser::close_dialog();
             }
         }
     };
@@ -51,7 +43,7 @@ pub fn Modal(
             <div class="sheet">
                 <h2>{ title.clone() }</h2>
                 { children.clone() }
-                { icon_button(Icon::Close, "Close", close) }
+                { icon_button(Icon::Close, "Close", Callback::from(|_| browser::close_dialog())) }
             </div>
         </dialog>
     }

@@ -143,7 +143,8 @@ pub fn QueryBox(props: &QueryBoxProps) -> Html {
             </div>
         }
     };
-    let error = props.error.as_ref();
+    // What is being completed is not yet a fault.
+    let error = props.error.as_ref().filter(|_| count == 0);
     html! {
         <div class="query">
             <input
@@ -152,7 +153,7 @@ pub fn QueryBox(props: &QueryBoxProps) -> Html {
                 aria-label={props.label} aria-autocomplete="list" aria-invalid={error.is_some().to_string()}
                 aria-controls={(count > 0).then(|| format!("{id}-choices"))}
                 aria-activedescendant={chosen.filter(|&index| index < count).map(|index| format!("{id}-choice-{index}"))}
-                aria-describedby={error.filter(|_| count == 0).map(|_| format!("{id}-fault"))}
+                aria-describedby={error.map(|_| format!("{id}-fault"))}
                 {oninput} {onkeydown} onblur={ask.reform(|_| None)}
             />
             if count > 0 {
