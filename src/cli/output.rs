@@ -68,6 +68,17 @@ impl OutputArgs {
 }
 
 impl Output<'_> {
+    /// Whether scopes, tags or labels could make any difference to what is printed.
+    pub fn reads_labels(&self) -> bool {
+        let OutputArgs {
+            filter,
+            format,
+            marks,
+            ..
+        } = self.arguments;
+        filter.is_some() || !marks.is_empty() || !matches!(format, Format::Text | Format::Quickfix)
+    }
+
     /// Prints a labelled listing that came from no file, with its notices.
     pub fn print(&self, mut listing: Listing) -> Result {
         report("", &listing.provenance);

@@ -51,6 +51,9 @@ pub fn search(
     })?;
     let mut tree = open(&search, path).map_err(|error| format!("{}: {error}", path.display()))?;
     tree.notices().iter().for_each(|notice| tell(notice));
+    if !output.reads_labels() {
+        search.do_without_labels(&mut tree);
+    }
     output.print(search.run(&mut tree)?)
 }
 

@@ -1,4 +1,8 @@
-//! Reads a folder's files, many at a time, into a tree.
+//! Reads a folder's files into a tree.
+//!
+//! Each read is several round trips to the browser's own process, so small files are joined into
+//! one blob, which that process reads in one go. The first reads start while the page is still
+//! sending the rest of the folder.
 
 use std::rc::Rc;
 
@@ -14,19 +18,79 @@ use crate::engine::Input;
 use crate::tree::{FolderLoader, LoadError, Tree};
 
 const READS_IN_FLIGHT: usize = 8;
+const FILES_IN_A_READ: usize = 128;
+/// How much is read before it is known which files are ignored.
+const EARLY_BYTES: u64 = 192 << 20;
 
 /// A folder comes in several messages.
 #[derive(Default)]
 pub struct Arrivals {
     job: u32,
-    files: Vec<(String, Blob)>,
+    paths: Vec<String>,
+    files: Files,
+    early: Vec<Read>,
+    early_bytes: u64,
+}
+
+#[derive(Default)]
+struct Files {
+    /// The page sends null for a file that it could not get hold of.
+    blobs: Vec<Option<Blob>>,
+    sizes: Vec<u64>,
+}
+
+/// Some files, and their bytes end to end.
+struct Read {
+    indices: Vec<usize>,
+    bytes: Option<JsFuture>,
+}
+
+impl Files {
+    fn size(&self, indices: &[usize]) -> u64 {
+        indices.iter().map(|&index| self.sizes[index]).sum()
+    }
+
+    /// A file that is too large to join any other stands alone, and is read in pieces later.
+    fn reads<'a>(&'a self, mut indices: &'a [usize]) -> impl Iterator<Item = Read> {
+        std::iter::from_fn(move || {
+            let mut total = 0;
+            let fits = |&&index: &&usize| {
+                total += self.sizes[index];
+                total <= FolderLoader::LARGE_FILE_BYTES
+            };
+            let count = indices
+                .iter()
+                .take(FILES_IN_A_READ)
+                .take_while(fits)
+                .count();
+            let own = indices.split_off(..count.max(1))?;
+            let parts: Option<Array> = own
+                .iter()
+                .map(|&index| self.blobs[index].as_ref())
+                .collect();
+            let joined = parts
+                .filter(|_| count > 0)
+                .and_then(|parts| Blob::new_with_blob_sequence(&parts).ok());
+            Some(Read {
+                indices: own.to_vec(),
+                bytes: joined.map(|joined| joined.array_buffer().into()),
+            })
+        })
+    }
+}
+
+impl Read {
+    async fn finish(self) -> (Vec<usize>, Option<Uint8Array>) {
+        let buffer = async { self.bytes?.await.ok() }.await;
+        (self.indices, buffer.map(|buffer| Uint8Array::new(&buffer)))
+    }
 }
 
 impl Arrivals {
     pub fn begin(&mut self, host: &Rc<Host>, name: String) {
         *self = Self {
             job: host.change(|engine| engine.begin_folder(name)),
-            files: Vec::new(),
+            ..Self::default()
         };
     }
 
@@ -36,11 +100,27 @@ impl Arrivals {
         files: impl Iterator<Item = (String, Blob)>,
         is_last: bool,
     ) {
-        self.files.extend(files);
+        let mut likely = Vec::new();
+        for (path, blob) in files {
+            let blob = blob.dyn_into::<Blob>().ok();
+            let size = blob.as_ref().map_or(0, |blob| blob.size() as u64);
+            if size <= FolderLoader::LARGE_FILE_BYTES
+                && self.early_bytes + size <= EARLY_BYTES
+                && !path.contains(".git/")
+            {
+                self.early_bytes += size;
+                likely.push(self.paths.len());
+            }
+            self.paths.push(path);
+            self.files.blobs.push(blob);
+            self.files.sizes.push(size);
+        }
+        self.early.extend(self.files.reads(&likely));
         if is_last {
-            let (host, Self { job, files }) = (host.clone(), std::mem::take(self));
+            let (host, folder) = (host.clone(), std::mem::take(self));
             wasm_bindgen_futures::spawn_local(async move {
-                if let Some(tree) = read(&host, job, files).await.transpose() {
+                let job = folder.job;
+                if let Some(tree) = folder.load(&host).await.transpose() {
                     host.change(|engine| {
                         engine.end_folder(job, tree.map_err(|error| error.to_string()))
                     });
@@ -48,100 +128,66 @@ impl Arrivals {
             });
         }
     }
-}
 
-/// The page sends null for a file that it could not get hold of.
-fn size(file: &Blob) -> u64 {
-    if file.is_instance_of::<Blob>() {
-        file.size() as u64
-    } else {
-        0
-    }
-}
-
-async fn contents(file: &Blob) -> Option<Uint8Array> {
-    let buffer = JsFuture::from(file.dyn_ref::<Blob>()?.array_buffer())
-        .await
-        .ok()?;
-    Some(Uint8Array::new(&buffer))
-}
-
-/// Some files that are read together, and their bytes end to end.
-struct Batch<'a> {
-    indices: &'a [usize],
-    bytes: Option<Uint8Array>,
-}
-
-/// Each read is several round trips to the browser's own process, so small files are joined into
-/// one blob, which that process reads in one go.
-async fn read_batch<'a>(indices: &'a [usize], files: &[Blob], sizes: &[u64]) -> Batch<'a> {
-    let size: u64 = indices.iter().map(|&index| sizes[index]).sum();
-    let parts: Array = indices.iter().map(|&index| &files[index]).collect();
-    let bytes = match Blob::new_with_blob_sequence(&parts) {
-        Ok(joined) if size <= FolderLoader::LARGE_FILE_BYTES => contents(&joined).await,
-        _ => None,
-    };
-    Batch {
-        indices,
-        bytes: bytes.filter(|bytes| u64::from(bytes.length()) == size),
-    }
-}
-
-/// A file that is too large to join any other stands alone.
-fn batches<'a>(mut wanted: &'a [usize], sizes: &'a [u64]) -> impl Iterator<Item = &'a [usize]> {
-    const MOST_FILES: usize = 128;
-    std::iter::from_fn(move || {
-        let mut total = 0;
-        let fits = |&&index: &&usize| {
-            total += sizes[index];
-            total <= FolderLoader::LARGE_FILE_BYTES
-        };
-        let count = wanted
-            .iter()
-            .take(MOST_FILES)
-            .take_while(fits)
-            .count()
-            .max(1);
-        wanted.split_off(..count)
-    })
-}
-
-/// `None` if it was cancelled.
-async fn read(
-    host: &Rc<Host>,
-    job: u32,
-    files: Vec<(String, Blob)>,
-) -> Result<Option<Tree>, LoadError> {
-    let (paths, files): (Vec<_>, Vec<_>) = files.into_iter().unzip();
-    let sizes: Vec<_> = files.iter().map(size).collect();
-    let mut loader = FolderLoader::new(paths.into_iter().zip(sizes.iter().copied()));
-    for index in loader.ignore_files() {
-        let bytes = contents(&files[index]).await.map(|bytes| bytes.to_vec());
-        loader.add_ignore_file(index, &bytes.unwrap_or_default());
-    }
-    let wanted = loader.wanted()?;
-    let reads = futures_util::stream::iter(batches(&wanted, &sizes))
-        .map(|indices| read_batch(indices, &files, &sizes));
-    let mut reads = std::pin::pin!(reads.buffer_unordered(READS_IN_FLIGHT));
-    while let Some(Batch { indices, bytes }) = reads.next().await {
-        let mut start = 0;
-        for &index in indices {
-            match &bytes {
-                Some(bytes) => {
-                    let end = start + sizes[index] as u32;
-                    loader.add(index, bytes.subarray(start, end).to_vec())?;
-                    start = end;
-                }
-                // One that cannot be read spoils its batch, so each is tried alone.
-                None if files[index].is_instance_of::<Blob>() => {
-                    loader.add_from(index, &mut File(files[index].clone()).reader())?
-                }
-                None => loader.add_unreadable(index),
+    /// `None` if it was cancelled.
+    async fn load(self, host: &Rc<Host>) -> Result<Option<Tree>, LoadError> {
+        let Self {
+            job,
+            paths,
+            files,
+            early,
+            ..
+        } = self;
+        let mut loader = FolderLoader::new(paths.into_iter().zip(files.sizes.iter().copied()));
+        for index in loader.ignore_files() {
+            if let Some(read) = files.reads(&[index]).next() {
+                loader.add_ignore_file(
+                    index,
+                    &read
+                        .finish()
+                        .await
+                        .1
+                        .map(|bytes| bytes.to_vec())
+                        .unwrap_or_default(),
+                );
             }
         }
-        if !host.change(|engine| engine.folder_progress(job, loader.progress())) {
-            return Ok(None);
+        let mut late = loader.wanted()?;
+        let (mut is_wanted, mut is_early) = (
+            vec![false; files.sizes.len()],
+            vec![false; files.sizes.len()],
+        );
+        late.iter().for_each(|&index| is_wanted[index] = true);
+        early
+            .iter()
+            .flat_map(|read| &read.indices)
+            .for_each(|&index| is_early[index] = true);
+        late.retain(|&index| !is_early[index]);
+
+        let reads = futures_util::stream::iter(early.into_iter().chain(files.reads(&late)));
+        let mut reads = std::pin::pin!(reads.map(Read::finish).buffer_unordered(READS_IN_FLIGHT));
+        while let Some((indices, bytes)) = reads.next().await {
+            let bytes = bytes.filter(|bytes| u64::from(bytes.length()) == files.size(&indices));
+            let mut end = 0;
+            for index in indices {
+                let start = end;
+                end += files.sizes[index];
+                match (&bytes, &files.blobs[index]) {
+                    _ if !is_wanted[index] => {}
+                    (Some(bytes), _) => {
+                        loader.add(index, bytes.subarray(start as u32, end as u32).to_vec())?
+                    }
+                    // One file that cannot be read spoils its read, so each is tried alone.
+                    (None, Some(blob)) => {
+                        loader.add_from(index, &mut File(blob.clone()).reader())?
+                    }
+                    (None, None) => loader.add_unreadable(index),
+                }
+            }
+            if !host.change(|engine| engine.folder_progress(job, loader.progress())) {
+                return Ok(None);
+            }
         }
+        Ok(Some(loader.finish()))
     }
-    Ok(Some(loader.finish()))
 }

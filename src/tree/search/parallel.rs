@@ -4,9 +4,10 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
+use super::probe::Sought;
 use super::{Search, TooManyRows, add_rows};
 use crate::model::Listing;
-use crate::syntax::Analyser;
+use crate::syntax::{Analyser, Language};
 use crate::tree::effort::Effort;
 use crate::tree::load::read_folder_keeping;
 use crate::tree::{FileId, LoadError, Tree};
@@ -20,6 +21,22 @@ impl Search {
         read_folder_keeping(root, &|path, text| {
             (self.scan.plan).may_list(path, text, false, &mut Effort::unlimited())
         })
+    }
+
+    /// Spares a search for text the analysis of its files, where only rows and positions will be
+    /// read. A name needs it, to be told from a comment or a string.
+    pub fn do_without_labels(&self, tree: &mut Tree) {
+        if self
+            .scan
+            .plan
+            .probes
+            .iter()
+            .all(|probe| probe.sought == Sought::Text)
+        {
+            tree.files
+                .iter_mut()
+                .for_each(|file| file.language = Language::Text);
+        }
     }
 
     /// Gives the listing that [`Self::step`] would.
