@@ -12,12 +12,14 @@
 mod column;
 mod context;
 pub mod edit;
+mod expression;
 mod filter;
 mod grammar;
 mod values;
 
 pub use column::Column;
 pub use context::WithContext;
+pub use expression::{Dialect, Expr, Field, QueryError, Term, Value};
 pub use filter::{Filter, Selection, Sifted, rows_of};
-pub use grammar::{Dialect, Expr, Field, QueryError, Term, Value, parse};
+pub use grammar::parse;
 pub use values::{NameMatcher, fixed_words, path_matcher};

@@ -10,7 +10,7 @@ use crate::query::Field;
 use crate::query::edit::term;
 
 /// The picture names this many on each side, and draws the rest as one.
-const NODES: usize = 18;
+const NODES: usize = 15;
 
 const PASSED: &str = "-callee:\"\"";
 

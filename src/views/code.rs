@@ -14,7 +14,14 @@ pub fn around(text: &str, start: usize, focus: Option<Range<usize>>, width: usiz
     const SPARE: usize = 200;
     let start = match focus {
         Some(focus) if focus.end > start + width => {
-            text.floor_char_boundary(focus.start.saturating_sub(width / 3).max(start))
+            let last_start = text.len().saturating_sub(width);
+            text.ceil_char_boundary(
+                focus
+                    .start
+                    .saturating_sub(width / 3)
+                    .min(last_start)
+                    .max(start),
+            )
         }
         _ => start,
     };

@@ -140,7 +140,13 @@ impl Units {
                 )
             }
             Kind::File => {
-                let name = row.path.and_then(|path| path.rsplit(['/', '\\']).next());
+                // Its folder too, since a large tree has many a `main.c`.
+                let name = row.path.map(|path| {
+                    &path[path
+                        .rmatch_indices(['/', '\\'])
+                        .nth(1)
+                        .map_or(0, |(at, _)| at + 1)..]
+                });
                 (name.unwrap_or("(no file)").to_owned(), path_term())
             }
             Kind::Stretch => match self.lines(unit).unwrap_or_default() {

@@ -1,21 +1,42 @@
 //! The Calls view: a picture of who passes the symbol to whom, and the same as a table.
 
+use std::rc::Rc;
+
 use yew::prelude::*;
 
 use crate::protocol::{CallItem, CallLink, CallNode, CallPicture, Summary, grouped};
-use crate::ui::action::Commands;
+use crate::ui::action::use_commands;
 use crate::view_state::Change;
 
 /// In pixels.
 const NODE_HEIGHT: usize = 26;
 const WIDEST_LINK: u64 = 12;
 
-pub fn picture(picture: &CallPicture, commands: &Commands) -> Html {
+#[derive(PartialEq, Properties)]
+pub struct PictureProps {
+    pub picture: Rc<CallPicture>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Node {
+    Caller(usize),
+    Callee(usize),
+}
+
+#[component]
+pub fn Picture(PictureProps { picture }: &PictureProps) -> Html {
     let CallPicture {
         callers,
         callees,
         links,
-    } = picture;
+    } = &**picture;
+    let commands = use_commands();
+    // The links of the node under the pointer stand out from the rest.
+    let pointed = use_state_eq(|| None::<Node>);
+    let point = |node| {
+        let pointed = pointed.setter();
+        Callback::from(move |_| pointed.set(node))
+    };
     let height = callers.len().max(callees.len()) * NODE_HEIGHT;
     // Each side is spread over the whole height.
     let middle = |index: usize, count: usize| (2 * index + 1) * height / (2 * count);
@@ -37,13 +58,20 @@ pub fn picture(picture: &CallPicture, commands: &Commands) -> Html {
             count,
         } = *link;
         let (from, to) = (middle(caller, callers.len()), middle(callee, callees.len()));
+        let focus = pointed.map(|node| {
+            if [Node::Caller(caller), Node::Callee(callee)].contains(&node) {
+                "lit"
+            } else {
+                "faded"
+            }
+        });
         let (caller, callee) = (&callers[caller], &callees[callee]);
         let tenths = (u64::from(count) * WIDEST_LINK * 10
             / u64::from(heaviest[usize::from(is_lump(link))]))
-        .max(8);
+        .max(3);
         html! {
             <path
-                class={is_lump(link).then_some("rest")} d={format!("M0 {from}C50 {from} 50 {to} 100 {to}")}
+                class={classes!(is_lump(link).then_some("rest"), focus)} d={format!("M0 {from}C50 {from} 50 {to} 100 {to}")}
                 stroke-width={format!("{}.{}", tenths / 10, tenths % 10)}
                 onclick={commands.with(Change::Narrow(format!("{} {}", caller.terms, callee.terms)))}
             >
@@ -51,9 +79,9 @@ pub fn picture(picture: &CallPicture, commands: &Commands) -> Html {
             </path>
         }
     };
-    let node = |node: &CallNode| {
+    let node = |(node, which): (&CallNode, Node)| {
         html! {
-            <button tabindex="-1" class={node.is_rest.then_some("rest")} title={node.name.clone()} onclick={commands.with(Change::Narrow(node.terms.clone()))}>
+            <button tabindex="-1" onmouseenter={point(Some(which))} onmouseleave={point(None)} class={node.is_rest.then_some("rest")} title={node.name.clone()} onclick={commands.with(Change::Narrow(node.terms.clone()))}>
                 <code>{ node.name.clone() }</code><span class="count">{ grouped(node.count) }</span>
             </button>
         }
@@ -61,9 +89,9 @@ pub fn picture(picture: &CallPicture, commands: &Commands) -> Html {
     html! {
         <div class="picture" role="group" aria-label="Picture of the calls in the table" tabindex="0">
             <div style={format!("height:{height}px")}>
-                <div class="callers">{ for callers.iter().map(node) }</div>
+                <div class="callers">{ for callers.iter().zip((0..).map(Node::Caller)).map(node) }</div>
                 <svg viewBox={format!("0 0 100 {}", height.max(1))} preserveAspectRatio="none" aria-hidden="true">{ for links.iter().map(link) }</svg>
-                <div class="callees">{ for callees.iter().map(node) }</div>
+                <div class="callees">{ for callees.iter().zip((0..).map(Node::Callee)).map(node) }</div>
             </div>
         </div>
     }

@@ -28,7 +28,7 @@ pub fn cells(function: &FunctionItem) -> Html {
     html! {
         <>
             <span role="gridcell" class="name">
-                <code>{ function.unit.name.clone() }</code>
+                if !function.unit.path.as_ref().is_some_and(|file| file.ends_with(&function.unit.name)) { <code>{ function.unit.name.clone() }</code> }
                 if let Some(file) = &function.unit.path { { path(file) } }
             </span>
             <span role="gridcell" class="span">{ span }</span>

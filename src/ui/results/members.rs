@@ -77,7 +77,7 @@ pub fn head(head: &MatrixHead, units: &str, columns: &Columns, commands: &Comman
             .path
             .as_ref()
             .map_or(unit.name.clone(), |path| format!("{} in {path}", unit.name));
-        html! { <span role="columnheader" class="cell" {title} onclick={commands.with(Change::Narrow(unit.terms.clone()))}><code>{ for unit.name.split_inclusive('_').map(|part| html! { <>{ part.to_owned() }<wbr /></> }) }</code></span> }
+        html! { <span role="columnheader" class="cell" {title} onclick={commands.with(Change::Narrow(unit.terms.clone()))}><code>{ for unit.name.split_inclusive(['_', '/']).map(|part| html! { <>{ part.to_owned() }<wbr /></> }) }</code></span> }
     };
     let cells = html! {
         <>

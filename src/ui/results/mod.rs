@@ -94,7 +94,7 @@ pub fn Results(
         |index: &u32| (page.first..page.first + page.items.len() as u32).contains(index);
     html! {
         <div class={classes!("results", page.tab.word())}>
-            if page.tab == Tab::Calls && page.total > 0 { { calls::picture(&summary.picture, &commands) } }
+            if page.tab == Tab::Calls && page.total > 0 { <calls::Picture picture={summary.picture.clone()} /> }
             <div class="list">
                 if page.tab == Tab::Lines && summary.has_paths && page.total > 0 { { lines::crumb(page) } }
                 <div class="scroller">

@@ -2,6 +2,8 @@
 //!
 //! It is handed the listing on every call, and must be told when that has changed.
 
+mod gestures;
+
 use std::cell::OnceCell;
 use std::ops::Range;
 use std::rc::Rc;
@@ -17,9 +19,7 @@ use super::members::Matrix;
 use super::units::Units;
 use super::{completion, detail, functions};
 use crate::model::{Listing, Role, RowId};
-use crate::protocol::{
-    Completions, Detail, Gesture, Grouping, Item, Lens, Motion, Page, Summary, Tab,
-};
+use crate::protocol::{Completions, Detail, Grouping, Item, Lens, Page, Summary, Tab};
 use crate::query::edit::Draft;
 use crate::query::{Field, Filter, QueryError, Sifted};
 
@@ -295,130 +295,5 @@ impl Viewer {
         self.layout()
             .map(|layout| layout.rows_in(listing, self.cursor.selection(), &self.folds))
             .unwrap_or_default()
-    }
-
-    /// Returns whether the summary has changed, besides the page.
-    pub fn act(&mut self, listing: &Listing, gesture: Gesture) -> bool {
-        let changes_summary = !gesture.is_light();
-        let length = self.len();
-        match gesture {
-            Gesture::Scroll(viewport) => self.cursor.follow(viewport),
-            Gesture::Columns(columns) => self.columns = columns,
-            Gesture::Move { motion, extend } => self.move_cursor(listing, motion, extend),
-            Gesture::SelectAll => self.cursor.select_all(length),
-            Gesture::Deselect => {
-                self.sought = None;
-                self.cursor.place(None);
-            }
-            Gesture::Fold(open) => self.fold(listing, open),
-            Gesture::FoldAll(closed) => {
-                self.folds = Folds::all(closed);
-                (self.sought, self.table, self.starts_over) = (self.cursor_row(), None, true);
-            }
-            Gesture::MoreValues(field) => {
-                self.facet_choices.show_more(field);
-                self.summary = None;
-            }
-            Gesture::ToggleFolder(folder) => {
-                self.facet_choices.folders.toggle(folder);
-                self.summary = None;
-            }
-        }
-        changes_summary
-    }
-
-    fn move_cursor(&mut self, listing: &Listing, motion: Motion, extend: bool) {
-        let (at, page) = (self.cursor.at, self.cursor.viewport.rows.max(2) as i32 - 1);
-        let first = || {
-            self.next_to_mark(listing, self.cursor.viewport.top)
-                .or(Some(0))
-        };
-        let target = match motion {
-            Motion::To(index) => Some(index),
-            Motion::By(rows) => at.map(|at| at.saturating_add_signed(rows)).or_else(first),
-            Motion::Pages(pages) => Some(at.unwrap_or(0).saturating_add_signed(pages * page)),
-            Motion::Enter => at.or_else(first),
-            Motion::NextUnreviewed => self.next_unreviewed(listing),
-        };
-        if let Some((target, last)) = target.zip(self.len().checked_sub(1)) {
-            self.sought = None;
-            self.cursor.move_to(target.min(last), extend);
-        }
-    }
-
-    pub fn go_to(&mut self, row: RowId) {
-        if let Some(index) = self
-            .layout()
-            .and_then(|layout| layout.position(Entry::Row(row)))
-        {
-            self.cursor.move_to(index, false);
-        }
-    }
-
-    /// Moves past what was just marked.
-    pub fn move_on(&mut self, listing: &Listing) {
-        let (Some(layout), Some(last)) = (self.layout(), self.cursor.selection().last()) else {
-            return;
-        };
-        let next = match layout.entry(last) {
-            Some(Entry::Group(group)) => (last + 1..layout.len()).find(|&index| {
-                matches!(layout.entry(index), Some(Entry::Group(other)) if layout.group(other).depth <= layout.group(group).depth)
-            }),
-            _ => self.next_to_mark(listing, last + 1),
-        };
-        self.cursor.move_to(next.unwrap_or(last), false);
-    }
-
-    /// The first match row or closed group from `from` on.
-    fn next_to_mark(&self, listing: &Listing, from: u32) -> Option<u32> {
-        let layout = self.layout()?;
-        (from..layout.len()).find(|&index| match layout.entry(index) {
-            Some(Entry::Row(row)) => listing.rows.role(row) == Role::Match,
-            Some(Entry::Group(group)) => !layout.is_open(group, &self.folds),
-            None => false,
-        })
-    }
-
-    /// Wraps around, and stops at a closed group that hides such a row.
-    fn next_unreviewed(&self, listing: &Listing) -> Option<u32> {
-        let (layout, from) = (self.layout()?, self.cursor.at.map_or(0, |at| at + 1));
-        let is_due = |&row: &RowId| {
-            listing.rows.role(row) == Role::Match && !listing.marks.get(row).is_reviewed()
-        };
-        (from..layout.len())
-            .chain(0..from)
-            .find(|&index| match layout.entry(index) {
-                Some(Entry::Row(row)) => is_due(&row),
-                Some(Entry::Group(group)) => {
-                    !layout.is_open(group, &self.folds)
-                        && layout.matches_of(group).iter().any(is_due)
-                }
-                None => false,
-            })
-    }
-
-    /// Closing a row, or a group that is closed already, closes the group that holds it.
-    fn fold(&mut self, listing: &Listing, open: Option<bool>) {
-        let (Some(Table::Lines(layout)), Some(at)) = (&mut self.table, self.cursor.at) else {
-            return;
-        };
-        let group = match layout.entry(at) {
-            Some(Entry::Group(group))
-                if open != Some(false) || layout.is_open(group, &self.folds) =>
-            {
-                Some(group)
-            }
-            _ if open == Some(false) => layout.holder(at),
-            _ => None,
-        };
-        let Some(group) = group else { return };
-        layout.set_open(
-            group,
-            open.unwrap_or(!layout.is_open(group, &self.folds)),
-            &mut self.folds,
-        );
-        layout.unfold(listing, &self.folds);
-        self.cursor
-            .move_to(layout.position(Entry::Group(group)).unwrap_or(0), false);
     }
 }
