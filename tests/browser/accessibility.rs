@@ -71,6 +71,8 @@ fn everything_is_accessible_and_fits() {
     tour.app.press("j o b t");
     write_note(&tour.app, "40", "Check this");
     tour.check(".pane");
+    tour.app.press("Home n");
+    tour.check_and_close("dialog .note-box");
     for menu in ["Open", "Export", "Mark"] {
         tour.app.click("[aria-haspopup=menu]", menu);
         tour.check_and_close("[role=menu]");

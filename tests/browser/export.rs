@@ -48,8 +48,12 @@ fn the_view_leaves_as_files_and_links(kind: Kind) {
     reader.visit(&link, "1 of 5 lines");
     reader.wait_for_all(".line .note", &["=1+1"]);
     reader.filter("", "5 of 5 lines");
+    reader.press("Enter Home j t");
+    reader.wait_for_marks("todo bug - - -");
+    reader.wait_for_leaving_to_ask(false);
+    // The link's own marks do not come back to conflict with the reader's.
     reader.reload();
-    reader.wait_for_marks("ok bug - - -");
+    reader.wait_for_marks("todo bug - - -");
     reader.open("about:blank");
     reader.open(&link[..link.len() - 20]);
     reader.find_with_text("[role=alert]", "cut short or damaged");

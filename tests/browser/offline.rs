@@ -345,7 +345,14 @@ fn the_single_file_works_alone_and_asks_for_nothing() {
     browser.wait_for_marks("bug -");
     let report = browser.export("Save as HTML", ".html");
     assert_eq!(browser.take_requests(), [page]);
-    open_report(&report, "2 of 2 lines").wait_for_marks("bug -");
+    let reader = open_report(&report, "2 of 2 lines");
+    reader.wait_for_marks("bug -");
+    reader.click(".line > .number", "1");
+    reader.press("o");
+    reader.wait_for_marks("ok -");
+    reader.wait_for_leaving_to_ask(false);
+    reader.reload();
+    reader.wait_for_marks("ok -");
 }
 
 /// Opens a report in a clean profile, and checks that it asks for nothing.

@@ -137,4 +137,11 @@ fn marks_follow_the_code(kind: Kind) {
     app.open_file("unrelated.txt", "b.c:10:bolt = 1;\nb.c:20:use(bolt);\n");
     app.wait_for_status("2 of 2 lines");
     app.wait_for_marks("- -");
+    app.press("Home n");
+    app.wait_for_focus("Note for every selected line");
+    app.type_text("to check");
+    app.press("Enter");
+    app.wait_for_all(".line .note", &["to check"; 2]);
+    app.wait_for_marks("- -");
+    app.wait_for_focus("Lines");
 }
