@@ -80,6 +80,12 @@ pub fn has_text_selection() -> bool {
         .is_some_and(|selection| !selection.is_collapsed())
 }
 
+pub fn set_title(title: &str) {
+    if document().title() != title {
+        document().set_title(title);
+    }
+}
+
 pub fn fragment() -> String {
     window().location().hash().unwrap_or_default()
 }

@@ -117,6 +117,14 @@ impl Component for App {
     }
 
     fn rendered(&mut self, _: &Context<Self>, is_first: bool) {
+        let names: Vec<_> = self
+            .state
+            .shown()
+            .iter()
+            .map(|listing| listing.name())
+            .chain(["refsift"])
+            .collect();
+        browser::set_title(&names.join(" · "));
         if is_first {
             browser::focus(browser::RESULTS);
         }
