@@ -55,6 +55,18 @@ impl Cursor {
         self.reveal();
     }
 
+    /// Shows a few rows beyond the cursor too, for someone who is working down the list.
+    pub fn look_ahead(&mut self, total: u32) {
+        const AHEAD: u32 = 2;
+        let Viewport { top, rows, .. } = self.viewport;
+        let end = self
+            .at
+            .map_or(0, |at| total.min(at + 1 + AHEAD.min(rows / 4)));
+        if rows > 0 && end > top + rows {
+            self.scroll_to(end - rows);
+        }
+    }
+
     pub fn scroll_to(&mut self, top: u32) {
         self.viewport.top = top;
         self.order = ScrollOrder {

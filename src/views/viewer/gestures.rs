@@ -52,6 +52,10 @@ impl Viewer {
         if let Some((target, last)) = target.zip(self.len().checked_sub(1)) {
             self.sought = None;
             self.cursor.move_to(target.min(last), extend);
+            // A row that was clicked must stay under the pointer.
+            if !matches!(motion, Motion::To(_)) {
+                self.cursor.look_ahead(last + 1);
+            }
         }
     }
 
@@ -76,6 +80,7 @@ impl Viewer {
             _ => self.next_to_mark(listing, last + 1),
         };
         self.cursor.move_to(next.unwrap_or(last), false);
+        self.cursor.look_ahead(self.len());
     }
 
     /// The first match row or closed group from `from` on.
