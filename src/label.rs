@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use crate::model::{
-    Basis, Finder, Hit, Hits, Listing, Pattern, Role, RowId, Subject, is_name_byte,
+    Basis, Finder, Hit, HitId, Hits, Listing, Pattern, Role, RowId, Subject, is_name_byte,
 };
 use crate::query::{Dialect, QueryError, Value, parse};
 use crate::syntax::{Fragments, Language};
@@ -134,7 +134,20 @@ impl Labeller {
             self.add_line(listing, first..end);
             first = end;
         }
-        let hits = &mut listing.hits;
+        let Listing {
+            hits,
+            given,
+            provenance,
+            ..
+        } = listing;
+        let has_given = given.entry_count() > 0 && self.subject.basis != Basis::Chosen;
+        let given = |row: RowId, span: &Range<usize>| {
+            let index = provenance
+                .marked
+                .binary_search_by_key(&(row, span.start as u32), |(row, span)| (*row, span.start));
+            let index = index.ok().filter(|&index| index < given.entry_count())?;
+            Some(given.get(HitId(index as u32)).label).filter(|label| label.place.is_some())
+        };
         let end_rows_before =
             |hits: &mut Hits, row: usize| (hits.labelled_rows()..row).for_each(|_| hits.end_row());
         self.fragments.label(
@@ -144,10 +157,12 @@ impl Labeller {
             &mut |index, label| {
                 let ((row, line_start), span) = (self.owners[index], &self.spans[index]);
                 end_rows_before(hits, row.index());
-                hits.push(Hit {
-                    span: span.start - line_start..span.end - line_start,
-                    label,
-                });
+                let span = span.start - line_start..span.end - line_start;
+                let label = has_given
+                    .then(|| given(row, &span))
+                    .flatten()
+                    .unwrap_or(label);
+                hits.push(Hit { span, label });
             },
         );
         end_rows_before(hits, run.end as usize);

@@ -133,3 +133,92 @@ fn a_closed_pipe_is_quiet() {
     let output = child.wait_with_output().unwrap();
     assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
 }
+
+#[test]
+fn jsonl_opens_again_with_the_labels_that_a_tree_gave_it() {
+    let search = [
+        "search",
+        "full:desc",
+        "seeds/ferry.tar.gz",
+        "--format",
+        "jsonl",
+    ];
+    let rows = String::from_utf8(command(&search, b"").output().unwrap().stdout).unwrap();
+    assert!(rows.contains(r#""through":"ring_for_each""#));
+    check(&["list", "--format", "jsonl"], &rows, 0, &rows, "");
+}
+
+#[test]
+fn an_empty_answer_says_what_may_have_been_misunderstood() {
+    check(
+        &["list", "--filter", "access:write"],
+        "a.c:3:len = buf_size;\n",
+        0,
+        "",
+        "--symbol",
+    );
+    check(
+        &["search", "desc member:flags", "seeds/ferry.tar.gz"],
+        "",
+        0,
+        "",
+        "belong in the filter",
+    );
+}
+
+#[test]
+fn a_hit_that_reaches_opengroks_cut_is_unknown() {
+    let rows = "Lines Matching refs:slot\n3 a = b->slot…\n9 f(slot, a, b…\n";
+    check(
+        &["list", "--filter", "access:unknown"],
+        rows,
+        0,
+        "3:a = b->slot…\n",
+        "",
+    );
+}
+
+#[test]
+fn git_grep_layouts_keep_their_paths() {
+    check(
+        &["list"],
+        "HEAD:Makefile\n1:slot = 1\n\nHEAD:a.c\n2:int slot;\n",
+        0,
+        "HEAD:Makefile:1:slot = 1\nHEAD:a.c:2:int slot;\n",
+        "",
+    );
+    check(
+        &["list"],
+        "n/b.c=out:\nn/b.c:\tslot++;\nn/b.c:\tf(slot);\n",
+        0,
+        "n/b.c-out:\nn/b.c:\tslot++;\nn/b.c:\tf(slot);\n",
+        "",
+    );
+}
+
+#[test]
+fn rows_stay_apart_from_another_listings_files_and_context() {
+    let folder = tempfile::tempdir().unwrap();
+    let first = folder.path().join("first.txt");
+    fs::write(
+        &first,
+        "a.c-1-int a;\na.c:2:ep = 0;\n--\nb.c:1:return ep;\n",
+    )
+    .unwrap();
+    let first = first.to_str().unwrap();
+    check(
+        &["diff", first, "-"],
+        "a.c:2:ep = 0;\nz.c:90:return ep;\n",
+        0,
+        "  a.c:2:ep = 0;\n- b.c:1:return ep;\n+ z.c:90:return ep;\n",
+        "",
+    );
+    let together = "xref: a.c\n1 int a;\n2 ep = 0;\nxref: b.c\n1 return ep;\nxref: (unknown)\n3 ep = 1;  in f()\n";
+    check(
+        &["list", first, "-", "--format", "opengrok"],
+        "3 ep = 1;  in f()\n",
+        0,
+        together,
+        "",
+    );
+}

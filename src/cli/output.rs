@@ -10,7 +10,7 @@ use super::Result;
 use super::input::{InputArgs, name_of};
 use crate::export::{Export, Format, harmless};
 use crate::import::UNKNOWN_PATH;
-use crate::model::{Listing, Provenance};
+use crate::model::{Basis, Listing, Provenance};
 use crate::query::Filter;
 use crate::review::Review;
 
@@ -67,6 +67,16 @@ impl OutputArgs {
     }
 }
 
+/// A filter on labels that finds nothing must not pass for an answer, if the symbol is a weak guess.
+fn doubt_about_symbol(Listing { subject, rows, .. }: &Listing) -> Option<String> {
+    const ENOUGH_ROWS: usize = 5;
+    match subject.name() {
+        _ if subject.basis != Basis::Inferred || rows.is_empty() => None,
+        None => Some("The symbol is unknown, so no row has labels. Name it with --symbol.".to_owned()),
+        Some(name) => (rows.match_count() < ENOUGH_ROWS).then(|| format!("The symbol is taken to be {name}, from few rows. If it is not, name it with --symbol.")),
+    }
+}
+
 impl Output<'_> {
     /// Whether scopes, tags or labels could make any difference to what is printed.
     pub fn reads_labels(&self) -> bool {
@@ -108,6 +118,9 @@ impl Output<'_> {
         let (format, terminal) = (self.arguments.format, out.is_terminal());
         for (index, (listing, review)) in listings.iter().enumerate() {
             let rows = self.filter.select(listing).rows;
+            if self.arguments.filter.is_some() {
+                doubt_about_symbol(listing).inspect(|doubt| tell(doubt));
+            }
             let lacks_a_path = || {
                 rows.iter()
                     .any(|row| listing.rows.paths.get(row.index()).is_none())

@@ -10,13 +10,14 @@ pub fn write(export: &Export, part: Part, out: &mut Vec<u8>) {
         push_harmless(out, query);
         out.push(b'\n');
     }
-    let mut path = part.previous.and_then(|row| rows.paths.get(row.index()));
+    // After another listing, even a row with no path must end that listing's last file.
+    let before = part.previous.map(|row| rows.paths.get(row.index()));
+    let mut current = before.or((!export.follows_another).then_some(None));
     for &id in part.rows {
         let row = rows.get(id);
-        if row.path != path {
-            path = row.path;
+        if current.replace(row.path) != Some(row.path) {
             push(out, "xref: ");
-            push_harmless(out, path.unwrap_or(super::UNKNOWN_PATH));
+            push_harmless(out, row.path.unwrap_or(super::UNKNOWN_PATH));
             out.push(b'\n');
         }
         if let Some(line) = row.line {

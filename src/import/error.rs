@@ -12,7 +12,7 @@ pub enum ImportError {
     /// Text, but no listing: prose or a source file, say.
     #[error(
         "No listing was recognised. Line {number} reads “{text}”. Try the output of OpenGrok, \
-         cscope or grep -n, whose rows look like “path:12:text”."
+         cscope or grep -n, whose rows all look like “path:12:text”."
     )]
     Unrecognised { number: u32, text: String },
     #[error(

@@ -14,6 +14,8 @@ pub struct Listing {
     pub hits: Hits,
     pub subject: Subject,
     pub provenance: Provenance,
+    /// Empty, or the labels that the producer gave: an entry for each of `provenance.marked`.
+    pub given: Hits,
     pub marks: Marks,
     /// Present in a comparison of two listings.
     pub changes: Option<Changes>,

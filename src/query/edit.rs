@@ -152,6 +152,11 @@ impl<'a> Draft<'a> {
             {
                 literal(text)
             }
+            Expr::Term(_)
+                if text.starts_with('-') && text[1..].starts_with(char::is_alphanumeric) =>
+            {
+                literal(text)
+            }
             Expr::Or(_) if !is_enclosed(text) => format!("({text})"),
             _ => text.to_owned(),
         }

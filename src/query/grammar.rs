@@ -135,12 +135,23 @@ impl<'a> Parser<'a> {
         }
     }
 
+    /// The minus of `return -EINVAL;` or of `x = -1`.
+    fn sees_negative_value(&self) -> bool {
+        let word = self
+            .rest()
+            .split(char::is_whitespace)
+            .next()
+            .unwrap_or_default();
+        let is_code = word.ends_with(';') || self.text[..self.at].trim_end().ends_with('=');
+        is_code && !word.contains([':', '"', '(', '/'])
+    }
+
     fn signed(&mut self) -> Result<Expr, QueryError> {
         let starts_term = |rest: &str| {
             rest.starts_with(|next: char| next.is_alphanumeric() || "_\"(/".contains(next))
         };
         let is_search = self.dialect == Dialect::Search;
-        if self.rest().strip_prefix('-').is_some_and(starts_term) {
+        if self.rest().strip_prefix('-').is_some_and(starts_term) && !self.sees_negative_value() {
             self.at += 1;
         } else if !self.operator("NOT", true)? {
             // OpenGrok prints required terms with a plus, and its headers get pasted.
@@ -348,6 +359,11 @@ mod tests {
             "foo( ->ep std::move drop1: --i",
             "[foo( & ->ep & std::move & drop1: & --i]",
         );
+        check(
+            "return -EINVAL; x = -1 -y",
+            "[return & -EINVAL; & x & = & -1 & not y]",
+        );
+        check("x = -tag:local", "[x & = & not tag=local]");
         check("if (!ep", "[if & (!ep]");
         check("/* a */ b / c / d)", "[/* & a & */ & b & / & c & / & d)]");
         check(

@@ -24,7 +24,11 @@ pub fn compare(old: &Listing, new: &Listing) -> Result<Listing, TooLarge> {
     for role in [Role::Context, Role::Match] {
         fates.decide(old, new, role);
     }
-    let gone = fates.place_gone_rows(old, new);
+    let mut gone = fates.place_gone_rows(old, new);
+    // Context that the later search did not ask for has not gone anywhere.
+    if new.rows.match_count() == new.rows.len() {
+        gone.retain(|&(_, row)| old.rows.role(row) == Role::Match);
+    }
     let row_count = new.rows.len() + gone.len();
     let gone_bytes: usize = gone
         .iter()

@@ -11,7 +11,7 @@ use super::links::{Facts, Holder, Links, Scratch};
 use super::open_comment::leading_comment;
 use super::scanner::is_whole_word;
 use super::token::{Group, Kind};
-use crate::model::{Label, Place};
+use crate::model::{Access, Label, Place};
 
 /// Holds buffers only, so one may serve any number of listings.
 #[derive(Debug, Default)]
@@ -70,6 +70,7 @@ impl Fragments {
             return;
         }
         let mut code = self.buffers.lex(text, language, Group::Unknown, comment);
+        let is_clipped = !text.is_ascii() && text.contains('…');
         if needs_names {
             code.read_structure();
         }
@@ -79,11 +80,35 @@ impl Fragments {
             each(
                 index,
                 name.map_or(only(place), |name| {
-                    label_name(&code, name, &mut self.scratch)
+                    let label = label_name(&code, name, &mut self.scratch);
+                    if is_clipped {
+                        less_what_is_clipped(label, text, hit)
+                    } else {
+                        label
+                    }
                 }),
             );
         }
     }
+}
+
+/// OpenGrok cuts a long line with `…`, which may hide what is done to a chain that reaches it.
+fn less_what_is_clipped<'a>(mut label: Label<'a>, text: &str, hit: &Range<usize>) -> Label<'a> {
+    /// Further from the cut than this, the rest of the line decides.
+    const REACH: usize = 100;
+    let in_chain = |character: char| character.is_alphanumeric() || "_.->[] ".contains(character);
+    let reaches_cut = |side: &mut dyn Iterator<Item = char>| {
+        side.take(REACH).find(|&character| !in_chain(character)) == Some('…')
+    };
+    if reaches_cut(&mut text[hit.end..].chars()) {
+        (label.access, label.tag, label.member) = (Some(Access::Unknown), None, None);
+    } else if reaches_cut(&mut text[..hit.start].chars().rev()) {
+        label.via = None;
+        if matches!(label.access, Some(Access::Read | Access::Declare)) {
+            (label.access, label.tag) = (Some(Access::Unknown), None);
+        }
+    }
+    label
 }
 
 fn label_name<'a>(mut code: &'a Code<'a>, name: usize, scratch: &'a mut Scratch) -> Label<'a> {

@@ -69,7 +69,11 @@ impl Headed {
         let is_unusual_path = is_in_place
             && (has_extension(&text) || text.contains('/'))
             && !text.ends_with([':', '.']);
-        !is_command && (is_possible_path(&text) || is_unusual_path)
+        let has_revision = !text.contains([' ', '\t'])
+            && text
+                .split_once(':')
+                .is_some_and(|(_, path)| is_possible_path(path));
+        !is_command && (is_possible_path(&text) || is_unusual_path || has_revision)
     }
 
     /// `rg --heading --null` puts a file's first row on the line of its heading.

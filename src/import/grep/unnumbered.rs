@@ -63,7 +63,9 @@ impl Unnumbered {
             let rest =
                 split(other.text, has_revision).and_then(|(path, _)| line.text.strip_prefix(path));
             line.text == GROUP_SEPARATOR
-                || rest.is_some_and(|rest| rest.starts_with('-') && split(rest, false).is_none())
+                || rest.is_some_and(|rest| {
+                    rest.starts_with('=') || (rest.starts_with('-') && split(rest, false).is_none())
+                })
         };
         let neighbours = || head.iter().zip(head.iter().skip(1));
         Self {

@@ -1,11 +1,11 @@
-//! Reads refsift's own `jsonl`. Hits keep their places; labels are worked out again.
+//! Reads refsift's own `jsonl`. Hits keep their labels, which may have come from a whole tree.
 
 use serde::Deserialize;
 use serde::de::Error;
 
 use super::Text;
 use crate::import::sink::Sink;
-use crate::model::{Role, Row};
+use crate::model::{self, Access, Label, Listing, Place, Role, Row};
 
 #[derive(Deserialize)]
 #[serde(expecting = "one row as an object")]
@@ -29,6 +29,44 @@ struct Hit<'a> {
     column: u32,
     #[serde(borrow)]
     symbol: Text<'a>,
+    access: Option<Access>,
+    #[serde(rename = "in")]
+    place: Option<Place>,
+    argument: Option<u8>,
+    #[serde(borrow)]
+    tag: Option<Text<'a>>,
+    #[serde(borrow)]
+    member: Option<Text<'a>>,
+    #[serde(borrow)]
+    via: Option<Text<'a>>,
+    #[serde(borrow)]
+    callee: Option<Text<'a>>,
+    #[serde(borrow)]
+    through: Option<Text<'a>>,
+}
+
+impl Hit<'_> {
+    fn label(&self) -> Label<'_> {
+        let names = [
+            &self.tag,
+            &self.member,
+            &self.via,
+            &self.callee,
+            &self.through,
+        ];
+        let [tag, member, via, callee, through] =
+            names.map(|name| name.as_ref().map(|name| &*name.0));
+        Label {
+            place: self.place,
+            access: self.access,
+            argument: self.argument,
+            tag,
+            member,
+            via,
+            callee,
+            through,
+        }
+    }
 }
 
 pub fn read_record(json: &str, sink: &mut Sink) -> serde_json::Result<()> {
@@ -64,5 +102,16 @@ fn add(record: &Record, sink: &mut Sink) -> serde_json::Result<()> {
             .then(|| start..start + hit.symbol.0.len())
     });
     sink.mark(id, spans);
+    let Listing {
+        provenance, given, ..
+    } = &mut *sink.listing;
+    let mut hits = record.hits.iter().flatten();
+    for (_, span) in &provenance.marked[given.entry_count()..] {
+        let hit = hits.find(|hit| hit.column == span.start + 1);
+        given.push(model::Hit {
+            span: 0..0,
+            label: hit.map(Hit::label).unwrap_or_default(),
+        });
+    }
     Ok(())
 }

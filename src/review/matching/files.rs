@@ -198,7 +198,8 @@ impl<'a> Pairing<'a> {
             let is_convincing = match (old_path.is_empty(), new_path.is_empty()) {
                 (true, _) => votes * 10 >= old_totals[old] * 9,
                 (_, true) => votes * 10 >= new_totals[new] * 9,
-                _ => votes * 2 >= smaller,
+                // One common line is no sign that a file of another name is the same file.
+                _ => votes * 2 >= smaller && (votes > 1 || old_path.last() == new_path.last()),
             };
             if smaller > 0 && is_convincing {
                 let agree = old_path.ends_with(new_path) || new_path.ends_with(old_path);

@@ -16,7 +16,7 @@ use super::effort::Effort;
 use super::lines::{end_of_line, line_around};
 use super::{Progress, Tree};
 use crate::model::{Basis, Hit, Listing, MAX_ROWS, MAX_TEXT_BYTES, Role, Row, Subject};
-use crate::query::QueryError;
+use crate::query::{Dialect, Field, QueryError};
 use crate::syntax::{Scratch, Tag};
 
 /// A step ends as soon as the listing has this many rows, so that a first screen shows at once.
@@ -108,6 +108,9 @@ impl Search {
             "The tree holds no text file."
         } else if listing.rows.is_empty() && tree.file_ids().all(is_ruled_out) {
             "No file of the tree fits the search's path: and type: terms."
+        } else if listing.rows.is_empty() && self.query.split_whitespace().any(looks_like_syntax) {
+            "Part of this search was sought as text. A search has refs:, defs:, full:, path: and type:, \
+             joined by AND, OR and -. Fields such as access: belong in the filter."
         } else if plan.lists_files() {
             "This search only chooses files, so the first line of each is listed. \
              Add a name or full: to find lines in them."
@@ -116,6 +119,20 @@ impl Search {
         };
         listing.provenance.notices.push(notice.to_owned());
     }
+}
+
+/// OpenGrok's other operators and fields, or one of the filter's.
+fn looks_like_syntax(word: &str) -> bool {
+    let field = word
+        .trim_start_matches(['-', '('])
+        .split_once(':')
+        .map(|(field, _)| field);
+    let is_foreign = |field| {
+        field == "hist"
+            || Field::from_word(field)
+                .is_some_and(|field| !Dialect::Search.fields().contains(&field))
+    };
+    matches!(word, "&&" | "||") || word.starts_with('!') || field.is_some_and(is_foreign)
 }
 
 /// Adds a row for each line that holds a span from number `done` on, while effort remains.
