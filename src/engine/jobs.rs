@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use super::lookups::Lookup;
 use super::opened::{OpenedId, Tie};
+use super::rehearsal::rehearse;
 use super::{Engine, Input};
 use crate::import::{Format, Importer, Options, Step};
 use crate::label::Labeller;
@@ -170,10 +171,12 @@ impl Engine {
 
     /// Analyses a little more of the tree ahead of need.
     pub fn idle_step(&mut self) {
-        self.stale.workspace |= self
-            .source
-            .as_mut()
-            .is_some_and(|source| source.tree.idle_step());
+        if let Some(source) = &mut self.source
+            && source.tree.idle_step()
+        {
+            rehearse(&mut source.tree);
+            self.stale.workspace = true;
+        }
     }
 
     pub fn can_idle(&self) -> bool {

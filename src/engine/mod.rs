@@ -12,6 +12,7 @@ mod lookups;
 mod opened;
 mod opening;
 mod publishing;
+mod rehearsal;
 mod reviewing;
 mod shown;
 mod storage;

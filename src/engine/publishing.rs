@@ -89,8 +89,8 @@ impl Engine {
         }
         if std::mem::take(&mut self.stale.summary) {
             /// Counting more rows than this takes long enough for the page to draw meanwhile.
-            const MANY_ROWS: usize = 100_000;
-            if self.shown.listing(&self.listings).rows.len() > MANY_ROWS {
+            const MANY_ROWS: u32 = 400_000;
+            if self.viewer.len() > MANY_ROWS {
                 self.outbox.flush();
             }
             let summary = self.viewer.summary(self.shown.listing(&self.listings));

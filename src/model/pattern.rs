@@ -79,8 +79,7 @@ pub struct Finder {
 #[derive(Clone, Debug)]
 enum Engine {
     Exact(Box<memmem::Finder<'static>>),
-    /// Lower-case ASCII, to be found in either case.
-    AnyCase(Vec<u8>),
+    AnyCase(AnyCase),
     Regex(Regex),
     /// Tried on each name of the text in turn.
     EachName(Regex),
@@ -110,7 +109,7 @@ impl Finder {
     }
 
     /// The first occurrence that starts at or after `from`. A regular expression may give an empty one.
-    #[inline]
+    #[inline(always)]
     pub fn find(&self, text: &str, mut from: usize) -> Option<Range<usize>> {
         loop {
             let found = self.engine.find(text, from)?;
@@ -157,18 +156,18 @@ impl Engine {
         Ok(if !any_case || !text.chars().any(char::is_alphabetic) {
             Self::Exact(Box::new(memmem::Finder::new(text).into_owned()))
         } else if text.is_ascii() {
-            Self::AnyCase(text.to_ascii_lowercase().into_bytes())
+            Self::AnyCase(AnyCase::new(text.as_bytes()))
         } else {
             Self::Regex(compile(&regex_syntax::escape(text), true)?)
         })
     }
 
-    #[inline]
+    #[inline(always)]
     fn find(&self, text: &str, from: usize) -> Option<Range<usize>> {
         let rest = &text.as_bytes()[from..];
         let (offset, length) = match self {
             Self::Exact(finder) => (finder.find(rest)?, finder.needle().len()),
-            Self::AnyCase(needle) => (find_any_case(needle, rest)?, needle.len()),
+            Self::AnyCase(finder) => (finder.find(rest)?, finder.needle.len()),
             Self::Regex(regex) => {
                 return regex
                     .find(Input::new(text).range(from..))
@@ -201,32 +200,53 @@ fn find_name(regex: &Regex, text: &str, mut from: usize) -> Option<Range<usize>>
     }
 }
 
-/// Tests the needle's first, middle and last byte at sixteen positions at once. The regex crate
+const LANES: usize = 16;
+const CASE_BIT: u8 = 0x20;
+
+/// Tests a needle's first, middle and last byte at sixteen positions at once. The regex crate
 /// has no SIMD for caseless literals in WebAssembly, and most filters are just that.
-#[inline]
-fn find_any_case(needle: &[u8], text: &[u8]) -> Option<usize> {
-    const LANES: usize = 16;
-    const CASE_BIT: u8 = 0x20;
-    let is_at = |at: usize| text[at..at + needle.len()].eq_ignore_ascii_case(needle);
-    let starts = (text.len() + 1).checked_sub(needle.len())?;
-    let probes = [0, needle.len() / 2, needle.len() - 1];
-    let wanted = probes.map(|offset| u8x16::splat(needle[offset] | CASE_BIT));
-    let [first, middle, last] =
-        probes.map(|offset| text[offset..offset + starts].as_chunks::<LANES>().0);
-    let agrees = |block: &[u8; LANES], probe: usize| {
-        (u8x16::from_array(*block) | u8x16::splat(CASE_BIT)).simd_eq(wanted[probe])
-    };
-    for (block, ((first, middle), last)) in first.iter().zip(middle).zip(last).enumerate() {
-        let mut candidates = (agrees(first, 0) & agrees(middle, 1) & agrees(last, 2)).to_bitmask();
-        while candidates != 0 {
-            let at = block * LANES + candidates.trailing_zeros() as usize;
-            if is_at(at) {
-                return Some(at);
-            }
-            candidates &= candidates - 1;
+#[derive(Clone, Debug)]
+struct AnyCase {
+    /// ASCII, and not empty.
+    needle: Vec<u8>,
+    probes: [u8x16; 3],
+    /// The probes cover it all, and only a letter's two cases differ in the case bit.
+    is_exact: bool,
+}
+
+impl AnyCase {
+    fn new(needle: &[u8]) -> Self {
+        Self {
+            needle: needle.to_vec(),
+            probes: [0, needle.len() / 2, needle.len() - 1]
+                .map(|at| u8x16::splat(needle[at] | CASE_BIT)),
+            is_exact: needle.len() <= 3 && needle.iter().all(u8::is_ascii_alphabetic),
         }
     }
-    (first.len() * LANES..starts).find(|&at| is_at(at))
+
+    #[inline]
+    fn find(&self, text: &[u8]) -> Option<usize> {
+        let length = self.needle.len();
+        let is_at = |at: usize| text[at..at + length].eq_ignore_ascii_case(&self.needle);
+        let mut start = 0;
+        while let Some(window) = text.get(start..start + length - 1 + LANES) {
+            let agrees = |offset: usize, probe: usize| {
+                let block = window[offset..].first_chunk().copied().unwrap_or_default();
+                (u8x16::from_array(block) | u8x16::splat(CASE_BIT)).simd_eq(self.probes[probe])
+            };
+            let mut candidates =
+                (agrees(0, 0) & agrees(length / 2, 1) & agrees(length - 1, 2)).to_bitmask();
+            while candidates != 0 {
+                let at = start + candidates.trailing_zeros() as usize;
+                if self.is_exact || is_at(at) {
+                    return Some(at);
+                }
+                candidates &= candidates - 1;
+            }
+            start += LANES;
+        }
+        (start..(text.len() + 1).checked_sub(length)?).find(|&at| is_at(at))
+    }
 }
 
 #[cfg(test)]
@@ -292,7 +312,10 @@ mod tests {
             };
             let (haystack, needle) = (text(80), text(5).to_ascii_lowercase());
             let plain = haystack.to_ascii_lowercase().find(&needle);
-            assert_eq!(find_any_case(needle.as_bytes(), haystack.as_bytes()), plain);
+            assert_eq!(
+                AnyCase::new(needle.as_bytes()).find(haystack.as_bytes()),
+                plain
+            );
         }
     }
 

@@ -123,6 +123,15 @@ impl Rows {
         self.bounds[row.index()] as usize..self.bounds[row.index() + 1] as usize - 1
     }
 
+    /// The index of the row that holds an offset of [`Self::all_text`], sought from row `from` on.
+    #[inline]
+    pub fn row_at(&self, offset: usize, from: usize) -> usize {
+        from + self.bounds[from + 1..]
+            .iter()
+            .take_while(|&&end| end as usize <= offset)
+            .count()
+    }
+
     /// Whether `row` is the source line right after the row before it.
     #[inline]
     pub fn continues(&self, row: RowId) -> bool {

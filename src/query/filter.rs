@@ -248,39 +248,39 @@ fn subtract(hits: &mut Vec<HitId>, subset: &[HitId]) {
 
 fn keep_with_text(listing: &Listing, finder: &Finder, hits: &mut Vec<HitId>) {
     /// With fewer candidates than one in this many, reading just their rows beats one long scan.
-    const SPARSE: usize = 6;
-    let span_of = |hit| listing.rows.span(listing.hits.row(hit));
-    let text = listing.rows.all_text();
+    const SPARSE: usize = 5;
+    /// The finder takes this many bytes at a time, so it is quicker if it may overrun a row.
+    const OVERRUN: usize = 16;
+    let (rows, text) = (&listing.rows, listing.rows.all_text());
+    let mut has_text = vec![false; rows.len()];
     if hits.len() < listing.hits.entry_count() / SPARSE {
-        let mut last = (0..0, false);
-        return hits.retain(|&hit| {
-            let span = span_of(hit);
-            if span != last.0 || span.is_empty() {
-                last = (span.clone(), finder.occurs_in(&text[span]));
-            }
-            last.1
-        });
-    }
-    let (mut kept, mut next) = (0, 0);
-    while let Some(found) = hits
-        .get(next)
-        .and_then(|&hit| finder.find(text, span_of(hit).start))
-    {
-        next += gallop(&hits[next..], |&hit| span_of(hit).end < found.start);
-        while next < hits.len() && span_of(hits[next]).start <= found.start {
-            hits[kept] = hits[next];
-            (kept, next) = (kept + 1, next + 1);
+        for row in rows_of(listing, hits) {
+            let span = rows.span(row);
+            let found = finder.find(
+                &text[..text.ceil_char_boundary(span.end + OVERRUN)],
+                span.start,
+            );
+            has_text[row.index()] = found.is_some_and(|found| found.start <= span.end);
+        }
+    } else {
+        let mut row = 0;
+        while let Some(found) = (row < rows.len())
+            .then(|| finder.find(text, rows.span(RowId(row as u32)).start))
+            .flatten()
+        {
+            row = rows.row_at(found.start, row);
+            has_text
+                .get_mut(row)
+                .into_iter()
+                .for_each(|has| *has = true);
+            row += 1;
         }
     }
-    hits.truncate(kept);
-}
-
-/// `partition_point` for an answer that is likely to be near the start.
-#[inline]
-fn gallop(hits: &[HitId], is_before: impl Fn(&HitId) -> bool) -> usize {
-    let mut end = 1;
-    while end <= hits.len() && is_before(&hits[end - 1]) {
-        end *= 2;
+    // Without a branch, which the processor would mispredict for half of the rows.
+    let mut kept = 0;
+    for index in 0..hits.len() {
+        hits[kept] = hits[index];
+        kept += usize::from(has_text[listing.hits.row(hits[index]).index()]);
     }
-    end / 2 + hits[end / 2..(end - 1).min(hits.len())].partition_point(is_before)
+    hits.truncate(kept);
 }

@@ -5,7 +5,7 @@ use super::code::{Buffers, Code};
 use super::effects::MacroLookup;
 use super::links::Holder;
 use super::macros::Resolver;
-use super::outline::{Detail, Link, Outline, Scope, name_hash};
+use super::outline::{Detail, Link, Outline, Scope, Sieve, name_hash};
 use super::token::{Group, Kind};
 use super::{Language, Macros, Sources, Tag};
 
@@ -52,12 +52,14 @@ impl Analyser {
         };
         let scopes = scopes(&code);
         let names = || self.names.iter().map(|&name| name as usize);
+        let hashes: Box<[u16]> = names()
+            .map(|name| name_hash(&text.as_bytes()[code.span(name)]))
+            .collect();
         Outline {
             language,
             starts: names().map(|name| code.token(name).start).collect(),
-            hashes: names()
-                .map(|name| name_hash(&text.as_bytes()[code.span(name)]))
-                .collect(),
+            sieve: Sieve::of(&hashes),
+            hashes,
             details: names().map(|name| packer.detail(name)).collect(),
             far: packer.far.into(),
             asides: code.asides.into(),

@@ -51,6 +51,7 @@ pub struct Outline {
     pub(super) language: Language,
     pub(super) starts: Box<[u32]>,
     pub(super) hashes: Box<[u16]>,
+    pub(super) sieve: Sieve,
     pub(super) details: Box<[Detail]>,
     /// Rare links, sorted: from which name, of what kind, to which name.
     pub(super) far: Box<[(u32, Link, u32)]>,
@@ -81,6 +82,31 @@ impl Definition {
 #[inline]
 pub(super) fn name_hash(name: &[u8]) -> u16 {
     xxhash_rust::xxh3::xxh3_64(name) as u16
+}
+
+/// Tells at a glance that most names are not in a file: a bit for each hash, folded to about as many
+/// bits as the file has occurrences.
+#[derive(Clone, Debug)]
+pub(super) struct Sieve(Box<[u8]>);
+
+impl Sieve {
+    pub fn of(hashes: &[u16]) -> Self {
+        let mut sieve = Self(vec![0; (hashes.len() / 4).next_power_of_two().min(1 << 13)].into());
+        for &hash in hashes {
+            let (byte, bit) = sieve.place(hash);
+            sieve.0[byte] |= bit;
+        }
+        sieve
+    }
+
+    fn place(&self, hash: u16) -> (usize, u8) {
+        (usize::from(hash >> 3) & (self.0.len() - 1), 1 << (hash & 7))
+    }
+
+    fn may_hold(&self, hash: u16) -> bool {
+        let (byte, bit) = self.place(hash);
+        self.0[byte] & bit != 0
+    }
 }
 
 fn widen(span: &Range<u32>) -> Range<usize> {
@@ -133,6 +159,9 @@ impl Outline {
         }
         const LANES: usize = 32;
         let hash = name_hash(name.as_bytes());
+        if !self.sieve.may_hold(hash) {
+            return;
+        }
         for (chunk, hashes) in self.hashes.chunks(LANES).enumerate() {
             // Without an early exit the compiler compares many at once.
             if !hashes
@@ -272,6 +301,7 @@ impl Outline {
     pub fn heap_bytes(&self) -> usize {
         size_of_val(&*self.starts)
             + size_of_val(&*self.hashes)
+            + self.sieve.0.len()
             + size_of_val(&*self.details)
             + size_of_val(&*self.far)
             + size_of_val(&*self.asides)

@@ -302,6 +302,16 @@ impl Arranger<'_> {
                     }
                 }
             }
+            // Most listings have each file's rows together already.
+            Level::Values(Field::Path)
+                if self.sort == Sort::Listing && listing.rows.paths.ids().is_sorted() =>
+            {
+                let path_of =
+                    |hit: &HitId| listing.rows.paths.ids()[row_of(hit).index()].max(NameId::EMPTY);
+                for run in hits.chunk_by(|one, other| path_of(one) == path_of(other)) {
+                    self.push_group(Some(Field::Path), path_of(&run[0]), run, inner, parent);
+                }
+            }
             Level::Values(field) => {
                 let column = Column::new(listing, field);
                 let keys = column.keys(hits);

@@ -147,6 +147,9 @@ impl Lines<'_> {
         {
             writes[hits.row(hit).index()] = true;
         }
+        if !writes.contains(&true) && marks.is_empty() {
+            return Vec::new();
+        }
         let tick = |at: u32| {
             let mut tick = Tick::default();
             for index in start(at)..start(at + 1) {

@@ -60,6 +60,18 @@ impl Reader {
     }
 }
 
+impl Drop for Reader {
+    /// What was fetched is garbage now, but an idle worker never collects it. A large buffer that is
+    /// never touched takes no memory, and makes the browser collect.
+    fn drop(&mut self) {
+        const PROMPT_BYTES: u32 = 64 << 20;
+        if self.held_range.end > LARGEST_READ_BYTES {
+            self.held = Uint8Array::new_with_length(0);
+            (0..2).for_each(|_| drop(Uint8Array::new_with_length(PROMPT_BYTES)));
+        }
+    }
+}
+
 fn explain(error: JsValue) -> io::Error {
     io::Error::other(match error.dyn_ref::<DomException>() {
         Some(error) if ["NotReadableError", "NotFoundError"].contains(&error.name().as_str()) => {

@@ -14,7 +14,7 @@ use crate::store::Store;
 use crate::wire;
 
 /// How long the engine works before it looks for new requests.
-const SLICE_MILLISECONDS: f64 = 8.0;
+const SLICE_MILLISECONDS: f64 = 5.0;
 /// Progress is shown at most this often, and never so often that showing it slows the work much.
 const PROGRESS_MILLISECONDS: f64 = 100.0;
 const WORK_PER_SHOWING: f64 = 12.0;

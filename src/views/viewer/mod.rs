@@ -144,7 +144,8 @@ impl Viewer {
         }
     }
 
-    fn len(&self) -> u32 {
+    /// In items of the view.
+    pub(crate) fn len(&self) -> u32 {
         match &self.table {
             None => 0,
             Some(Table::Lines(layout)) => layout.len(),

@@ -1,0 +1,21 @@
+//! Runs a search that nobody sees. A browser optimises WebAssembly only once it has run for a
+//! while, so the user's first searches would otherwise take twice as long as later ones.
+
+use crate::protocol::Lens;
+use crate::tree::{Search, Tree};
+use crate::views::Viewer;
+
+const STEPS: usize = 10;
+
+pub fn rehearse(tree: &mut Tree) {
+    let commonest = tree.complete("", false, 1).names.pop();
+    let Some(mut search) = commonest.and_then(|common| Search::new(&common.name).ok()) else {
+        return;
+    };
+    let mut listing = search.listing();
+    let _ = (0..STEPS).find(|_| search.step(tree, &mut listing).unwrap_or(true));
+    let mut viewer = Viewer::default();
+    viewer.show(Lens::default(), None);
+    viewer.refresh(&listing);
+    std::hint::black_box((viewer.page(&listing, &|_| false), viewer.summary(&listing)));
+}
