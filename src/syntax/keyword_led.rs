@@ -289,12 +289,13 @@ impl Code<'_> {
                     _ => self.name_list(name, Tag::Member),
                 }
             }
-            Language::JavaScript if next == Kind::Name && self.word(name) == "type" => {
-                if matches!(self.kind(name + 2), Kind::Assign | Kind::OpenAngle)
-                    && !self.follows_line_break(name + 1)
-                {
-                    self.tag(name + 1, Tag::Typedef);
-                }
+            Language::JavaScript
+                if next == Kind::Name
+                    && self.word(name) == "type"
+                    && matches!(self.kind(name + 2), Kind::Assign | Kind::OpenAngle)
+                    && !self.follows_line_break(name + 1) =>
+            {
+                self.tag(name + 1, Tag::Typedef);
             }
             Language::JavaScript if matches!(next, Kind::OpenParen | Kind::OpenAngle) => {
                 self.method(name)
