@@ -50,6 +50,7 @@ pub struct Engine {
     serial: u32,
 
     generation: u32,
+    moves: u32,
     viewer: Viewer,
     shown: Shown,
     stale: Staleness,
@@ -80,6 +81,7 @@ impl Engine {
             jobs: VecDeque::new(),
             serial: 0,
             generation: 0,
+            moves: 0,
             viewer: Viewer::default(),
             shown: Shown::default(),
             stale: Staleness::default(),
@@ -95,6 +97,9 @@ impl Engine {
     /// `file` is the one that came with an `Open`.
     pub fn handle(&mut self, request: Request, file: Option<Rc<dyn Input>>) {
         self.stale.workspace |= !matches!(request, Request::View(_) | Request::Ask(..));
+        if request.may_move_cursor() {
+            (self.moves, self.stale.page) = (self.moves + 1, true);
+        }
         match request {
             Request::Start { .. } | Request::ReopenKept => self.storage.start(),
             // The host reads folders, through `begin_folder`.

@@ -80,6 +80,7 @@ impl Engine {
             let detail = self.detail().map(Rc::new);
             self.outbox.send(Reply::Page {
                 generation: self.generation,
+                moves: self.moves,
                 page: Rc::new(page),
                 detail,
             });

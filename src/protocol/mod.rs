@@ -82,6 +82,17 @@ pub enum Request {
     Erase(Option<String>),
 }
 
+impl Request {
+    /// The page and the engine both count these, so that the page can tell when it is behind.
+    pub fn may_move_cursor(&self) -> bool {
+        matches!(
+            self,
+            Self::View(Gesture::Move { .. })
+                | Self::Review(Edit::Mark(_) | Edit::Undo | Edit::Redo)
+        )
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Origin {
     File,
@@ -200,6 +211,8 @@ pub enum Reply {
     Echo(u32),
     Page {
         generation: u32,
+        /// How many requests that may move the cursor it has seen.
+        moves: u32,
         page: Rc<Page>,
         detail: Option<Rc<Detail>>,
     },

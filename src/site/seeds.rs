@@ -8,8 +8,6 @@ pub struct Seed {
     /// The path below `seeds/`.
     pub name: String,
     pub size: u64,
-    /// False for a seed that was too large for the single file. [`seed`] then says so.
-    pub available: bool,
     /// Whether a report has this seed anyway, and so need not carry it as a listing.
     pub in_single_file: bool,
 }
@@ -19,7 +17,6 @@ pub async fn seeds() -> Result<Vec<Seed>, String> {
     let seeds = boot::index()?.seeds.into_iter().map(|entry| Seed {
         name: entry.name,
         size: entry.size,
-        available: entry.asset.is_some(),
         in_single_file: entry.in_single_file,
     });
     Ok(seeds.collect())

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use super::effort::Effort;
 use super::lines::LineIndex;
-use super::{File, FileId, Progress, Tree};
+use super::{File, FileId, Tree};
 use crate::syntax::{Analyser, Macros, Outline, Sources};
 
 /// Outlines are about as large as their code, so this holds a large subsystem.
@@ -191,14 +191,6 @@ impl Tree {
 
     pub fn is_settled(&self) -> bool {
         self.analyses.settled == self.files.len()
-    }
-
-    /// How far [`Self::idle_step`] has come, in files.
-    pub fn settling(&self) -> Progress {
-        Progress {
-            done: self.analyses.settled as u64,
-            total: self.files.len() as u64,
-        }
     }
 
     /// The most memory that cached outlines may take.

@@ -12,7 +12,7 @@
 //! | Search | [`Search`] |
 //! | Complete a name, find a file | [`Tree::complete`], [`Tree::find_files`] |
 //! | Show a file | [`Tree::file`], [`Tree::source`], [`Tree::outline`] |
-//! | Follow a name | [`Tree::name_at`], [`Definitions`], [`Callers`] |
+//! | Follow a name | [`Definitions`], [`Callers`] |
 //! | Give a listing context | [`Attach`] |
 //!
 //! ```

@@ -31,6 +31,8 @@ struct Line {
     waiting: Vec<JsValue>,
     asked: BTreeMap<u32, oneshot::Sender<Answered>>,
     last_question: u32,
+    moves_sent: u32,
+    moves_seen: u32,
 }
 
 impl Bridge {
@@ -102,6 +104,9 @@ impl Bridge {
         };
         let mut replies = Vec::new();
         for reply in all {
+            if let Reply::Page { moves, .. } = reply {
+                self.0.line.borrow_mut().moves_seen = moves;
+            }
             if let Reply::Answer(id, answer) = reply {
                 let file = matches!(answer, Ok(Answer::File))
                     .then(|| files.pop())
@@ -119,10 +124,17 @@ impl Bridge {
 
     pub fn send(&self, request: &Request, files: &[Blob]) {
         let (message, mut line) = (wire::pack(request, files), self.0.line.borrow_mut());
+        line.moves_sent += u32::from(request.may_move_cursor());
         match &line.worker {
             Some((worker, _)) => post(worker, &message),
             None => line.waiting.push(message),
         }
+    }
+
+    /// Whether the cursor may have left the row that the page shows it on.
+    pub fn is_behind(&self) -> bool {
+        let line = self.0.line.borrow();
+        line.moves_sent != line.moves_seen
     }
 
     pub async fn ask(&self, question: Question) -> Answered {

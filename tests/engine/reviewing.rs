@@ -50,6 +50,7 @@ fn a_mark_that_changes_nothing_is_no_step_and_a_typed_note_is_one() {
     for _ in 0..2 {
         host.go(1, false);
         mark(&mut host, Verdict::Ok);
+        assert_eq!(host.seen().page.cursor, Some(2));
     }
     host.go(1, false);
     for text in ["l", "le", "le ", "le a"] {

@@ -78,9 +78,12 @@ fn what_precedes_a_name_says_which_kind_is_meant() {
 fn a_position_may_hold_no_name() {
     let mut tree = small();
     let file = tree.file("main.c").unwrap();
-    assert_eq!(tree.name_at(file, 1, 13), Some("size"));
+    assert_eq!(
+        Definitions::at(&mut tree, file, 1, 13).unwrap().name(),
+        "size"
+    );
     for (line, column) in [(4, 0), (1, 99), (0, 0), (99, 0), (10, 8)] {
-        assert_eq!(tree.name_at(file, line, column), None);
+        assert!(Definitions::at(&mut tree, file, line, column).is_none());
     }
 }
 

@@ -39,11 +39,6 @@ pub struct Definitions {
 
 impl Tree {
     /// The name that holds byte `column` of a line, or ends there. Lines count from 1, bytes from 0.
-    pub fn name_at(&mut self, file: FileId, line: u32, column: usize) -> Option<&str> {
-        let span = self.span_of_name(file, line, column)?;
-        Some(&self.text(file)[span])
-    }
-
     fn span_of_name(&mut self, file: FileId, line: u32, column: usize) -> Option<Range<usize>> {
         let line = self.analysis(file).lines.span_of(self.text(file), line)?;
         let (before, after) = self.text(file)[line.clone()].split_at_checked(column)?;
@@ -56,7 +51,7 @@ impl Tree {
 }
 
 impl Definitions {
-    /// Takes a position as [`Tree::name_at`] does, and gives nothing if no name is there.
+    /// Gives nothing if no name is there. Lines count from 1, and bytes from 0.
     pub fn at(tree: &mut Tree, file: FileId, line: u32, column: usize) -> Option<Self> {
         let span = tree.span_of_name(file, line, column)?;
         let name = tree.text(file)[span.clone()].to_owned();

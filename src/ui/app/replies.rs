@@ -54,6 +54,7 @@ impl App {
                 generation,
                 page,
                 detail,
+                ..
             } => {
                 state.page = page;
                 let had_detail = std::mem::replace(&mut state.detail, detail).is_some();

@@ -70,7 +70,12 @@ pub fn press(event: &KeyboardEvent, page: &Page, columns: &Columns, commands: &C
         ("t", Tab::Lines) => Edit::Mark(Some(Verdict::Todo)).into(),
         ("b", Tab::Lines) => Edit::Mark(Some(Verdict::Bug)).into(),
         ("x", Tab::Lines) => Edit::Mark(None).into(),
-        ("n", Tab::Lines) if page.selected.len() == 1 && browser::focus(browser::NOTE) => {
+        // The dialog's note goes to whatever the engine has selected, so it is safe at any speed.
+        ("n", Tab::Lines)
+            if page.selected.len() == 1
+                && !commands.bridge.is_behind()
+                && browser::focus(browser::NOTE) =>
+        {
             return true;
         }
         ("n", Tab::Lines) => Dialog::Note.into(),
