@@ -106,6 +106,7 @@ fn clicks_narrow_each_view(kind: Kind) {
     app.named("Later columns").click();
     app.wait_until("!document.querySelector('.pager').textContent.startsWith('1–')");
     app.named("Earlier columns").click();
+    app.wait_until("document.querySelector('.pager').textContent.startsWith('1–')");
     narrows(".member .cell.used", "", "1");
     app.find("[role=grid]").type_text("jj");
     app.find_with_text(".member.cursor", "bit2");

@@ -32,6 +32,7 @@ impl Browser {
 
     #[track_caller]
     fn strike(&self, chords: impl Iterator<Item = Vec<char>>) {
+        self.wait_for_calm();
         let mut actions = Vec::new();
         for keys in chords {
             actions.extend(

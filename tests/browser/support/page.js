@@ -27,6 +27,20 @@ function mightBeNamed(name) {
   });
 }
 
+/** Resolves once the page has stopped changing, or soon anyway if long work keeps it changing. */
+function calm() {
+  return new Promise((resolve) => {
+    const done = () => resolve(changes.disconnect());
+    let quiet = setTimeout(done, 40);
+    const changes = new MutationObserver(() => {
+      clearTimeout(quiet);
+      quiet = setTimeout(done, 40);
+    });
+    changes.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
+    setTimeout(done, 400);
+  });
+}
+
 function settledStatuses() {
   if (document.querySelector("[role=grid][aria-busy=true]")) return "a busy grid";
   return withText("[role=status], output", "").map((status) => status.textContent.trim());

@@ -32,6 +32,12 @@ impl Browser {
         self.try_eval(&call, arguments)
     }
 
+    /// A person acts on what they see, and not on what is about to be replaced.
+    pub(super) fn wait_for_calm(&self) {
+        // It fails only if the page is being left, and the action then says what is wrong.
+        let _ = self.call("calm", &[]);
+    }
+
     /// Waits until a JavaScript expression is truthy.
     #[track_caller]
     pub fn wait_until(&self, expression: &str) {
@@ -64,6 +70,7 @@ impl Browser {
     /// Clicks the first match of a CSS selector that holds this text, once it can be clicked.
     #[track_caller]
     pub fn click(&self, selector: &str, text: &str) {
+        self.wait_for_calm();
         eventually(|| {
             let path = self.first(selector, text)?.path("click");
             self.driver.send("POST", &path, Some(json!({})))
