@@ -76,7 +76,7 @@ impl Language {
     }
 
     /// Whether names get an access. Elsewhere only comments and strings are told from code.
-    pub(super) fn has_expressions(self) -> bool {
+    pub fn has_expressions(self) -> bool {
         self <= Self::Python
     }
 
@@ -90,7 +90,7 @@ impl Language {
         matches!(self, Self::C | Self::Cpp)
     }
 
-    pub(super) fn has_directives(self) -> bool {
+    pub fn has_directives(self) -> bool {
         self.has_macros() || matches!(self, Self::CSharp | Self::Assembly | Self::DeviceTree)
     }
 
@@ -103,7 +103,7 @@ impl Language {
     }
 
     /// Whether the end of a line can end a statement.
-    pub(super) fn ends_statements_at_lines(self) -> bool {
+    pub fn ends_statements_at_lines(self) -> bool {
         matches!(self, Self::Go | Self::JavaScript | Self::Python)
     }
 }

@@ -129,6 +129,16 @@ impl Outline {
         self.function_at(offset).map(|scope| widen(&scope.name))
     }
 
+    /// The bytes of each function or prototype and of its name, in order of their start.
+    pub fn functions(&self) -> impl Iterator<Item = (Range<usize>, Range<usize>)> {
+        (self.scopes.iter()).map(|scope| (widen(&scope.extent), widen(&scope.name)))
+    }
+
+    /// The bytes of each comment and string, in order.
+    pub fn comments_and_strings(&self) -> impl Iterator<Item = (Range<usize>, Place)> {
+        (self.asides.iter()).map(|aside| (widen(&(aside.start..aside.end)), aside.place))
+    }
+
     fn function_at(&self, offset: usize) -> Option<&Scope> {
         let passed = self
             .scope_changes

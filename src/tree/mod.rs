@@ -53,6 +53,7 @@ mod symbols;
 // What can be asked of it.
 mod attach;
 mod find_file;
+mod landmarks;
 mod navigate;
 mod search;
 mod source;
@@ -61,6 +62,7 @@ pub use attach::{Attach, Attached, Drift, Location};
 use files::File;
 pub use files::{FileId, Progress, Tree};
 pub use find_file::FoundFiles;
+pub use landmarks::Landmarks;
 #[cfg(not(target_arch = "wasm32"))]
 pub use load::read_folder;
 pub use load::{
