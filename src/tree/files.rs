@@ -52,10 +52,16 @@ pub struct Tree {
     /// The files in which invalid bytes were replaced.
     lossy: Vec<String>,
     text_bytes: u64,
+    revision: Option<String>,
 }
 
 impl Tree {
-    pub(super) fn new(files: Vec<File>, skipped: Vec<Skipped>, lossy: Vec<String>) -> Self {
+    pub(super) fn new(
+        files: Vec<File>,
+        skipped: Vec<Skipped>,
+        lossy: Vec<String>,
+        revision: Option<String>,
+    ) -> Self {
         Self {
             text_bytes: files.iter().map(|file| file.text.len() as u64).sum(),
             analyses: Analyses::new(files.len()),
@@ -63,6 +69,7 @@ impl Tree {
             files,
             skipped,
             lossy,
+            revision,
         }
     }
 
@@ -77,6 +84,11 @@ impl Tree {
 
     pub fn text_bytes(&self) -> u64 {
         self.text_bytes
+    }
+
+    /// The git commit that the tree is known to be at, in hexadecimal.
+    pub fn revision(&self) -> Option<&str> {
+        self.revision.as_deref()
     }
 
     pub fn path(&self, file: FileId) -> &str {

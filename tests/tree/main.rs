@@ -5,5 +5,6 @@ mod attach;
 mod command;
 mod load;
 mod navigate;
+mod revision;
 mod search;
 mod support;

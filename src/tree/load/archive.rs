@@ -12,6 +12,7 @@ use super::ignores::{Ignores, checkout_of};
 use super::input::{ArchiveKind, Input, ReadSeek};
 use super::intake::{CHUNK_BYTES, Chunk, IntakeError, decode_owned, read_chunk};
 use super::members::{self, Member, MemberKind, Members};
+use super::revision::{commit_id, is_ref_file};
 use super::{LoadError, MAX_TREE_FILES, SkipReason};
 use crate::tree::{Progress, Tree};
 
@@ -83,6 +84,7 @@ impl ArchiveLoader {
                 spent += MEMBER_COST;
                 self.begin(member)?;
             } else {
+                self.builder.revision = self.members.comment().and_then(commit_id);
                 return Ok(Some(
                     std::mem::take(&mut self.builder).finish(&self.ignores),
                 ));
@@ -127,7 +129,10 @@ impl ArchiveLoader {
                 match kind {
                     MemberKind::Skipped(reason) => self.skip(path, reason)?,
                     MemberKind::HardLink(target) => self.link(path, &target)?,
-                    _ if checkout_of(&path).is_some() && !Ignores::holds_rules(&path) => {
+                    _ if checkout_of(&path).is_some()
+                        && !Ignores::holds_rules(&path)
+                        && !is_ref_file(&path) =>
+                    {
                         self.skip(path, SkipReason::Git)?;
                     }
                     _ => file = Some((path, Vec::new())),

@@ -2,8 +2,9 @@
 
 use std::cmp::Ordering;
 
-use super::ignores::Ignores;
+use super::ignores::{Ignores, folders_above};
 use super::intake::Text;
+use super::revision::resolve_head;
 use super::{LoadError, MAX_TREE_BYTES, SkipReason, Skipped};
 use crate::tree::{File, Tree};
 
@@ -39,6 +40,8 @@ pub(in crate::tree) fn path_order(a: &str, b: &str) -> Ordering {
 pub(super) struct Builder {
     entries: Vec<(String, Result<Text, SkipReason>)>,
     text_bytes: u64,
+    /// The commit, if it is known from something other than a `.git` among the entries.
+    pub revision: Option<String>,
 }
 
 impl Builder {
@@ -72,8 +75,22 @@ impl Builder {
         }
     }
 
+    /// The commit of a checkout that holds all the entries, which must be sorted.
+    fn embedded_revision(&self) -> Option<String> {
+        let (first, last) = (&self.entries.first()?.0, &self.entries.last()?.0);
+        let read = |path: String| {
+            let found = self
+                .entries
+                .binary_search_by(|entry| path_order(&entry.0, &path));
+            self.text_at(found.ok()?).ok().map(str::to_owned)
+        };
+        let mut shared = folders_above(first).filter(|folder| last.starts_with(folder));
+        shared.find_map(|folder| resolve_head(|name| read(format!("{folder}.git/{name}"))))
+    }
+
     pub fn finish(mut self, ignores: &Ignores) -> Tree {
         self.entries.sort_by(|a, b| path_order(&a.0, &b.0));
+        let revision = self.revision.take().or_else(|| self.embedded_revision());
         let mut sieve = ignores.sieve();
         let mut files = Vec::with_capacity(self.entries.len());
         let mut skipped: Vec<Skipped> = Vec::new();
@@ -101,6 +118,6 @@ impl Builder {
                 Err(reason) => skipped.push(Skipped { path, reason }),
             }
         }
-        Tree::new(files, skipped, lossy)
+        Tree::new(files, skipped, lossy, revision)
     }
 }

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use super::builder::{Builder, clean_path, path_order};
 use super::ignores::{EXCLUDE, Ignores};
 use super::intake::{IntakeError, Text, decode, decode_owned, read_all};
-use super::{LoadError, MAX_TREE_BYTES, MAX_TREE_FILES, SkipReason};
+use super::{LoadError, MAX_TREE_BYTES, MAX_TREE_FILES, SkipReason, revision};
 use crate::syntax::{Language, Macros};
 use crate::tree::analysis::Backing;
 use crate::tree::{File, Tree};
@@ -69,6 +69,7 @@ pub(in crate::tree) fn read_folder_keeping(
             Err(reason) => builder.skip(path.clone(), reason),
         }
     }
+    builder.revision = revision::of_folder(root);
     let mut tree = builder.finish(&Ignores::default());
     let macros = macros.into_inner().unwrap_or_else(PoisonError::into_inner);
     let read_again = vec![OnceLock::new(); places.len()];

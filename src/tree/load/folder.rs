@@ -5,6 +5,7 @@ use std::io::Read;
 use super::builder::{Builder, clean_path, path_order};
 use super::ignores::Ignores;
 use super::intake::{IntakeError, decode, decode_owned, read_all};
+use super::revision::is_ref_file;
 use super::{LoadError, MAX_TREE_BYTES, MAX_TREE_FILES, SkipReason};
 use crate::syntax::Language;
 use crate::tree::{Progress, Tree};
@@ -28,7 +29,7 @@ impl FolderLoader {
     pub const LARGE_FILE_BYTES: u64 = 4 << 20;
 
     /// Takes each file's path, relative to the folder, and its size. Of the files in `.git`, any one
-    /// shows that it is a checkout, and only `info/exclude` is read.
+    /// shows that it is a checkout, and only `info/exclude` and the refs are read.
     pub fn new(files: impl IntoIterator<Item = (String, u64)>) -> Self {
         let mut builder = Builder::default();
         let mut ignores = Ignores::default();
@@ -76,7 +77,7 @@ impl FolderLoader {
         let (mut wanted, mut unwanted) = (Vec::new(), Vec::new());
         let (mut total, mut surely_text) = (0_u64, 0_u64);
         for (position, &(index, path, size)) in files.iter().enumerate() {
-            if let Some(outer) = sieve(path) {
+            if let Some(outer) = sieve(path).filter(|_| !is_ref_file(path)) {
                 unwanted.push((index, outer.reason));
             } else if files.get(position + 1).is_some_and(|next| next.1 == path) {
                 unwanted.push((index, SkipReason::Duplicate));

@@ -59,7 +59,7 @@ fn folder_of<'a>(path: &'a str, name: &str) -> Option<&'a str> {
 }
 
 /// The folders above `path`, from the root down.
-fn folders_above(path: &str) -> impl DoubleEndedIterator<Item = &str> {
+pub(super) fn folders_above(path: &str) -> impl DoubleEndedIterator<Item = &str> {
     let below_root = memchr::memchr_iter(b'/', path.as_bytes()).map(|slash| &path[..=slash]);
     std::iter::once("").chain(below_root)
 }

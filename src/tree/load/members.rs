@@ -45,6 +45,9 @@ pub(super) trait Members: Read {
 
     /// How many bytes have been decompressed besides the members' data.
     fn overhead(&self) -> u64;
+
+    /// The archive's own comment, in which `git archive` names the commit.
+    fn comment(&self) -> Option<&str>;
 }
 
 pub(super) fn open(kind: ArchiveKind, input: Input) -> io::Result<Box<dyn Members>> {
@@ -53,6 +56,7 @@ pub(super) fn open(kind: ArchiveKind, input: Input) -> io::Result<Box<dyn Member
             stream: kind.decompress(input),
             overhead: 0,
             at_end_marker: false,
+            comment: None,
         }));
     }
     let archive = ZipArchive::new(input.clone()).map_err(|error| match error {
@@ -80,6 +84,7 @@ struct Tar {
     stream: Box<dyn Read>,
     overhead: u64,
     at_end_marker: bool,
+    comment: Option<String>,
 }
 
 impl Tar {
@@ -105,6 +110,18 @@ impl Tar {
         };
         Ok(Member { path, size, kind })
     }
+
+    /// Takes the data of a pax global header, and keeps its `comment` record.
+    fn read_global_header(&mut self, size: u64) -> io::Result<()> {
+        let mut records = vec![0; size as usize];
+        self.stream.read_exact(&mut records)?;
+        self.overhead += size;
+        let mut records = tar::PaxExtensions::new(&records).map_while(Result::ok);
+        if let Some(record) = records.find(|record| record.key_bytes() == b"comment") {
+            self.comment = record.value().ok().map(str::to_owned);
+        }
+        self.end_member(size)
+    }
 }
 
 impl Members for Tar {
@@ -115,8 +132,11 @@ impl Members for Tar {
         let consumed = MAX_HEADER_BYTES - headers.limit();
         self.overhead += consumed;
         match found {
-            Some(Ok(member)) => {
+            Some(Ok(mut member)) => {
                 self.at_end_marker = false;
+                if matches!(member.kind, MemberKind::Framing) && member.size <= MAX_HEADER_BYTES {
+                    self.read_global_header(std::mem::take(&mut member.size))?;
+                }
                 Ok(Some(member))
             }
             Some(Err(_)) if consumed == MAX_HEADER_BYTES => {
@@ -159,6 +179,10 @@ impl Members for Tar {
 
     fn overhead(&self) -> u64 {
         self.overhead
+    }
+
+    fn comment(&self) -> Option<&str> {
+        self.comment.as_deref()
     }
 }
 
@@ -221,6 +245,10 @@ impl Members for Zip {
 
     fn overhead(&self) -> u64 {
         0
+    }
+
+    fn comment(&self) -> Option<&str> {
+        str::from_utf8(self.archive.comment()).ok()
     }
 }
 

@@ -12,6 +12,7 @@ mod ignores;
 mod input;
 mod intake;
 mod members;
+mod revision;
 
 use serde::{Deserialize, Serialize};
 
