@@ -3,7 +3,11 @@
 //!
 //! Each module uses only those declared above it.
 
+pub mod wording;
+
 pub mod model;
+
+mod hashing;
 
 pub mod syntax;
 
@@ -15,9 +19,13 @@ pub mod label;
 
 pub mod tree;
 
+pub mod survey;
+
 pub mod review;
 
 pub mod export;
+
+pub mod document;
 
 pub mod protocol;
 
@@ -27,8 +35,7 @@ pub mod engine;
 
 pub mod view_state;
 
-#[cfg(target_arch = "wasm32")]
-pub mod store;
+pub mod page;
 
 #[cfg(target_arch = "wasm32")]
 pub mod site;

@@ -5,7 +5,7 @@ use refsift::export::share::{self, ShareError};
 use refsift::export::{Export, Format, LinkError, LinkTemplate};
 use refsift::label::{chosen_subject, label_all};
 use refsift::model::{Listing, Role, Row, RowId, Verdict};
-use refsift::review::Review;
+use refsift::review::{Replacing, Review, Signature};
 
 fn listing(texts: &[&str]) -> Listing {
     let mut listing = Listing::default();
@@ -84,8 +84,19 @@ fn no_csv_cell_is_a_formula() {
 #[test]
 fn a_report_has_coverage_and_findings_and_code_stays_code() {
     let (mut listing, mut review) = (listing(&["ep = \"```\";", "f(ep);"]), Review::default());
-    review.set_verdict(&mut listing, &[RowId(0)], Some(Verdict::Bug));
-    review.set_note(&mut listing, &[RowId(0)], "# <b>*p</b>\n1. [x](y)");
+    review.set_verdict(
+        &mut listing,
+        &[RowId(0)],
+        Some(Verdict::Bug),
+        &Signature::default(),
+    );
+    review.set_note(
+        &mut listing,
+        &[RowId(0)],
+        "# <b>*p</b>\n1. [x](y)",
+        Replacing::All,
+        &Signature::default(),
+    );
     let report = written(Format::Markdown, &listing, false);
     for part in [
         "1 of 2 lines reviewed (50%).",

@@ -6,7 +6,7 @@ Examples:
   refsift search refs:cqe linux.tar.xz --format quickfix
   refsift diff before.txt after.txt --filter -change:same
 
-Exit status is 0 on success, also with no rows, and 2 on an error.";
+Exit status is 0 on success, also with no rows; 1 if --check fails; and 2 on an error.";
 
 pub const FILTER: &str = "\
 Filter:
@@ -19,6 +19,7 @@ Filter:
   in:        code, comment or string
   func:  tag:  path:  line:10-90
   mark:      ok, todo, bug, stale, conflict or none
+  verdict:   ok, todo or bug, also where the mark is stale or in conflict
   change:    same, new, changed or gone
 
   A value is exact unless it has * or ?, but path: matches any part of the path.
@@ -29,7 +30,8 @@ Examples:
   refsift list hits.txt --filter 'via:qhp access:write'
   git grep -nw ep | refsift list --format jsonl
   refsift list audit.json --format markdown > report.md
-  rg -nw ep | refsift list --marks audit.json --filter 'mark:none OR mark:stale'";
+  rg -nw ep | refsift list --marks audit.json --filter 'mark:none OR mark:stale'
+  refsift list hits.txt --filter access:read --set-mark ok --format review > audit.json";
 
 pub const DIFF: &str = "\
 In text, a row starts with + if new, - if gone and ~ if changed: f([-old-]{+new+}).

@@ -7,13 +7,9 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use super::Result;
-use super::output::report;
-use crate::engine::input::{Kind, read_review};
-use crate::import::{self, Format, ImportError, Options};
-use crate::label::{chosen_subject, label_all};
-use crate::model::Listing;
-use crate::review::Review;
+use super::messages::{Result, report, tell};
+use crate::document::{Content, Document, Loader};
+use crate::import::{Format, ImportError, Options};
 
 #[derive(Args, Default)]
 pub struct InputArgs {
@@ -43,57 +39,64 @@ pub fn name_of(path: &Path) -> String {
 
 impl InputArgs {
     /// Opens and labels each file, and reports what was not understood in it.
-    pub fn open_all(&self, paths: &[PathBuf]) -> Result<Vec<(Listing, Review)>> {
+    pub fn open_all(&self, paths: &[PathBuf]) -> Result<Vec<Document>> {
         if paths.iter().filter(|path| is_standard_input(path)).count() > 1 {
             return Err("Standard input can be read only once, so give `-` only once.".into());
         }
         let open = |path: &PathBuf| {
             let name = name_of(path);
-            let (listing, review) = self
+            let document = self
                 .open(path)
                 .map_err(|error| format!("{name}: {error}"))?;
-            report(&format!("{name}: "), &listing.provenance);
-            Ok((listing, review))
+            report(&format!("{name}: "), &document.listing.provenance);
+            Ok(document)
         };
         paths.iter().map(open).collect()
     }
 
-    fn open(&self, path: &Path) -> Result<(Listing, Review)> {
+    fn open(&self, path: &Path) -> Result<Document> {
         let (mut reader, size_hint) = reader_of(path)?;
-        let (kind, head) = Kind::of(&mut reader)?;
-        if kind == Kind::Archive {
-            return Err(
-                "This is an archive, not a listing. Search it with: refsift search QUERY ARCHIVE"
-                    .into(),
-            );
-        }
+        let (content, head) = Content::of(&mut reader)?;
         let reader = Box::new(Cursor::new(head).chain(reader));
-
-        let is_labelled = kind == Kind::Review;
-        let (mut listing, review) = if is_labelled {
-            read_review(reader)?
-        } else {
-            let format = self.input_format;
-            match import::read(reader, Options { format, size_hint }) {
-                Err(ImportError::Empty) => Default::default(),
-                listing => (listing?, Review::default()),
+        let format = self.input_format;
+        let mut document = match content {
+            Content::Archive => {
+                let advice = "Search it with: refsift search QUERY ARCHIVE";
+                return Err(format!("This is an archive, not a listing. {advice}").into());
             }
+            Content::Review => Document::read_review_file(reader)?,
+            Content::Listing => load(Loader::new(reader, Options { format, size_hint }))?,
         };
         if let Some(symbol) = &self.symbol {
-            listing.subject =
-                chosen_subject(symbol).map_err(|error| format!("--symbol: {error}"))?;
+            let chosen = document.choose_symbol(Some(symbol));
+            chosen.map_err(|error| format!("--symbol: {error}"))?;
         }
-        if self.symbol.is_some() || !is_labelled {
-            label_all(&mut listing);
+        Ok(document)
+    }
+}
+
+/// A grep that found nothing is a listing with no rows, and no error.
+fn load(mut loader: Loader) -> Result<Document> {
+    let mut document = Document::default();
+    loop {
+        match loader.step(&mut document.listing) {
+            Ok(false) => {}
+            Ok(true) => return Ok(document),
+            Err(ImportError::Empty) => {
+                let mut document = Document::default();
+                let remarks = &mut document.listing.provenance.remarks_on_file;
+                remarks.push("This is empty, so there are no rows.".to_owned());
+                return Ok(document);
+            }
+            Err(error) => return Err(error.into()),
         }
-        Ok((listing, review))
     }
 }
 
 fn reader_of(path: &Path) -> Result<(Box<dyn Read>, Option<u64>)> {
     if is_standard_input(path) {
         if io::stdin().is_terminal() {
-            super::tell("Reading a listing from the terminal. Paste it, then press Ctrl-D.");
+            tell("Reading a listing from the terminal. Paste it, then press Ctrl-D.");
         }
         return Ok((Box::new(io::stdin()), None));
     }

@@ -1,59 +1,68 @@
-//! The way out that every command shares: marks, filter, format, and messages on standard error.
+//! The way out that every command shares: marks, filter and format.
 
 use std::io::{self, ErrorKind, IsTerminal, Write};
-use std::path::PathBuf;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::builder::PossibleValuesParser;
 use clap::{Args, ColorChoice};
 
-use super::Result;
 use super::input::{InputArgs, name_of};
-use crate::export::{Export, Format, harmless};
+use super::marks::{Check, MarkArgs, carry};
+use super::messages::{Result, tell};
+use crate::document::Document;
+use crate::export::{Export, Format};
 use crate::import::UNKNOWN_PATH;
-use crate::model::{Basis, Listing, Provenance};
+use crate::model::{Basis, Listing, RowId};
 use crate::query::Filter;
-use crate::review::Review;
+use crate::review::{Review, compare, rows_of_later};
+use crate::wording::counted;
 
-const SKIPPED_CHARACTERS_SHOWN: usize = 200;
+/// The format that is no export of chosen rows, but the whole listing with its marks.
+const REVIEW_FILE: &str = "review";
 
 #[derive(Args)]
 pub struct OutputArgs {
     /// Print only the rows that pass this filter
     #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
     filter: Option<String>,
-    /// How to print the rows
+    /// How to print the rows. `review` is the review file: the whole listing, whatever the filter
     #[arg(long, default_value = "text")]
-    #[arg(value_parser = PossibleValuesParser::new(Format::WORDS).try_map(output_format))]
-    format: Format,
-    /// Carry over the marks of a review file. Repeat it to merge several
-    #[arg(long, value_name = "REVIEW")]
-    marks: Vec<PathBuf>,
+    #[arg(value_parser = PossibleValuesParser::new(Format::WORDS.iter().chain([&REVIEW_FILE])))]
+    format: String,
+    #[command(flatten)]
+    marking: MarkArgs,
     /// When to colour text. `auto` is on a terminal, unless NO_COLOR is set
     #[arg(long, alias = "colour", value_name = "WHEN", default_value = "auto")]
     color: ColorChoice,
 }
 
-fn output_format(word: String) -> Result<Format> {
-    Ok(Format::from_word(&word).ok_or("unknown format")?)
-}
-
 pub struct Output<'a> {
     arguments: &'a OutputArgs,
+    /// `None` for the review file.
+    format: Option<Format>,
     filter: Filter,
-    reviews: Vec<(Listing, Review)>,
+    /// One for each `--marks`.
+    reviews: Vec<Document>,
+    has_printed: bool,
 }
 
 impl OutputArgs {
-    pub fn prepare(&self) -> Result<Output<'_>> {
+    /// Comes before a command's work, so that a bad argument fails at once.
+    pub fn prepare(&self, listing_count: usize) -> Result<Output<'_>> {
         let text = self.filter.as_deref().unwrap_or_default();
         let filter = Filter::new(text).map_err(|error| {
             let part = text.get(error.span.clone()).unwrap_or(text);
             format!("--filter, at “{part}”: {error}")
         })?;
+        if self.format == REVIEW_FILE && listing_count > 1 {
+            let advice = "To merge reviews, give one FILE and the others with --marks.";
+            return Err(format!("A review file holds one listing. {advice}").into());
+        }
         Ok(Output {
             arguments: self,
+            format: Format::from_word(&self.format),
             filter,
-            reviews: InputArgs::default().open_all(&self.marks)?,
+            reviews: InputArgs::default().open_all(&self.marking.marks)?,
+            has_printed: false,
         })
     }
 
@@ -70,111 +79,124 @@ impl OutputArgs {
 /// A filter on labels that finds nothing must not pass for an answer, if the symbol is a weak guess.
 fn doubt_about_symbol(Listing { subject, rows, .. }: &Listing) -> Option<String> {
     const ENOUGH_ROWS: usize = 5;
-    match subject.name() {
-        _ if subject.basis != Basis::Inferred || rows.is_empty() => None,
-        None => Some("The symbol is unknown, so no row has labels. Name it with --symbol.".to_owned()),
-        Some(name) => (rows.match_count() < ENOUGH_ROWS).then(|| format!("The symbol is taken to be {name}, from few rows. If it is not, name it with --symbol.")),
-    }
+    let doubt = match subject.name() {
+        _ if subject.basis != Basis::Inferred || rows.is_empty() => return None,
+        None => "The symbol is unknown, so no row has labels. Name it".to_owned(),
+        Some(name) if rows.match_count() < ENOUGH_ROWS => {
+            format!("The symbol is taken to be {name}, from few rows. If it is not, name it")
+        }
+        Some(_) => return None,
+    };
+    Some(format!("{doubt} with --symbol."))
 }
 
 impl Output<'_> {
-    /// Whether scopes, tags or labels could make any difference to what is printed.
+    /// Whether the source around the rows could make any difference to what is printed.
+    pub fn uses_marks(&self) -> bool {
+        self.arguments.marking.are_used() || self.format.is_none()
+    }
+
+    /// Whether scopes, tags or labels could.
     pub fn reads_labels(&self) -> bool {
-        let OutputArgs {
-            filter,
-            format,
-            marks,
-            ..
-        } = self.arguments;
-        filter.is_some() || !marks.is_empty() || !matches!(format, Format::Text | Format::Quickfix)
+        self.arguments.filter.is_some()
+            || self.uses_marks()
+            || !matches!(self.format, Some(Format::Text | Format::Quickfix))
     }
 
-    /// Prints a labelled listing that came from no file, with its notices.
-    pub fn print(&self, mut listing: Listing) -> Result {
-        report("", &listing.provenance);
-        let mut review = Review::default();
-        self.carry_marks(&mut listing, &mut review);
-        self.write(&[(listing, review)])
-    }
-
-    pub fn carry_marks(&self, listing: &mut Listing, review: &mut Review) {
-        for (path, (other_listing, other)) in self.arguments.marks.iter().zip(&self.reviews) {
-            let name = name_of(path);
-            if other_listing.marks.is_empty() && other.gone_count() == 0 {
-                tell(&format!("{name}: This holds no marks."));
-            } else if review.is_same_audit(listing, other) {
-                review.merge(listing, other);
-                review.recall(other, other_listing);
-            } else {
-                tell(&format!(
-                    "{name}: This reviews other code or another symbol, so no mark was carried."
-                ));
+    pub fn print_all(&mut self, documents: Vec<Document>) -> Result<Check> {
+        let mut outcome = Ok(Check::Passed);
+        for mut document in documents {
+            self.carry_marks(&mut document);
+            let rows = self.select(&document.listing);
+            self.arguments.marking.set(&mut document, &rows);
+            match self.format {
+                Some(format) => self.export(format, &document.listing, &document.review, &rows)?,
+                None => write_out(|out| out.write_all(&document.review_file()))?,
             }
+            let check = self.arguments.marking.check(&document.listing, &rows);
+            outcome = outcome.and_then(|so_far| Ok(so_far.and(check?)));
         }
+        outcome
     }
 
-    pub fn write(&self, listings: &[(Listing, Review)]) -> Result {
-        let mut out = io::stdout().lock();
-        let (format, terminal) = (self.arguments.format, out.is_terminal());
-        for (index, (listing, review)) in listings.iter().enumerate() {
-            let rows = self.filter.select(listing).rows;
-            if self.arguments.filter.is_some() {
-                doubt_about_symbol(listing).inspect(|doubt| tell(doubt));
-            }
-            let lacks_a_path = || {
-                rows.iter()
-                    .any(|row| listing.rows.paths.get(row.index()).is_none())
-            };
-            if format == Format::Quickfix && lacks_a_path() {
-                tell(&format!(
-                    "Some rows name no file, so their path is {UNKNOWN_PATH}."
-                ));
-            }
-            if format != Format::Markdown && review.gone_count() > 0 {
-                let count = review.gone_count();
-                tell(&format!(
-                    "Marks whose line is not in this listing: {count}. --format markdown lists them."
-                ));
-            }
-            let export = Export {
-                filter: self.arguments.filter.as_deref().unwrap_or_default(),
-                review: Some(review),
-                follows_another: index > 0,
-                colour: self.arguments.wants_colour(terminal),
-                terminal,
-                ..Export::new(format, listing, &rows)
-            };
-            match export.write_to(&mut out) {
-                Err(error) if error.kind() == ErrorKind::BrokenPipe => break,
-                written => {
-                    written.map_err(|error| format!("The output could not be written: {error}"))?
+    /// Marks are set on the later listing, and the review file is that one's.
+    pub fn print_comparison(&mut self, old: &Document, mut new: Document) -> Result<Check> {
+        self.carry_marks(&mut new);
+        let mut comparison = compare(&old.listing, &new.listing)?;
+        let rows = self.select(&comparison);
+        let origins = rows_of_later(&comparison, &new.listing);
+        let new_rows: Vec<_> = rows.iter().filter_map(|row| origins[row.index()]).collect();
+        if self.arguments.marking.set(&mut new, &new_rows) {
+            for (row, origin) in comparison.rows.ids().zip(origins) {
+                if let Some(origin) = origin {
+                    comparison
+                        .marks
+                        .set(row, new.listing.marks.marking(origin).cloned());
                 }
             }
         }
-        Ok(())
+        match self.format {
+            Some(format) => self.export(format, &comparison, &Review::default(), &rows)?,
+            None => write_out(|out| out.write_all(&new.review_file()))?,
+        }
+        self.arguments.marking.check(&comparison, &rows)
     }
-}
 
-pub fn report(prefix: &str, provenance: &Provenance) {
-    for notice in &provenance.notices {
-        tell(&format!("{prefix}{notice}"));
+    fn carry_marks(&mut self, document: &mut Document) {
+        for (path, other) in self.arguments.marking.marks.iter().zip(&mut self.reviews) {
+            carry(&name_of(path), other, document);
+        }
     }
-    for line in &provenance.skipped {
-        let shown: String = line.text.chars().take(SKIPPED_CHARACTERS_SHOWN).collect();
-        let cut = if shown.len() < line.text.len() {
-            "…"
-        } else {
-            ""
+
+    fn select(&self, listing: &Listing) -> Vec<RowId> {
+        if let Some(doubt) = doubt_about_symbol(listing).filter(|_| self.arguments.filter.is_some())
+        {
+            tell(&doubt);
+        }
+        self.filter.select(listing).rows
+    }
+
+    fn export(
+        &mut self,
+        format: Format,
+        listing: &Listing,
+        review: &Review,
+        rows: &[RowId],
+    ) -> Result {
+        let lacks_a_path = |row: &RowId| listing.rows.paths.get(row.index()).is_none();
+        if format == Format::Quickfix && rows.iter().any(lacks_a_path) {
+            tell(&format!(
+                "Some rows name no file, so their path is {UNKNOWN_PATH}."
+            ));
+        }
+        let lists_gone_marks =
+            matches!(format, Format::Markdown | Format::Csv) && self.arguments.filter.is_none();
+        if !listing.marks.gone.is_empty() && !lists_gone_marks {
+            let marks = counted(listing.marks.gone.len(), "mark");
+            tell(&format!(
+                "Not printed: {marks} on deleted lines. --format markdown with no filter lists them."
+            ));
+        }
+        let terminal = io::stdout().is_terminal();
+        let export = Export {
+            filter: self.arguments.filter.as_deref().unwrap_or_default(),
+            review: Some(review),
+            follows_another: std::mem::replace(&mut self.has_printed, true),
+            colour: self.arguments.wants_colour(terminal),
+            terminal,
+            ..Export::new(format, listing, rows)
         };
-        tell(&format!(
-            "{prefix}line {} not understood: {shown}{cut}",
-            line.number
-        ));
+        write_out(|out| export.write_to(out))
     }
 }
 
-/// Writes one message to standard error.
-pub fn tell(message: &str) {
-    // If standard error is closed, there is nobody left to tell.
-    let _ = io::stderr().write_all(format!("refsift: {}\n", harmless(message)).as_bytes());
+/// A reader that has seen enough, as `head` has, is no error.
+fn write_out(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result {
+    let mut out = io::stdout().lock();
+    match write(&mut out).and_then(|()| out.flush()) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            Err(format!("The output could not be written: {error}").into())
+        }
+        _ => Ok(()),
+    }
 }

@@ -5,8 +5,11 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::Result;
-use super::output::{OutputArgs, tell};
+use super::marks::Check;
+use super::messages::{Result, report, tell};
+use super::output::OutputArgs;
+use crate::document::Document;
+use crate::survey::{Survey, files_of};
 use crate::tree::{ArchiveLoader, LoadError, Search, Tree};
 
 const HELP: &str = "\
@@ -23,7 +26,8 @@ Query:
 
 Examples:
   refsift search 'refs:sk_err path:net/' linux --filter access:write
-  refsift search 'kmalloc -kfree type:c' linux.tar.xz --format quickfix";
+  refsift search 'kmalloc -kfree type:c' linux.tar.xz --format quickfix
+  refsift search copy_from_user . --marks audit.json --check";
 
 #[derive(Args)]
 #[command(after_help = [HELP, super::help::FILTER].join("\n\n"))]
@@ -43,8 +47,8 @@ pub fn search(
         tree: path,
         output,
     }: &SearchArgs,
-) -> Result {
-    let output = output.prepare()?;
+) -> Result<Check> {
+    let mut output = output.prepare(1)?;
     let search = Search::new(query).map_err(|error| match query.get(error.span.clone()) {
         Some("") | None => error.to_string(),
         Some(part) => format!("QUERY, at “{part}”: {error}"),
@@ -54,7 +58,22 @@ pub fn search(
     if !output.reads_labels() {
         search.do_without_labels(&mut tree);
     }
-    output.print(search.run(&mut tree)?)
+    let mut document = Document::new(search.run(&mut tree)?);
+    report("", &document.listing.provenance);
+    document.name_tree(&tree_name(path), &tree);
+    if output.uses_marks() {
+        let survey = Survey::of_search(&tree, &document.listing);
+        let files = files_of(&tree);
+        document.finish_survey(survey, &mut tree, files);
+    }
+    output.print_all(vec![document])
+}
+
+/// The last part of the path alone, so that a report does not tell where the tree lies.
+fn tree_name(path: &Path) -> String {
+    let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    let name = path.file_name().unwrap_or(path.as_os_str());
+    name.to_string_lossy().into_owned()
 }
 
 fn open(search: &Search, path: &Path) -> Result<Tree> {

@@ -4,363 +4,379 @@
 
 use std::rc::Rc;
 
-use super::input::{Input, Kind, read_review};
-use super::jobs::{self, Work};
-use super::opened::{Opened, OpenedId, Tie};
-use super::{Engine, Source};
+use super::desk::{OpenedId, Stage};
+use super::jobs::{AttachTree, AwaitFolder, LoadArchive, LoadListing, Purpose, Queued, RunSearch};
+use super::marker;
+use super::parts::Parts;
+use super::port::Effect;
+use super::showing;
+use crate::document::{Content, Document, Input};
 use crate::export::share;
 use crate::import::Format;
-use crate::label::{chosen_subject, label_all};
-use crate::model::Listing;
-use crate::protocol::{Lens, Origin, Reply, SEARCH_KEY, counted, in_bytes};
-use crate::review::{Import, Review};
+use crate::protocol::{Edit, JobId, ListingKey, Notice, Origin, Reply};
+use crate::review::{Kinship, could_share_marks};
 use crate::tree::{ArchiveLoader, Search, Tree};
+use crate::wording::{counted, in_bytes};
 
-impl Engine {
-    pub(super) fn open(&mut self, key: String, origin: Origin, input: Rc<dyn Input>) {
-        // A kept listing may have got there first.
-        if origin.is_quiet() && self.listings.iter().any(|opened| opened.key == key) {
-            return;
-        }
-        let outcome = Kind::of(&mut input.reader())
-            .map_err(|error| error.to_string())
-            .and_then(|(kind, _)| {
-                match kind {
-                    Kind::Archive => {
-                        let loader = ArchiveLoader::new(input.reader())
-                            .map_err(|error| error.to_string())?;
-                        self.start_tree(key.clone(), Work::Archive(Box::new(loader)));
-                    }
-                    Kind::Review => {
-                        let (listing, review) = read_review(input.reader())?;
-                        self.open_reviewed(key.clone(), origin, listing, review);
-                    }
-                    Kind::Listing => {
-                        let id = self.add(key.clone(), origin, Listing::default());
-                        self.start(
-                            key.clone(),
-                            Work::Import(Box::new(jobs::Import::new(id, input, None, false))),
-                        );
-                    }
-                }
-                Ok(())
-            });
-        if let Err(problem) = outcome {
-            self.fail(&key, Some(problem));
-        }
+pub fn open(parts: &mut Parts, key: ListingKey, origin: Origin, input: Rc<dyn Input>) {
+    // A kept listing may have got there first.
+    if origin.is_quiet() && parts.desk.listings.has(&key) {
+        return;
     }
-
-    pub(super) fn open_shared(&mut self, key: String, payload: &str) {
-        match share::unpack(payload) {
-            Ok(bytes) => {
-                self.close(&key);
-                self.open(key, Origin::Bundled, Rc::new(Rc::<[u8]>::from(bytes)));
-            }
-            Err(error) => self.complain(error.to_string()),
-        }
+    if let Err(problem) = try_to_open(parts, key.clone(), origin, input) {
+        fail(parts, key, Some(problem));
     }
+}
 
-    /// A colleague's review of what is open already is merged into it.
-    pub(super) fn open_reviewed(
-        &mut self,
-        key: String,
-        origin: Origin,
-        listing: Listing,
-        review: Review,
-    ) {
-        let mut by_preference: Vec<_> = (0..self.listings.len())
-            .rev()
-            .filter(|_| !origin.is_quiet())
-            .collect();
-        by_preference.sort_by_key(|&index| !self.is_shown(&self.listings[index].key));
-        let same_audit = by_preference.into_iter().find(|&index| {
-            let opened = &mut self.listings[index];
-            opened.is_complete && opened.review.is_same_audit(&opened.listing, &review)
-        });
-        if let Some(index) = same_audit {
-            return self.merge(index, &key, &review);
+fn try_to_open(
+    parts: &mut Parts,
+    key: ListingKey,
+    origin: Origin,
+    input: Rc<dyn Input>,
+) -> Result<(), String> {
+    let (content, _) = Content::of(&mut input.reader()).map_err(|error| error.to_string())?;
+    match content {
+        Content::Archive => {
+            let loader = ArchiveLoader::new(input.reader()).map_err(|error| error.to_string())?;
+            let name = key.to_string();
+            make_way_for_tree(parts);
+            parts
+                .jobs
+                .start(Purpose::Tree(name.clone()), LoadArchive { name, loader });
         }
-        let id = self.add(key, origin, listing);
-        if let Some(opened) = self.listings.last_mut() {
-            opened.review = review;
-            opened.import = Some(if origin.is_quiet() {
-                Import::Once
-            } else {
-                Import::Asked
-            });
-        }
-        self.complete(id);
-    }
-
-    pub(super) fn reread(&mut self, key: &str, format: Option<Format>) {
-        let Some(opened) = self.position_of_key(key).map(|index| &self.listings[index]) else {
-            return;
-        };
-        if let Some((input, _)) = opened.input.clone() {
-            let id = self.add(key.to_owned(), opened.origin, Listing::default());
-            self.start(
-                key.to_owned(),
-                Work::Import(Box::new(jobs::Import::new(id, input, format, true))),
+        Content::Review => {
+            open_review(
+                parts,
+                key,
+                origin,
+                Document::read_review_file(input.reader())?,
             );
         }
-    }
-
-    /// A search that the address calls for, and not the user, leaves the view alone.
-    pub(super) fn search(&mut self, query: &str, is_asked_for: bool) {
-        let search = match Search::new(query) {
-            Ok(search) => search,
-            Err(error) => return self.outbox.send(Reply::BadSearch(error)),
-        };
-        if self.source.is_none() && !self.is_loading_tree() {
-            return self.complain(
-                "No source is open to search. Open or drop a folder or an archive first."
-                    .to_owned(),
-            );
-        }
-        self.cancel_where(|job| matches!(job.work, Work::Search(..)));
-        let key = format!("{SEARCH_KEY}{query}");
-        let id = self.add(
-            key.clone(),
-            if is_asked_for {
-                Origin::File
-            } else {
-                Origin::Bundled
-            },
-            search.listing(),
-        );
-        self.start(key, Work::Search(id, Box::new(search)));
-    }
-
-    pub(super) fn search_for_missing(&mut self) {
-        let is_missing = |key: &&String| !self.listings.iter().any(|opened| opened.key == **key);
-        let lens = self.viewer.lens();
-        let query = lens
-            .listings
-            .iter()
-            .chain(&lens.against)
-            .filter(is_missing)
-            .find_map(|key| key.strip_prefix(SEARCH_KEY))
-            .map(str::to_owned);
-        if let Some(query) = query.filter(|_| {
-            self.source.is_some()
-                && !self
-                    .jobs
-                    .iter()
-                    .any(|job| matches!(job.work, Work::Search(..)))
-        }) {
-            self.search(&query, false);
-        }
-    }
-
-    pub(super) fn attach(&mut self, key: &str) {
-        if let Some(index) = self.position_of_key(key) {
-            self.start(key.to_owned(), Work::Attach(self.listings[index].id, None));
-        }
-    }
-
-    pub(super) fn add(&mut self, key: String, origin: Origin, listing: Listing) -> OpenedId {
-        let id = OpenedId(self.next_serial());
-        self.listings.push(Opened::new(id, key, origin, listing));
-        id
-    }
-
-    /// Tells the page of a listing, in place of any other with its key.
-    pub(super) fn reveal(&mut self, id: OpenedId) {
-        let Some(index) = self
-            .position(id)
-            .filter(|&index| !self.listings[index].is_revealed)
-        else {
-            return;
-        };
-        let (key, origin) = (
-            self.listings[index].key.clone(),
-            self.listings[index].origin,
-        );
-        let replaced = self.position_of_key(&key);
-        self.listings[index].is_revealed = true;
-        if let Some(replaced) = replaced {
-            self.listings[index].has_unwritten_marks |= self.listings[replaced].has_unwritten_marks;
-            self.listings.swap(index, replaced);
-            self.retire(index);
-        }
-        self.listing_changed(&key);
-        if !origin.is_quiet() {
-            self.announce(key);
-        }
-    }
-
-    /// The result of the same search in an earlier tree stays, to compare with.
-    fn retire(&mut self, index: usize) {
-        let opened = &self.listings[index];
-        let earlier = opened
-            .key
-            .strip_prefix(SEARCH_KEY)
-            .filter(|_| opened.is_complete && !matches!(opened.tie, Tie::Exact));
-        let (id, earlier) = (opened.id, earlier.map(|query| format!("{query} (earlier)")));
-        match earlier {
-            Some(key) => {
-                self.close(&key);
-                self.listings
-                    .iter_mut()
-                    .filter(|opened| opened.id == id)
-                    .for_each(|opened| opened.key.clone_from(&key));
-            }
-            None => self.remove(id),
-        }
-    }
-
-    /// Goes to a listing, and tells the page to follow, which saves it asking.
-    pub(super) fn announce(&mut self, key: String) {
-        self.publish_workspace();
-        self.outbox.send(Reply::Opened {
-            key: key.clone(),
-            generation: self.generation,
-        });
-        let lens = self.viewer.lens();
-        if lens.listings != [key.as_str()] || lens.against.is_some() {
-            let symbol = self
-                .position_of_key(&key)
-                .and_then(|index| self.listings[index].chosen.clone())
-                .map(|(typed, _)| typed);
-            self.show(
-                Lens {
-                    listings: vec![key],
-                    symbol,
-                    ..Lens::default()
-                },
-                None,
-            );
-        }
-    }
-
-    pub(super) fn complete(&mut self, id: OpenedId) {
-        let Some(index) = self.position(id) else {
-            return;
-        };
-        self.listings[index].finish();
-        let key = self.listings[index].key.clone();
-        self.save(index);
-        self.find_marks(index);
-        self.reveal(id);
-        self.follow_chosen_symbol();
-        self.listing_changed(&key);
-    }
-
-    pub(super) fn listing_changed(&mut self, key: &str) {
-        self.stale.workspace = true;
-        self.stale.listing |= self.is_shown(key);
-    }
-
-    pub(super) fn follow_chosen_symbol(&mut self) {
-        let lens = self.viewer.lens();
-        let ([key], None) = (&lens.listings[..], &lens.against) else {
-            return;
-        };
-        let (typed, Some(index)) = (lens.symbol.clone(), self.position_of_key(key)) else {
-            return;
-        };
-        let opened = &mut self.listings[index];
-        if !opened.is_complete || opened.chosen.as_ref().map(|(chosen, _)| chosen) == typed.as_ref()
-        {
-            return;
-        }
-        let subject = match typed.as_deref().map(chosen_subject).transpose() {
-            Ok(subject) => subject,
-            Err(error) => return self.complain(format!("That symbol cannot be used. {error}.")),
-        };
-        let own = opened
-            .chosen
-            .take()
-            .map_or_else(|| opened.listing.subject.clone(), |(_, own)| own);
-        opened.listing.subject = subject.unwrap_or_else(|| own.clone());
-        opened.chosen = typed.map(|typed| (typed, own));
-        label_all(&mut opened.listing);
-        (self.stale.listing, self.stale.workspace) = (true, true);
-    }
-
-    /// `problem` is `None` where the user cancelled.
-    pub(super) fn fail(&mut self, key: &str, problem: Option<String>) {
-        self.outbox.send(Reply::Failed(key.to_owned()));
-        if let Some(problem) = problem {
-            self.complain(format!(
-                "{} was not opened. {problem}",
-                key.trim_start_matches(SEARCH_KEY)
-            ));
-        }
-    }
-
-    pub(super) fn close(&mut self, key: &str) {
-        while let Some(opened) = self.listings.iter().find(|opened| opened.key == key) {
-            self.remove(opened.id);
-        }
-    }
-
-    pub(super) fn remove(&mut self, id: OpenedId) {
-        self.jobs.retain(|job| job.work.listing() != Some(id));
-        self.forget_history_of(id);
-        if let Some(index) = self.position(id) {
-            let opened = self.listings.remove(index);
-            self.listing_changed(&opened.key);
-        }
-    }
-
-    pub(super) fn start_tree(&mut self, name: String, work: Work) -> u32 {
-        /// Beside a tree larger than this, another might not fit in memory.
-        const LARGE_BYTES: u64 = 1 << 30;
-        self.jobs.retain(|job| !job.work.loads_tree());
-        if let Some(large) = self
-            .source
-            .as_ref()
-            .filter(|source| source.tree.text_bytes() > LARGE_BYTES)
-        {
-            self.tell(format!("{} was closed to make room.", large.name));
-            self.set_source(None);
-        }
-        self.start(name, work)
-    }
-
-    pub(super) fn finish_tree(&mut self, name: String, tree: Tree) -> Result<(), String> {
-        if tree.file_count() == 0 {
-            return Err(format!(
-                "It holds no text file. {}",
-                tree.notices().join(" ")
-            ));
-        }
-        if self.jobs.is_empty()
-            && !self
-                .viewer
-                .lens()
+        Content::Listing => {
+            let id = parts
+                .desk
                 .listings
-                .iter()
-                .any(|key| key.starts_with(SEARCH_KEY) && self.position_of_key(key).is_none())
-        {
-            let size = format!(
-                "{}, {}",
-                counted(tree.file_count(), "file"),
-                in_bytes(tree.text_bytes())
-            );
-            self.tell(format!(
-                "{name} is ready to search: {size}. {}",
-                tree.notices().join(" ")
-            ));
+                .add(key.clone(), origin, Document::default());
+            parts
+                .jobs
+                .start(Purpose::Import(id, key), LoadListing::new(id, input, None));
         }
-        let serial = self.next_serial();
-        self.set_source(Some(Source {
-            serial,
-            name,
-            notices: tree.notices(),
-            tree,
-        }));
-        self.search_for_missing();
-        Ok(())
     }
+    Ok(())
+}
 
-    pub(super) fn set_source(&mut self, source: Option<Source>) {
-        self.cancel_where(|job| job.has_used_tree);
-        self.listings
-            .iter_mut()
-            .for_each(|opened| opened.tie = Tie::None);
-        self.source = source;
-        (self.stale.workspace, self.stale.page) = (true, true);
+pub fn open_shared(parts: &mut Parts, payload: &str) {
+    match share::unpack(payload) {
+        Ok(bytes) => {
+            close(parts, &ListingKey::SharedLink);
+            let input = Rc::new(Rc::<[u8]>::from(bytes));
+            open(parts, ListingKey::SharedLink, Origin::Bundled, input);
+        }
+        Err(error) => parts.outbox.complain(error.to_string()),
+    }
+}
+
+/// A review of what is open already, or of the same search of that project, is merged into it. Any
+/// other opens by itself, with an offer to merge it into what it resembles.
+pub fn open_review(parts: &mut Parts, key: ListingKey, origin: Origin, mut file: Document) {
+    let listings = parts.desk.listings.revealed().rev();
+    let mut candidates: Vec<_> = listings
+        .filter(|it| !origin.is_quiet() && it.is_complete())
+        .filter(|it| could_share_marks(it.listing(), &file.listing))
+        .map(|it| (!parts.presenter.is_shown(&it.key), it.id))
+        .collect();
+    candidates.sort_by_key(|&(is_out_of_sight, _)| is_out_of_sight);
+    let mut resembling = None;
+    for (_, id) in candidates {
+        parts.desk.finish_survey(id);
+        let Some(opened) = parts.desk.listings.get_mut(id) else {
+            continue;
+        };
+        match opened.consult().0.plan_merge(&mut file) {
+            Some(merge) if merge.kinship >= Kinship::Successor && merge.news.left_behind == 0 => {
+                return marker::merge_and_show(parts, id, merge, &key.label());
+            }
+            Some(merge) if merge.news.changed > 0 && resembling.is_none() => {
+                resembling = Some((opened.key.clone(), opened.title(), merge.news.changed));
+            }
+            _ => {}
+        }
+    }
+    let id = parts.desk.listings.add(key.clone(), origin, file);
+    complete(parts, id);
+    if let Some((into, title, count)) = resembling {
+        parts.outbox.notify(Notice::Choice {
+            text: format!(
+                "{} of this review may apply to {title}.",
+                counted(count, "mark")
+            ),
+            label: "Merge them there".to_owned(),
+            edit: Edit::Merge { from: key, into },
+        });
+    }
+}
+
+pub fn reread(parts: &mut Parts, key: ListingKey, format: Option<Format>) {
+    let Some(opened) = parts.desk.listings.find(&key) else {
+        return;
+    };
+    if let (Some((input, _)), origin) = (opened.input.clone(), opened.origin) {
+        let id = parts
+            .desk
+            .listings
+            .add(key.clone(), origin, Document::default());
+        parts.jobs.start(
+            Purpose::Reread(id, key),
+            LoadListing::new(id, input, format),
+        );
+    }
+}
+
+/// A search that the address calls for, and not the user, has a quiet origin.
+pub fn search(parts: &mut Parts, query: &str, origin: Origin) {
+    let search = match Search::new(query) {
+        Ok(search) => search,
+        Err(error) => return parts.outbox.send(Reply::BadSearch(error)),
+    };
+    if parts.desk.source().is_none() && !parts.jobs.any(Purpose::loads_tree) {
+        let problem = "No source is open to search. Open or drop a folder or an archive first.";
+        return parts.outbox.complain(problem);
+    }
+    cancel(parts, |job| matches!(job.purpose, Purpose::Search(..)));
+    let key = ListingKey::Search(query.to_owned());
+    let id = (parts.desk.listings).add(key.clone(), origin, Document::new(search.listing()));
+    parts
+        .jobs
+        .start(Purpose::Search(id, key), RunSearch { id, search });
+}
+
+fn missing_query(parts: &Parts) -> Option<String> {
+    let mut missing = parts
+        .presenter
+        .lens()
+        .keys()
+        .filter(|key| !parts.desk.listings.has(key));
+    missing.find_map(ListingKey::query).map(str::to_owned)
+}
+
+/// Runs a search that the lens names and that is not open, once there is a tree to run it on.
+pub fn search_for_missing(parts: &mut Parts) {
+    let is_searching = parts
+        .jobs
+        .any(|purpose| matches!(purpose, Purpose::Search(..)));
+    if let Some(query) =
+        missing_query(parts).filter(|_| parts.desk.source().is_some() && !is_searching)
+    {
+        search(parts, &query, Origin::Bundled);
+    }
+}
+
+pub fn attach(parts: &mut Parts, key: &ListingKey) {
+    if let Some(id) = parts.desk.listings.id_of(key) {
+        parts.jobs.start(Purpose::Attach(id), AttachTree::new(id));
+    }
+}
+
+/// Tells the page of a listing, in place of any other with its key.
+pub fn reveal(parts: &mut Parts, id: OpenedId) {
+    let listings = &mut parts.desk.listings;
+    let Some(opened) = listings.get(id).filter(|it| it.stage() == Stage::Hidden) else {
+        return;
+    };
+    let (key, origin) = (opened.key.clone(), opened.origin);
+    let replaced = listings
+        .find(&key)
+        .map(|it| (it.id, it.has_unwritten_marks));
+    if let Some(opened) = listings.get_mut(id) {
+        opened.reveal();
+        opened.has_unwritten_marks |= replaced.is_some_and(|(_, has_marks)| has_marks);
+    }
+    if let Some((replaced, _)) = replaced {
+        listings.swap(id, replaced);
+        retire(parts, replaced);
+    }
+    if !origin.is_quiet() {
+        showing::go_to(parts, key);
+    }
+}
+
+/// The result of the same search in an earlier tree stays, to compare with.
+fn retire(parts: &mut Parts, id: OpenedId) {
+    let earlier = parts.desk.listings.get(id).and_then(|opened| {
+        let query = opened
+            .key
+            .query()
+            .filter(|_| opened.is_complete() && !opened.is_search_of_open_tree())?;
+        Some(ListingKey::EarlierSearch(query.to_owned()))
+    });
+    let Some(key) = earlier else {
+        return remove(parts, id);
+    };
+    close(parts, &key);
+    if let Some(opened) = parts.desk.listings.get_mut(id) {
+        opened.key = key;
+    }
+}
+
+pub fn complete(parts: &mut Parts, id: OpenedId) {
+    reveal(parts, id);
+    if let Some(opened) = parts.desk.listings.get_mut(id) {
+        opened.finish();
+        parts.persistence.find(opened);
+    }
+    showing::follow_chosen_symbol(parts);
+}
+
+/// `problem` is `None` where the user cancelled.
+fn fail(parts: &mut Parts, key: ListingKey, problem: Option<String>) {
+    let label = key.label();
+    parts.outbox.send(Reply::Failed(key));
+    if let Some(problem) = problem {
+        parts
+            .outbox
+            .complain(format!("{label} was not opened. {problem}"));
+    }
+}
+
+pub fn close(parts: &mut Parts, key: &ListingKey) {
+    let listings = parts.desk.listings.iter();
+    for id in Vec::from_iter(listings.filter(|it| it.key == *key).map(|it| it.id)) {
+        remove(parts, id);
+    }
+}
+
+fn remove(parts: &mut Parts, id: OpenedId) {
+    while parts
+        .jobs
+        .take(|job| job.purpose.listing() == Some(id))
+        .is_some()
+    {}
+    if let Some(opened) = parts.desk.listings.get_mut(id) {
+        parts.persistence.save(opened, false, parts.outbox.now());
+    }
+    parts.persistence.forget(id);
+    parts.history.forget(id);
+    parts.desk.listings.remove(id);
+}
+
+pub fn begin_folder(parts: &mut Parts, name: String) {
+    make_way_for_tree(parts);
+    let job = parts.jobs.start(Purpose::Tree(name), AwaitFolder);
+    parts.outbox.emit(Effect::ReadFolder(job));
+}
+
+pub fn end_folder(parts: &mut Parts, job: JobId, tree: Result<Box<Tree>, String>) {
+    if let Some((_, Purpose::Tree(name))) = parts.jobs.take(|queued| queued.id == job) {
+        match tree {
+            Ok(tree) => adopt_tree(parts, name, *tree),
+            Err(problem) => abandon(parts, Purpose::Tree(name), Some(problem)),
+        }
+    }
+}
+
+fn make_way_for_tree(parts: &mut Parts) {
+    /// Beside a tree larger than this, another might not fit in memory.
+    const LARGE_BYTES: u64 = 1 << 30;
+    while let Some((job, _)) = parts.jobs.take(|job| job.purpose.loads_tree()) {
+        parts.outbox.emit(Effect::AbandonFolder(job));
+    }
+    if let Some(large) = parts
+        .desk
+        .source()
+        .filter(|it| it.tree.text_bytes() > LARGE_BYTES)
+    {
+        parts
+            .outbox
+            .tell(format!("{} was closed to make room.", large.name));
+        set_source(parts, None);
+    }
+}
+
+pub fn adopt_tree(parts: &mut Parts, name: String, tree: Tree) {
+    let notices = tree.notices().join(" ");
+    if tree.file_count() == 0 {
+        let problem = format!("It holds no text file. {notices}");
+        return abandon(parts, Purpose::Tree(name), Some(problem));
+    }
+    if parts.jobs.is_empty() && missing_query(parts).is_none() {
+        let (files, bytes) = (
+            counted(tree.file_count(), "file"),
+            in_bytes(tree.text_bytes()),
+        );
+        parts.outbox.tell(format!(
+            "{name} is ready to search: {files}, {bytes}. {notices}"
+        ));
+    }
+    set_source(parts, Some((name, tree)));
+    search_for_missing(parts);
+}
+
+pub fn set_source(parts: &mut Parts, named: Option<(String, Tree)>) {
+    // A mark may be waiting for one of these, and it is about the tree that is going.
+    while let Some((_, Purpose::Survey(id))) = parts
+        .jobs
+        .take(|it| matches!(it.purpose, Purpose::Survey(_)))
+    {
+        parts.desk.finish_survey(id);
+        surveyed(parts, id);
+    }
+    cancel(parts, |job| job.has_begun && job.purpose.reads_tree());
+    parts.desk.set_source(named);
+}
+
+pub fn surveyed(parts: &mut Parts, id: OpenedId) {
+    if let Some(opened) = parts
+        .desk
+        .listings
+        .get(id)
+        .filter(|_| parts.persistence.awaits_marks(id))
+    {
+        parts.persistence.find(opened);
+    }
+}
+
+pub fn cancel(parts: &mut Parts, is_doomed: impl Fn(&Queued) -> bool) {
+    while let Some((job, purpose)) = parts.jobs.take(&is_doomed) {
+        if purpose.loads_tree() {
+            parts.outbox.emit(Effect::AbandonFolder(job));
+        }
+        abandon(parts, purpose, None);
+    }
+}
+
+/// `problem` is `None` where the job was cancelled. A part of a listing could be taken for the
+/// whole, so it goes too.
+pub fn abandon(parts: &mut Parts, purpose: Purpose, problem: Option<String>) {
+    let mut complain = |start: String| {
+        if let Some(problem) = &problem {
+            parts.outbox.complain(format!("{start} {problem}"));
+        }
+    };
+    match purpose {
+        Purpose::Lookup(question, _) => {
+            let problem = problem.unwrap_or_else(|| "Cancelled.".to_owned());
+            parts.outbox.send(Reply::Answer(question, Err(problem)));
+        }
+        Purpose::Attach(_) => complain("The tree was not attached.".to_owned()),
+        Purpose::Reread(id, key) => {
+            complain(format!("{key} cannot be read in that format."));
+            remove(parts, id);
+        }
+        Purpose::Survey(id) if parts.persistence.awaits_marks(id) => {
+            parts.persistence.has_read(id);
+            let problem =
+                "This search may have stored marks, which are not shown. Search again to see them.";
+            parts.outbox.complain(problem);
+        }
+        Purpose::Survey(_) => {}
+        Purpose::Tree(name) => {
+            fail(parts, ListingKey::file(&name), problem);
+            // What waited for this tree is not to be answered from another.
+            cancel(parts, |job| !job.has_begun && job.purpose.reads_tree());
+        }
+        Purpose::Import(id, key) | Purpose::Search(id, key) => {
+            fail(parts, key, problem);
+            remove(parts, id);
+        }
     }
 }

@@ -5,14 +5,17 @@
 
 use csv::{ByteRecord, QuoteStyle, WriterBuilder};
 
-use super::{Export, Part};
-use crate::model::{Access, Change, Label, Mark, Place};
+use super::job::{Export, Part};
+use crate::model::{Access, Change, Doubt, GoneMark, Label, Mark, Marking, Place, Standing};
 
 const COLUMNS: [&str; 13] = [
     "path", "line", "role", "scope", "tag", "text", "access", "member", "via", "callee", "in",
     "mark", "note",
 ];
 const COMPARISON_COLUMNS: [&str; 2] = ["change", "before"];
+const REVIEW_COLUMNS: [&str; 4] = ["verdict", "stale", "surroundings", "author"];
+/// Without it Excel reads UTF-8 as the system's legacy encoding.
+const BYTE_ORDER_MARK: &str = "\u{feff}";
 const FORMULA_STARTS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
 /// Keeps the search for repeats short on a line with thousands of hits.
 const REPEATS_WINDOW: usize = 16;
@@ -26,6 +29,9 @@ const LABELS: [for<'a> fn(&Label<'a>) -> Option<&'a str>; 5] = [
 ];
 
 pub fn write(export: &Export, part: Part, out: &mut Vec<u8>) {
+    if part.previous.is_none() && !export.follows_another && !export.terminal {
+        out.extend(BYTE_ORDER_MARK.as_bytes());
+    }
     write_records(export, part, out).expect("records of one length always fit in a vector");
 }
 
@@ -36,7 +42,7 @@ fn write_records(export: &Export, part: Part, out: &mut Vec<u8>) -> csv::Result<
         .from_writer(out);
     if part.previous.is_none() && !export.follows_another {
         let more = listing.changes.iter().flat_map(|_| COMPARISON_COLUMNS);
-        writer.write_record(COLUMNS.into_iter().chain(more))?;
+        writer.write_record(COLUMNS.into_iter().chain(more).chain(REVIEW_COLUMNS))?;
     }
     let mut record = ByteRecord::new();
     let (mut labels, mut values, mut joined) = (Vec::new(), Vec::new(), String::new());
@@ -70,9 +76,64 @@ fn write_records(export: &Export, part: Part, out: &mut Vec<u8>) -> csv::Result<
             push_cell(&mut record, export.change(id).map(Change::word));
             push_cell(&mut record, export.before(id));
         }
+        push_review(&mut record, listing.marks.marking(id).map(|it| &**it));
         writer.write_byte_record(&record)?;
     }
+    for gone in export.gone_marks().iter().filter(|_| part.is_last) {
+        writer.write_byte_record(&gone_record(gone, listing.changes.is_some()))?;
+    }
     Ok(writer.flush()?)
+}
+
+fn push_review(record: &mut ByteRecord, marking: Option<&Marking>) {
+    let Some(marking) = marking else {
+        return record.extend(REVIEW_COLUMNS.map(|_| ""));
+    };
+    let counting = marking
+        .opinions
+        .iter()
+        .filter(|it| it.standing != Standing::Elsewhere);
+    let mut verdicts: Vec<_> = counting.filter_map(|it| Some(it.verdict?.word())).collect();
+    if marking.mark.is_reviewed() {
+        verdicts = vec![marking.mark.word()];
+    }
+    verdicts.dedup();
+    let surroundings = if marking.is_unchecked {
+        "not checked"
+    } else {
+        "checked"
+    };
+    push_cell(record, Some(&verdicts.join(" ")));
+    push_cell(record, marking.doubt.map(Doubt::word));
+    push_cell(record, marking.mark.is_reviewed().then_some(surroundings));
+    push_cell(record, Some(&marking.authors().join(", ")));
+}
+
+fn gone_record(gone: &GoneMark, is_comparison: bool) -> ByteRecord {
+    let line = gone.line.map(|line| line.to_string());
+    let mut record = ByteRecord::new();
+    for column in COLUMNS {
+        let cell = match column {
+            "path" => gone.path.as_deref(),
+            "line" => line.as_deref(),
+            "role" | "mark" => Some(Change::Gone.word()),
+            "text" => gone.text.as_deref(),
+            "note" => gone.marking.note.as_deref(),
+            _ => None,
+        };
+        push_cell(&mut record, cell);
+    }
+    if is_comparison {
+        record.extend([Change::Gone.word(), ""]);
+    }
+    // The verdict is about no code that is left, so it is neither checked nor stale.
+    let marking = Marking {
+        mark: Mark::None,
+        doubt: None,
+        ..Marking::clone(&gone.marking)
+    };
+    push_review(&mut record, Some(&marking));
+    record
 }
 
 fn push_cell(record: &mut ByteRecord, text: Option<&str>) {

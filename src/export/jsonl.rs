@@ -1,11 +1,11 @@
 //! JSON Lines: one object a row, with keys in a fixed order and `null` for what is unknown.
 //!
-//! `argument` and `through` on a hit, and `mark`, `note`, `change` and `before` on a row, are
-//! written only where present. `column` counts bytes of `text` from 1.
+//! `argument` and `through` on a hit, and all that follows `hits` on a row, are written only where
+//! present. `column` counts bytes of `text` from 1.
 
+use super::job::{Export, Part};
 use super::plain::{push, push_number};
-use super::{Export, Part};
-use crate::model::{Access, Change, Hit, Mark, Place};
+use crate::model::{Access, Change, Doubt, Hit, Mark, Marking, Place, Verdict};
 
 pub fn write(export: &Export, part: Part, out: &mut Vec<u8>) {
     let listing = export.listing;
@@ -29,17 +29,31 @@ pub fn write(export: &Export, part: Part, out: &mut Vec<u8>) {
             write_hit(out, row.text, hit);
         }
         out.push(b']');
-        let mark = Some(listing.marks.get(id)).filter(|&mark| mark != Mark::None);
-        extra(out, r#","mark":"#, mark.map(Mark::word));
-        extra(
-            out,
-            r#","note":"#,
-            listing.marks.note(id).map(|note| &**note),
-        );
+        if let Some(marking) = listing.marks.marking(id) {
+            write_marking(out, marking);
+        }
         extra(out, r#","change":"#, export.change(id).map(Change::word));
         extra(out, r#","before":"#, export.before(id));
         push(out, "}\n");
     }
+}
+
+fn write_marking(out: &mut Vec<u8>, marking: &Marking) {
+    let mark = Some(marking.mark).filter(|&mark| mark != Mark::None);
+    extra(out, r#","mark":"#, mark.map(Mark::word));
+    extra(out, r#","note":"#, marking.note.as_deref());
+    let verdict = marking.verdict.filter(|_| !marking.mark.is_reviewed());
+    extra(out, r#","verdict":"#, verdict.map(Verdict::word));
+    extra(out, r#","stale":"#, marking.doubt.map(Doubt::word));
+    if marking.is_unchecked {
+        push(out, r#","unchecked":true"#);
+    }
+    let authors = marking.authors().join(", ");
+    extra(
+        out,
+        r#","author":"#,
+        Some(&*authors).filter(|it| !it.is_empty()),
+    );
 }
 
 fn write_hit(out: &mut Vec<u8>, text: &str, Hit { span, label }: Hit) {

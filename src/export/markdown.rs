@@ -3,17 +3,30 @@
 //! Code and names go in fences and spans that they cannot close, and notes are escaped, so
 //! nothing in a listing becomes markup.
 
+use super::job::{Export, Part, change_sign};
+use super::markup::{code_span, escaped, fence};
 use super::plain::{harmless, push, push_harmless, push_number};
-use super::{Export, Part, change_sign};
-use crate::model::{Change, Mark, Role, RowId};
-use crate::review::{Opinion, Review};
+use crate::import::UNKNOWN_PATH;
+use crate::model::{Change, Coverage, Mark, Marking, Role, RowId, Standing, Verdict};
+use crate::wording::counted;
 
-const SECTIONS: [(&str, &[Mark]); 5] = [
-    ("Findings: bugs", &[Mark::Bug]),
-    ("Findings: to do", &[Mark::Todo]),
-    ("Conflicts", &[Mark::Conflict]),
-    ("Stale marks", &[Mark::Stale]),
-    ("Notes", &[Mark::Ok, Mark::None]),
+type Belongs = fn(&Marking) -> bool;
+
+/// A finding stays one when it turns stale.
+const SECTIONS: [(&str, Belongs); 5] = [
+    ("Findings: bugs", |it| {
+        it.mark != Mark::Conflict && it.verdict == Some(Verdict::Bug)
+    }),
+    ("Findings: to do", |it| {
+        it.mark != Mark::Conflict && it.verdict == Some(Verdict::Todo)
+    }),
+    ("Conflicts", |it| it.mark == Mark::Conflict),
+    ("Stale marks", |it| {
+        it.mark == Mark::Stale && it.verdict == Some(Verdict::Ok)
+    }),
+    ("Notes", |it| {
+        matches!(it.mark, Mark::Ok | Mark::None) && it.note.is_some()
+    }),
 ];
 
 pub fn write(export: &Export, part: Part, out: &mut Vec<u8>) {
@@ -25,9 +38,7 @@ pub fn write(export: &Export, part: Part, out: &mut Vec<u8>) {
         write_title(export, out);
         write_coverage(export, out);
         write_findings(export, out);
-        if let Some(review) = export.review {
-            write_gone_marks(export, review, out);
-        }
+        write_gone_marks(export, out);
         if !part.rows.is_empty() {
             push(out, "\n## Lines\n");
         }
@@ -37,7 +48,7 @@ pub fn write(export: &Export, part: Part, out: &mut Vec<u8>) {
     for run in part.rows.chunk_by(|&a, &b| path_id(a) == path_id(b)) {
         if path != rows.paths.get(run[0].index()) {
             path = rows.paths.get(run[0].index());
-            let name = code_span(path.unwrap_or(super::UNKNOWN_PATH));
+            let name = code_span(path.unwrap_or(UNKNOWN_PATH));
             push(out, &format!("\n### {name}\n"));
         }
         let fence = fence(3, run.iter().map(|&row| rows.text(row)));
@@ -55,6 +66,13 @@ fn write_title(export: &Export, out: &mut Vec<u8>) {
         Some(name) => push(out, &format!("# Review of {}\n", code_span(&name))),
         None => push(out, "# Review\n"),
     }
+    if let Some(tree) = &listing.tree {
+        push(out, &format!("\nTree: {}", code_span(&tree.name)));
+        if let Some(revision) = &tree.revision {
+            push(out, &format!(", checked out at {}", code_span(revision)));
+        }
+        out.push(b'\n');
+    }
     if let Some(query) = &listing.subject.query {
         push(out, &format!("\nQuery: {}\n", code_span(query)));
     }
@@ -71,61 +89,86 @@ fn write_title(export: &Export, out: &mut Vec<u8>) {
 
 fn write_coverage(export: &Export, out: &mut Vec<u8>) {
     let listing = export.listing;
-    let is_match = |row: &RowId| listing.rows.role(*row) == Role::Match;
-    // A line for each mark, then for each kind of change; the listing's count, then the report's.
-    let mut counts = [[0; 2]; Mark::ALL.len() + Change::ALL.len()];
-    let mut count = |column: usize, row: RowId| {
-        counts[listing.marks.get(row) as usize][column] += 1;
-        if let Some(change) = export.change(row) {
-            counts[Mark::ALL.len() + change as usize][column] += 1;
-        }
+    let chosen = || {
+        export
+            .rows
+            .iter()
+            .copied()
+            .filter(|&row| listing.takes_mark(row))
     };
-    for row in listing.rows.ids().filter(is_match) {
-        count(0, row);
-    }
-    for row in export.rows.iter().copied().filter(is_match) {
-        count(1, row);
-    }
-    let total = listing.rows.match_count();
-    let reviewed = Mark::ALL.iter().filter(|mark| mark.is_reviewed());
-    let reviewed: usize = reviewed.map(|&mark| counts[mark as usize][0]).sum();
-    let percent = (reviewed as u64 * 100)
-        .checked_div(total as u64)
+    let all = listing.coverage();
+    let in_report = Coverage::of(chosen().map(|row| listing.marks.get(row)));
+    let (reviewed, total) = (all.reviewed(), all.total());
+    let percent = (u64::from(reviewed) * 100)
+        .checked_div(total.into())
         .unwrap_or(0);
     push(out, "\n## Coverage\n\n");
     push(
         out,
         &format!("{reviewed} of {total} lines reviewed ({percent}%).\n\n"),
     );
+    let is_unchecked = |&row: &RowId| listing.marks.marking(row).is_some_and(|it| it.is_unchecked);
+    if let unchecked @ 1.. = chosen().filter(is_unchecked).count() {
+        let verdicts = counted(unchecked, "verdict");
+        let caveat = "the surroundings were not checked: without source, only the line is compared";
+        push(out, &format!("For {verdicts} in this report {caveat}.\n\n"));
+    }
     push(
         out,
         "| State | In the listing | In this report |\n|---|--:|--:|\n",
     );
-    for (&word, [all, chosen]) in Mark::WORDS.iter().chain(Change::WORDS).zip(counts) {
-        let word = if word == "none" { "not reviewed" } else { word };
+    let mut write_count = |word: &str, [all, chosen]: [usize; 2]| {
         if all > 0 {
             push(out, &format!("| {word} | {all} | {chosen} |\n"));
         }
+    };
+    for &mark in Mark::ALL {
+        let word = if mark == Mark::None {
+            "not reviewed"
+        } else {
+            mark.word()
+        };
+        write_count(word, [all, in_report].map(|it| it.count(mark) as usize));
+    }
+    for &change in Change::ALL.iter().filter(|_| listing.changes.is_some()) {
+        let has_it = |&row: &RowId| {
+            listing.rows.role(row) == Role::Match && export.change(row) == Some(change)
+        };
+        let chosen = export.rows.iter().copied().filter(has_it).count();
+        write_count(
+            change.word(),
+            [listing.rows.ids().filter(has_it).count(), chosen],
+        );
     }
 }
 
-fn write_findings(export: &Export, out: &mut Vec<u8>) {
+fn marked_rows<'a>(export: &Export<'a>) -> impl Iterator<Item = (RowId, &'a Marking)> + use<'a> {
     let marks = &export.listing.marks;
-    for (title, states) in SECTIONS {
-        let needs_a_note = states.contains(&Mark::None);
-        let belongs = |row: &RowId| {
-            states.contains(&marks.get(*row)) && (!needs_a_note || marks.note(*row).is_some())
-        };
-        for (index, row) in export.rows.iter().copied().filter(belongs).enumerate() {
+    export
+        .rows
+        .iter()
+        .filter_map(|&row| Some((row, &**marks.marking(row)?)))
+}
+
+fn write_findings(export: &Export, out: &mut Vec<u8>) {
+    for (title, belongs) in SECTIONS {
+        let rows = marked_rows(export)
+            .filter(|(row, it)| belongs(it) && export.change(*row) != Some(Change::Gone));
+        for (index, (row, marking)) in rows.enumerate() {
             if index == 0 {
                 push(out, &format!("\n## {title}\n"));
             }
-            write_finding(export, row, out);
+            write_place_and_code(export, row, out);
+            write_opinions(marking, false, out);
+            let review = export.review.filter(|_| marking.mark == Mark::Stale);
+            if let Some(diff) = review.and_then(|it| it.passage_diff(export.listing, row)) {
+                push(out, &format!("\n{diff}\n"));
+            }
         }
     }
 }
 
-fn write_finding(export: &Export, id: RowId, out: &mut Vec<u8>) {
+fn write_place_and_code(export: &Export, id: RowId, out: &mut Vec<u8>) {
     let row = export.listing.rows.get(id);
     push(out, &format!("\n### {}", place(row.path, row.line)));
     if let Some(scope) = row.scope {
@@ -133,21 +176,21 @@ fn write_finding(export: &Export, id: RowId, out: &mut Vec<u8>) {
     }
     out.push(b'\n');
     write_code(row.text, out);
-    let marks = &export.listing.marks;
-    let has_sides = matches!(marks.get(id), Mark::Stale | Mark::Conflict);
-    let review = export.review.filter(|_| has_sides);
-    let opinions = review.map_or_else(Vec::new, |review| review.opinions(export.listing, id));
-    match (&opinions[..], marks.note(id)) {
-        ([], Some(note)) => write_note(note, out),
-        _ => write_opinions(&opinions, out),
-    }
 }
 
-fn write_gone_marks(export: &Export, review: &Review, out: &mut Vec<u8>) {
-    if review.gone_count() > 0 {
-        push(out, "\n## Marks whose line is not in this listing\n");
+/// A comparison has them as rows, and any other listing beside its rows.
+fn write_gone_marks(export: &Export, out: &mut Vec<u8>) {
+    let mut rows = marked_rows(export)
+        .filter(|(row, _)| export.change(*row) == Some(Change::Gone))
+        .peekable();
+    if rows.peek().is_some() || !export.gone_marks().is_empty() {
+        push(out, "\n## Marks whose line was deleted\n");
     }
-    for mark in (0..review.gone_count()).filter_map(|index| review.gone(export.listing, index)) {
+    for (row, marking) in rows {
+        write_place_and_code(export, row, out);
+        write_opinions(marking, true, out);
+    }
+    for mark in export.gone_marks() {
         push(
             out,
             &format!("\n### {}\n", place(mark.path.as_deref(), mark.line)),
@@ -155,7 +198,7 @@ fn write_gone_marks(export: &Export, review: &Review, out: &mut Vec<u8>) {
         if let Some(text) = &mark.text {
             write_code(text, out);
         }
-        write_opinions(&mark.opinions, out);
+        write_opinions(&mark.marking, true, out);
     }
 }
 
@@ -164,16 +207,25 @@ fn write_code(text: &str, out: &mut Vec<u8>) {
     push(out, &format!("\n{fence}\n{code}\n{fence}\n"));
 }
 
-fn write_opinions(opinions: &[Opinion], out: &mut Vec<u8>) {
-    for opinion in opinions {
-        if let Some(verdict) = opinion.verdict {
-            let since = if opinion.is_stale {
-                ", before the code changed"
-            } else {
-                ""
-            };
-            push(out, &format!("\nMarked **{}**{since}.\n", verdict.word()));
-        }
+fn write_opinions(marking: &Marking, is_gone: bool, out: &mut Vec<u8>) {
+    for opinion in &marking.opinions {
+        let headline = opinion.headline();
+        let (word, rest) = headline.split_at(headline.find(' ').unwrap_or(headline.len()));
+        // The coverage says once that surroundings were not checked.
+        let is_worth_saying = opinion.verdict.is_some() && opinion.standing != Standing::Unchecked;
+        let caveat = opinion
+            .standing
+            .caveat()
+            .filter(|_| is_worth_saying && !is_gone);
+        let caveat = caveat
+            .map(|caveat| format!(" ({caveat})"))
+            .unwrap_or_default();
+        let start = match (opinion.verdict, &opinion.note) {
+            (Some(_), _) => format!("Marked **{word}**"),
+            (None, Some(_)) => "Noted".to_owned(),
+            (None, None) => "Cleared".to_owned(),
+        };
+        push(out, &format!("\n{start}{}{caveat}.\n", escaped(rest)));
         if let Some(note) = &opinion.note {
             write_note(note, out);
         }
@@ -211,43 +263,4 @@ fn place(path: Option<&str>, line: Option<u32>) -> String {
         (None, Some(line)) => format!("Line {line}"),
         (None, None) => "Unnumbered line".to_owned(),
     }
-}
-
-/// More backticks than any run of them in `texts`.
-fn fence<'a>(shortest: usize, texts: impl IntoIterator<Item = &'a str>) -> String {
-    let runs = texts
-        .into_iter()
-        .filter(|text| text.contains('`'))
-        .flat_map(|text| text.split(|character| character != '`'));
-    "`".repeat(runs.map(|run| run.len() + 1).fold(shortest, usize::max))
-}
-
-fn code_span(text: &str) -> String {
-    let fence = fence(1, [text]);
-    let padding = if fence.len() > 1 || text.is_empty() {
-        " "
-    } else {
-        ""
-    };
-    format!("{fence}{padding}{}{padding}{fence}", harmless(text))
-}
-
-fn escaped(line: &str) -> String {
-    let mut escaped = String::new();
-    let mut could_start_a_block = true;
-    for character in harmless(line).chars() {
-        match character {
-            '<' => escaped.push_str("&lt;"),
-            '&' => escaped.push_str("&amp;"),
-            _ => {
-                let starts_a_block = could_start_a_block && character.is_ascii_punctuation();
-                if starts_a_block || "\\`*_[]|~$".contains(character) {
-                    escaped.push('\\');
-                }
-                escaped.push(character);
-            }
-        }
-        could_start_a_block &= character.is_ascii_digit();
-    }
-    escaped
 }

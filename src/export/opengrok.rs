@@ -1,7 +1,7 @@
 //! OpenGrok's "Lines Matching" text. Its rows name no file, so `xref: PATH` precedes each file's.
 
+use super::job::{Export, Part};
 use super::plain::{push, push_harmless, push_number};
-use super::{Export, Part};
 
 pub fn write(export: &Export, part: Part, out: &mut Vec<u8>) {
     let rows = &export.listing.rows;
@@ -17,7 +17,7 @@ pub fn write(export: &Export, part: Part, out: &mut Vec<u8>) {
         let row = rows.get(id);
         if current.replace(row.path) != Some(row.path) {
             push(out, "xref: ");
-            push_harmless(out, row.path.unwrap_or(super::UNKNOWN_PATH));
+            push_harmless(out, row.path.unwrap_or(crate::import::UNKNOWN_PATH));
             out.push(b'\n');
         }
         if let Some(line) = row.line {

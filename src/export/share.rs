@@ -34,6 +34,9 @@ pub fn pack(content: &[u8]) -> Result<String, ShareError> {
 }
 
 pub fn unpack(payload: &str) -> Result<Vec<u8>, ShareError> {
+    // Mail and chat take the punctuation after a link for a part of it.
+    let payload =
+        payload.trim_end_matches(|it: char| !it.is_ascii_alphanumeric() && !"-_".contains(it));
     if payload.len() > MAX_PAYLOAD_CHARACTERS {
         return Err(ShareError::TooLarge);
     }

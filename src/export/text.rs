@@ -3,8 +3,8 @@
 //! A row of a comparison starts with a sign, and shows changed words as `[-old-]{+new+}`.
 //! A mark and its note follow the text.
 
+use super::job::{Export, Part, change_sign};
 use super::plain::{push, push_harmless, push_number};
-use super::{Export, Part, change_sign};
 use crate::model::{Change, Mark, Role, RowId};
 use crate::review::changed_words;
 
@@ -113,6 +113,9 @@ impl Line<'_> {
                 push_harmless(line.out, words);
             }
             push(line.out, "]");
+            if let Some(explanation) = marks.marking(row).and_then(|it| it.explanation()) {
+                push_harmless(line.out, &format!(" ({explanation})"));
+            }
         });
     }
 

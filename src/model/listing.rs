@@ -6,7 +6,10 @@ use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Hits, Marks, NameColumn, Pattern, RowId, Rows, vocabulary};
+use super::{
+    Coverage, Hits, Marks, NameColumn, Pattern, Role, RowId, Rows, Surroundings, TreeName,
+    vocabulary,
+};
 
 #[derive(Clone, Debug, Default)]
 pub struct Listing {
@@ -17,6 +20,10 @@ pub struct Listing {
     /// Empty, or the labels that the producer gave: an entry for each of `provenance.marked`.
     pub given: Hits,
     pub marks: Marks,
+    /// Present if the rows were searched for in a tree, or attached to one.
+    pub tree: Option<TreeName>,
+    /// Present once that tree has been surveyed.
+    pub surroundings: Option<Surroundings>,
     /// Present in a comparison of two listings.
     pub changes: Option<Changes>,
     /// Each row's statement shape, worked out on first use. Whoever changes the hits empties it.
@@ -31,11 +38,34 @@ impl Listing {
             self.hits.push(hit);
         }
         self.hits.end_row();
-        self.marks.set(copy, from.marks.get(row));
-        if let Some(note) = from.marks.note(row) {
-            self.marks.set_note(copy, Some(note.clone()));
-        }
+        self.marks.set(copy, from.marks.marking(row).cloned());
         copy
+    }
+
+    /// Whether a row has this role and, in a comparison, still exists.
+    #[inline]
+    pub fn is_listed(&self, row: RowId, role: Role) -> bool {
+        let change = self.changes.as_ref().map(|all| all.kinds[row.index()]);
+        self.rows.role(row) == role && change != Some(Change::Gone)
+    }
+
+    /// Context rows and the gone rows of a comparison take no mark.
+    #[inline]
+    pub fn takes_mark(&self, row: RowId) -> bool {
+        self.is_listed(row, Role::Match)
+    }
+
+    pub fn coverage(&self) -> Coverage {
+        if self.marks.is_empty() && self.changes.is_none() {
+            return Coverage::unmarked(self.rows.match_count());
+        }
+        let rows = self.rows.ids().filter(|&row| self.takes_mark(row));
+        Coverage::of(rows.map(|row| self.marks.get(row)))
+    }
+
+    /// Whether it has any mark or note, gone ones included.
+    pub fn has_review(&self) -> bool {
+        !self.marks.is_empty() || !self.marks.gone.is_empty()
     }
 }
 
@@ -88,6 +118,8 @@ pub struct Provenance {
     pub skipped: Vec<SkippedLine>,
     /// Whole sentences for the user: bytes were replaced, the listing is incomplete…
     pub notices: Vec<String>,
+    /// Like `notices`, but about the review file that it was read from, and so never written again.
+    pub remarks_on_file: Vec<String>,
     /// The hits that the producer marked, in order of row and then of position.
     pub marked: Vec<(RowId, Range<u32>)>,
     /// The rows hold messages about the source, such as a compiler's, so they get no labels.

@@ -4,21 +4,29 @@ use crate::inputs::Seed;
 use anyhow::Result;
 use base64::Engine as _;
 use base64::prelude::BASE64_STANDARD;
-use refsift::engine::{Engine, Outbox};
-use refsift::protocol::{Lens, Origin, Reply, Request, is_archive_name, seeds_opened_at_first};
+use refsift::engine::{Effect, Engine, Port};
+use refsift::protocol::{
+    Lens, ListingKey, Origin, Reply, Request, is_archive_name, seeds_opened_at_first,
+};
 use std::cell::RefCell;
 use std::rc::Rc;
 
 struct Recorder(Rc<RefCell<Vec<Reply>>>);
 
-impl Outbox for Recorder {
-    fn send(&mut self, reply: Reply) {
+impl Port for Recorder {
+    fn emit(&mut self, effect: Effect) {
+        let Effect::Reply(reply) = effect else {
+            return;
+        };
         let mut replies = self.0.borrow_mut();
         replies.retain(|earlier| std::mem::discriminant(earlier) != std::mem::discriminant(&reply));
         replies.push(reply);
     }
 
-    fn write(&mut self, _: &[u8]) {}
+    /// Time stands still, so that a build gives the same bytes every time.
+    fn now(&self) -> f64 {
+        0.0
+    }
 }
 
 /// What the engine will say once the page has opened its seeds, if the first is a small listing.
@@ -29,18 +37,16 @@ pub fn replies(seeds: &[Seed]) -> Result<Option<String>> {
         let file = Rc::new(Rc::<[u8]>::from(&seed.asset.bytes[..]));
         engine.handle(
             Request::Open {
-                key: seed.name.clone(),
+                key: ListingKey::file(&seed.name),
                 origin: Origin::Bundled,
             },
             Some(file),
         );
     }
-    while engine.has_work() {
-        engine.step();
-    }
+    while engine.work() {}
     let first = seeds.iter().find(|seed| !is_archive_name(&seed.name));
     let lens = Lens {
-        listings: Vec::from_iter(first.map(|seed| seed.name.clone())),
+        listings: Vec::from_iter(first.map(|seed| ListingKey::file(&seed.name))),
         ..Lens::default()
     };
     engine.handle(
@@ -51,7 +57,7 @@ pub fn replies(seeds: &[Seed]) -> Result<Option<String>> {
         },
         None,
     );
-    engine.publish(true);
+    while engine.work() {}
     let mut replies = replies.take();
     replies.retain(|reply| {
         matches!(

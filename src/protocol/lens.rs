@@ -2,14 +2,15 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::key::ListingKey;
 use crate::model::vocabulary;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Lens {
     /// The keys of the listings that are shown together.
-    pub listings: Vec<String>,
+    pub listings: Vec<ListingKey>,
     /// The key of an earlier listing to compare with.
-    pub against: Option<String>,
+    pub against: Option<ListingKey>,
     /// What the user says the listing is about, in place of what it says itself.
     pub symbol: Option<String>,
     pub filter: String,
@@ -21,6 +22,19 @@ pub struct Lens {
 }
 
 impl Lens {
+    /// The listings that are shown, and the one that they are compared with.
+    pub fn keys(&self) -> impl Iterator<Item = &ListingKey> {
+        self.listings.iter().chain(&self.against)
+    }
+
+    /// The listing, if one is shown by itself.
+    pub fn only(&self) -> Option<&ListingKey> {
+        match (&self.listings[..], &self.against) {
+            ([only], None) => Some(only),
+            _ => None,
+        }
+    }
+
     /// Places read best in their own order, and labels with the commonest first.
     pub fn effective_sort(&self) -> Sort {
         self.sort.unwrap_or(match self.tab {
@@ -84,22 +98,4 @@ vocabulary! {
         Function = "function",
         File = "file",
     }
-}
-
-/// The key of the listing that a search makes starts with this, and goes on with the query.
-pub const SEARCH_KEY: &str = "search:";
-
-/// The name itself, or `name (2)` and so on.
-pub fn unused_key(name: &str, is_taken: impl Fn(&str) -> bool) -> String {
-    let key = |number| {
-        if number == 1 {
-            name.to_owned()
-        } else {
-            format!("{name} ({number})")
-        }
-    };
-    (1..)
-        .map(key)
-        .find(|key| !is_taken(key))
-        .unwrap_or_default()
 }

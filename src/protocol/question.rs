@@ -1,66 +1,96 @@
-//! What the page can ask without changing anything.
+//! What the page can ask without changing anything. Each question has its answer's type.
 
 use std::ops::Range;
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::Span;
-use crate::export;
+use super::key::ListingKey;
+use super::screen::Span;
+use crate::export::{self, Contents};
+use crate::model::{GoneMark, SkippedLine};
 use crate::query::Dialect;
+use crate::tree::{Caller, OutlineEntry, Site, Skipped};
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Question {
-    Complete {
-        dialect: Dialect,
-        text: String,
-        caret: usize,
-    },
-    /// The first `limit` of a list.
-    List {
-        of: ListOf,
-        limit: u32,
-    },
-    /// Lines of a tree's file, counted from 0.
-    Source {
-        path: String,
-        lines: Range<u32>,
-    },
-    File(FileOf),
-    /// The shown listing, packed for a link.
-    Share,
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct QuestionId(pub u32);
+
+pub trait Question: Into<AnyQuestion> + Clone + PartialEq + 'static {
+    type Answer: Serialize + DeserializeOwned;
+
+    fn encode(answer: &Self::Answer) -> Vec<u8> {
+        postcard::to_stdvec(answer).expect("answers are plain data")
+    }
+
+    fn decode(bytes: &[u8]) -> Result<Self::Answer, String> {
+        postcard::from_bytes(bytes).map_err(|_| "The engine's answer cannot be read.".to_owned())
+    }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum ListOf {
-    SkippedLines(String),
-    GoneMarks(String),
-    SkippedFiles,
-    FilesLike(String),
-    Outline(String),
-    /// The function that a line is in, if any.
-    Enclosing(Location),
-    Definitions(Location),
-    Callers {
-        name: String,
-        in_file: Option<String>,
-    },
+macro_rules! questions {
+    ($($(#[$doc:meta])* $name:ident { $($field:ident: $kind:ty),* } -> $answer:ty;)+) => {
+        #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+        pub enum AnyQuestion {
+            $($name($name)),+
+        }
+
+        $(
+            $(#[$doc])*
+            #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+            pub struct $name {
+                $(pub $field: $kind),*
+            }
+
+            impl Question for $name {
+                type Answer = $answer;
+            }
+
+            impl From<$name> for AnyQuestion {
+                fn from(question: $name) -> Self {
+                    Self::$name(question)
+                }
+            }
+        )+
+    };
+}
+
+questions! {
+    Complete { dialect: Dialect, text: String, caret: usize } -> Completions;
+    SkippedLines { key: ListingKey, limit: u32 } -> Portion<SkippedLine>;
+    GoneMarks { key: ListingKey, limit: u32 } -> Portion<GoneMark>;
+    SkippedFiles { limit: u32 } -> Portion<Skipped>;
+    /// The answer is paths, the best first.
+    FilesLike { typed: String, limit: u32 } -> Portion<String>;
+    OutlineOf { path: String, limit: u32 } -> Portion<OutlineEntry>;
+    /// The name of the function that a line is in, if any.
+    FunctionAt { at: Location } -> Option<String>;
+    DefinitionsAt { at: Location, limit: u32 } -> Portion<Site>;
+    CallersOf { name: String, in_file: String, limit: u32 } -> Portion<Caller>;
+    /// Lines of a tree's file, counted from 0.
+    SourceOf { path: String, lines: Range<u32> } -> SourceLines;
+    /// What each kind of export would hold now.
+    WhatWouldLeave {} -> Leaving;
+    /// The answer is a file.
+    WriteFile { of: FileOf } -> ();
+    /// The shown listing, packed for a link, and what that holds.
+    PackLink {} -> (String, Contents);
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum FileOf {
     View(export::Format),
     Selection,
-    Review(String),
+    Review(ListingKey),
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Answer {
-    Completions(Completions),
-    List(List),
-    Source(SourceLines),
-    /// The file's bytes come with the message.
-    File,
-    Text(String),
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Leaving {
+    /// The rows that pass the filter.
+    pub view: Contents,
+    /// All of the shown listings, as their review files have them.
+    pub listings: Contents,
+    /// Likewise the listing that they are compared with, which a report has too.
+    pub earlier: Option<Contents>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -78,32 +108,25 @@ pub struct Completion {
     pub hint: String,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct List {
-    pub entries: Vec<ListEntry>,
+/// The start of a list.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Portion<T> {
+    pub entries: Vec<T>,
     pub total: u32,
 }
 
-impl List {
-    pub fn first<T>(
-        limit: u32,
-        all: impl ExactSizeIterator<Item = T>,
-        entry: impl FnMut(T) -> ListEntry,
-    ) -> Self {
+impl<T> Portion<T> {
+    pub fn first(limit: u32, all: impl ExactSizeIterator<Item = T>) -> Self {
         Self {
             total: all.len() as u32,
-            entries: all.take(limit as usize).map(entry).collect(),
+            entries: all.take(limit as usize).collect(),
         }
     }
-}
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct ListEntry {
-    pub name: String,
-    pub detail: String,
-    pub location: Option<Location>,
-    /// It is a function, whose callers can be asked for in turn.
-    pub has_callers: bool,
+    /// How many further entries there are.
+    pub fn more(&self) -> u32 {
+        self.total - self.entries.len() as u32
+    }
 }
 
 /// A place in the open tree. Lines and byte columns count from 1; column 0 is none in particular.
@@ -112,6 +135,16 @@ pub struct Location {
     pub path: String,
     pub line: u32,
     pub column: u32,
+}
+
+impl Location {
+    pub fn of_line(path: &str, line: u32) -> Self {
+        Self {
+            path: path.to_owned(),
+            line,
+            column: 0,
+        }
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -5,8 +5,8 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-use super::Tab;
-use crate::model::{Access, Change, Mark, Role};
+use super::lens::Tab;
+use crate::model::{Access, Change, Coverage, Doubt, Mark, Role, Verdict};
 use crate::query::edit::Choice;
 use crate::query::{Field, QueryError};
 use crate::syntax::Class;
@@ -31,56 +31,6 @@ pub struct Summary {
     pub picture: Rc<CallPicture>,
     pub has_paths: bool,
     pub has_scopes: bool,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Progress {
-    pub total: u32,
-    pub ok: u32,
-    pub todo: u32,
-    pub bug: u32,
-    /// Stale or in conflict.
-    pub doubtful: u32,
-}
-
-impl std::ops::Add for Progress {
-    type Output = Self;
-
-    fn add(self, other: Self) -> Self {
-        Self {
-            total: self.total + other.total,
-            ok: self.ok + other.ok,
-            todo: self.todo + other.todo,
-            bug: self.bug + other.bug,
-            doubtful: self.doubtful + other.doubtful,
-        }
-    }
-}
-
-impl Progress {
-    pub fn of(marks: impl Iterator<Item = Mark>) -> Self {
-        let mut counts = [0; Mark::ALL.len()];
-        marks.for_each(|mark| counts[mark as usize] += 1);
-        Self::from_counts(|mark| counts[mark as usize])
-    }
-
-    pub fn from_counts(count: impl Fn(Mark) -> u32) -> Self {
-        Self {
-            total: Mark::ALL.iter().map(|&mark| count(mark)).sum(),
-            ok: count(Mark::Ok),
-            todo: count(Mark::Todo),
-            bug: count(Mark::Bug),
-            doubtful: count(Mark::Stale) + count(Mark::Conflict),
-        }
-    }
-
-    pub fn reviewed(self) -> u32 {
-        self.ok + self.todo + self.bug
-    }
-
-    pub fn has_begun(self) -> bool {
-        self.reviewed() + self.doubtful > 0
-    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -157,7 +107,7 @@ pub struct GroupItem {
     /// The filter terms that leave this group's rows.
     pub terms: String,
     pub is_open: bool,
-    pub progress: Progress,
+    pub coverage: Coverage,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -173,6 +123,8 @@ pub struct LineItem {
     /// `written by xa_for_each`
     pub reason: Option<String>,
     pub mark: Mark,
+    /// The verdict behind a stale mark, and why it is stale.
+    pub stale: Option<(Verdict, Doubt)>,
     pub note: Option<String>,
     pub change: Option<Change>,
     /// Source lines lie between this row and the one above.
@@ -223,7 +175,7 @@ pub struct FunctionItem {
     /// The first and last line that the listing has of it.
     pub lines: Option<(u32, u32)>,
     pub tally: Tally,
-    pub progress: Progress,
+    pub coverage: Coverage,
     /// Where each hit falls between those lines, in hundredths.
     pub ticks: Vec<(u8, Option<Access>)>,
 }

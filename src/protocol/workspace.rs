@@ -1,11 +1,16 @@
 //! What is open, what is being worked on, and what is known of the selected row.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
-use super::{Location, Progress, Span};
+use super::key::ListingKey;
+use super::question::Location;
+use super::screen::Span;
 use crate::import;
-use crate::model::{Basis, Mark, RowId};
+use crate::model::{Basis, Coverage, Marking, RowId, TreeName};
 use crate::query::Field;
+use crate::review::{Loan, Offer, PassageDiff, VersionId};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Workspace {
@@ -18,19 +23,21 @@ pub struct Workspace {
     pub storage_problem: Option<String>,
     /// Something has yet to reach storage.
     pub is_saving: bool,
+    /// How many edits the engine has acted on. The page knows how many it sent.
+    pub edits_seen: u32,
     pub can_undo: bool,
     pub can_redo: bool,
 }
 
 impl Workspace {
-    pub fn listing(&self, key: &str) -> Option<&ListingInfo> {
-        self.listings.iter().find(|listing| listing.key == key)
+    pub fn listing(&self, key: &ListingKey) -> Option<&ListingInfo> {
+        self.listings.iter().find(|listing| listing.key == *key)
     }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ListingInfo {
-    pub key: String,
+    pub key: ListingKey,
     pub symbol: Option<String>,
     pub basis: Basis,
     /// What the user typed, if they chose the symbol.
@@ -45,8 +52,14 @@ pub struct ListingInfo {
     pub is_complete: bool,
     /// Its rows are tied to the open tree.
     pub has_source: bool,
-    pub progress: Progress,
-    /// Marks whose lines are no longer in it.
+    /// The tree that its rows were found in, which may not be the open one.
+    pub tree: Option<TreeName>,
+    pub coverage: Coverage,
+    /// Verdicts that count, though the code around their lines was not compared.
+    pub unchecked: u32,
+    pub offers: Vec<Offer>,
+    pub loan: Option<Loan>,
+    /// Marks whose lines were deleted.
     pub gone: u32,
     pub is_kept: bool,
     /// It has marks or notes.
@@ -59,10 +72,8 @@ pub struct ListingInfo {
 }
 
 impl ListingInfo {
-    pub fn name(&self) -> &str {
-        self.symbol
-            .as_deref()
-            .unwrap_or(self.key.trim_start_matches(super::SEARCH_KEY))
+    pub fn name(&self) -> String {
+        self.symbol.clone().unwrap_or_else(|| self.key.label())
     }
 
     /// `ep · 41 lines · 5 functions`
@@ -84,22 +95,30 @@ pub struct TreeInfo {
     pub is_settled: bool,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct JobId(pub u32);
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct JobInfo {
-    pub id: u32,
+    pub id: JobId,
     /// `Opening net.tar`
     pub title: String,
     pub percent: u8,
     pub loads_tree: bool,
 }
 
+/// An audit, with all its versions.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct StoredReview {
-    pub id: String,
+    pub id: VersionId,
     pub title: String,
+    /// Its tree, or the folder that its rows are in.
+    pub place: Option<String>,
     /// What it was last open as.
-    pub key: String,
-    pub progress: Progress,
+    pub key: ListingKey,
+    pub coverage: Coverage,
+    /// If not, all that is stored is that its marks were cleared.
+    pub has_review: bool,
     pub bytes: u64,
     pub is_kept: bool,
     pub is_open: bool,
@@ -111,7 +130,7 @@ pub struct Detail {
     /// In what is shown, which may be several listings or a comparison.
     pub row: RowId,
     /// The listing and row that take its mark. Context and gone rows have none.
-    pub owner: Option<(String, RowId)>,
+    pub owner: Option<(ListingKey, RowId)>,
     pub path: Option<String>,
     pub line: Option<u32>,
     pub scope: Option<String>,
@@ -120,11 +139,18 @@ pub struct Detail {
     pub before: Option<Vec<Span>>,
     pub hits: Vec<HitDetail>,
     pub more_hits: u32,
-    pub mark: Mark,
-    pub note: String,
-    /// Sentences on why a mark is in doubt, or why the row is not in the tree.
-    pub remarks: Vec<String>,
+    pub marking: Arc<Marking>,
+    /// What has changed around a stale row since its verdict was given.
+    pub passage_diff: Option<PassageDiff>,
+    /// Present if an attached tree does not have the row as it is listed.
+    pub whereabouts: Option<Whereabouts>,
     pub source: Option<Location>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Whereabouts {
+    FileMissing,
+    TextChanged,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -86,6 +86,9 @@ impl<'a> Column<'a> {
             (_, Field::Mark) => of
                 .map(|hit| word(Some(marks.get(hits.row(hit)) as u8)))
                 .collect(),
+            (_, Field::Verdict) => of
+                .map(|hit| word(marks.verdict(hits.row(hit)).map(|verdict| verdict as u8)))
+                .collect(),
             (_, Field::Change) => {
                 let kind = |hit| {
                     changes

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::{Field, QueryError, Term, Value};
-use crate::model::{Access, Change, Finder, Mark, Place, wildcard_matches};
+use crate::model::{Access, Change, Finder, Mark, Place, Verdict, wildcard_matches};
 
 /// Tests one name, such as a function or a path.
 #[derive(Clone, Debug)]
@@ -87,6 +87,7 @@ pub fn fixed_words(field: Field) -> Option<&'static [&'static str]> {
         Field::Access => Some(Access::WORDS),
         Field::In => Some(Place::WORDS),
         Field::Mark => Some(Mark::WORDS),
+        Field::Verdict => Some(Verdict::WORDS),
         Field::Change => Some(Change::WORDS),
         _ => None,
     }

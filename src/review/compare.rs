@@ -3,8 +3,8 @@
 //! Invariant: every row of the new listing is in the result, in its order, and so is every row of
 //! the old one that has no partner, after the row that it used to follow.
 
-use super::matching::{Kind, Matching};
-use super::sketch::{Sketch, is_listed, rows_of_line};
+use super::matching::Matching;
+use super::sketch::{Sketch, rows_of_line};
 use crate::model::{
     Change, Changes, Listing, MAX_ROWS, MAX_TEXT_BYTES, NameId, Provenance, Role, RowId,
 };
@@ -42,6 +42,7 @@ pub fn compare(old: &Listing, new: &Listing) -> Result<Listing, TooLarge> {
     let mut result = Listing {
         subject: new.subject.clone(),
         provenance: provenance(old, new),
+        tree: new.tree.clone(),
         ..Listing::default()
     };
     result.rows.reserve(row_count, byte_count);
@@ -59,7 +60,7 @@ pub fn compare(old: &Listing, new: &Listing) -> Result<Listing, TooLarge> {
         }
         if let Some(&(change, earlier)) = fates.changes.get(place) {
             let row = RowId(place as u32);
-            if is_listed(new, row, new.rows.role(row)) {
+            if new.is_listed(row, new.rows.role(row)) {
                 let copy = result.copy_row(new, row);
                 changes.kinds.push(change);
                 if change == Change::Changed {
@@ -72,6 +73,14 @@ pub fn compare(old: &Listing, new: &Listing) -> Result<Listing, TooLarge> {
     }
     result.changes = Some(changes);
     Ok(result)
+}
+
+/// For each row of a comparison, the row of the later listing that it is, unless it is gone.
+pub fn rows_of_later(comparison: &Listing, later: &Listing) -> Vec<Option<RowId>> {
+    let exists = |listing: &Listing, row| listing.is_listed(row, listing.rows.role(row));
+    let mut later_rows = later.rows.ids().filter(|&row| exists(later, row));
+    let origin = |row| exists(comparison, row).then(|| later_rows.next()).flatten();
+    comparison.rows.ids().map(origin).collect()
 }
 
 /// A gone row takes its file's new path, so that it is grouped with the rest of that file.
@@ -122,17 +131,19 @@ impl Fates {
         if role == Role::Context && old.rows.match_count() == old.rows.len() {
             return;
         }
-        let (old_sketch, old_rows) = Sketch::of(old, role);
-        let (new_sketch, new_rows) = Sketch::of(new, role);
+        let (old_sketch, old_rows) = Sketch::of_rows(old, role);
+        let (new_sketch, new_rows) = Sketch::of_rows(new, role);
         let matching = Matching::new(&old_sketch, &new_sketch);
         for (path, file) in self.paths.iter_mut().zip(matching.files) {
             *path = file.map(NameId).or(*path);
         }
-        for (&earlier, link) in old_rows.iter().zip(matching.links) {
+        let old_lines = old_rows.iter().zip(&old_sketch.lines);
+        for ((&earlier, line), link) in old_lines.zip(matching.links) {
             let Some(link) = link else { continue };
-            let change = match link.kind {
-                Kind::Sure | Kind::Doubtful => Change::Same,
-                Kind::Edited => Change::Changed,
+            let change = if line.has_text_of(&new_sketch.lines[link.to as usize]) {
+                Change::Same
+            } else {
+                Change::Changed
             };
             let mut last = None;
             for row in rows_of_line(new, new_rows[link.to as usize]) {
@@ -160,7 +171,7 @@ impl Fates {
             }
             match self.partners[row.index()] {
                 Some(partner) => place = partner.index() + 1,
-                None if is_listed(old, row, old.rows.role(row)) => gone.push((place, row)),
+                None if old.is_listed(row, old.rows.role(row)) => gone.push((place, row)),
                 None => {}
             }
         }

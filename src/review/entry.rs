@@ -1,228 +1,195 @@
-//! What is recorded about one line: a set of verdicts and a set of notes.
+//! All facts about one line, each with how far it holds for the line as it is now.
 //!
-//! Being sets, two entries always combine without dropping anything, whether they come from two
-//! reviewers or from two tabs.
+//! Invariant: [`Entry::union`] is commutative, associative and idempotent, so it makes no
+//! difference in which order reviewers, files and tabs hear of each other.
 
+use std::cmp::Ordering;
 use std::rc::Rc;
-use std::sync::Arc;
 
-use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
 
-use crate::model::{Mark, Verdict};
+use super::fact::Fact;
+use crate::model::{Doubt, Print, Standing};
 
-/// One side of a row's mark. A conflict has several, and any other mark has one.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Opinion {
-    pub verdict: Option<Verdict>,
-    /// The verdict was given to an earlier text of the line, or perhaps to an identical line.
-    pub is_stale: bool,
-    pub note: Option<Arc<str>>,
+/// A fact as it bears on one line of one version of a listing.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Claim {
+    pub fact: Rc<Fact>,
+    /// Why it is stale, if it is.
+    pub doubt: Option<Doubt>,
+    /// How many lines further down the line is than where it was seen. Zero wherever source can
+    /// be compared instead.
+    pub drift: i32,
+    /// The code that it holds for, where that is known and is not the line's own print.
+    pub seen: Option<Print>,
 }
 
-const VERDICTS: u8 = 0b111;
-const STALE_SHIFT: u8 = 3;
-const SUPERSEDED: u8 = 1 << 6;
+/// How well a claim fits its line, in rising order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Fit {
+    Stale,
+    /// The line has moved, and there is no source to say what else happened.
+    Shifted,
+    InPlace,
+    SameCode,
+}
 
+impl Claim {
+    /// On the very line that the fact was about.
+    pub fn new(fact: Fact) -> Self {
+        Self {
+            fact: Rc::new(fact),
+            doubt: None,
+            drift: 0,
+            seen: None,
+        }
+    }
+
+    pub fn fit(&self) -> Fit {
+        if self.doubt.is_some() {
+            Fit::Stale
+        } else if self.fact.with_source && self.seen.is_none() {
+            Fit::SameCode
+        } else if self.drift == 0 {
+            Fit::InPlace
+        } else {
+            Fit::Shifted
+        }
+    }
+
+    pub fn standing(&self) -> Standing {
+        match (self.doubt, self.fit()) {
+            (Some(doubt), _) => Standing::Stale(doubt),
+            (None, Fit::SameCode) => Standing::Checked,
+            (None, _) => Standing::Unchecked,
+        }
+    }
+
+    /// What a fact says is part of its identity, so that a file edited by hand shows a conflict
+    /// and does not win or lose in silence.
+    fn by_identity(&self, other: &Self) -> Ordering {
+        (self.fact.id, &self.fact.says).cmp(&(other.fact.id, &other.fact.says))
+    }
+
+    /// Takes in the same fact, come by another way. Each way is sound, so the better fit counts.
+    fn absorb(&mut self, other: &Self) {
+        let fact = self.fact.clone().max(other.fact.clone());
+        let placing = |it: &Self| (it.fit(), it.seen, it.doubt, it.drift);
+        if placing(other) > placing(self) {
+            *self = other.clone();
+        }
+        self.fact = fact;
+    }
+}
+
+/// Lines that were marked together share one allocation.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Entry {
-    /// A bit for each verdict, one for each stale verdict, and [`SUPERSEDED`].
-    flags: u8,
-    notes: Option<Rc<Vec<Note>>>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-struct Note {
-    text: Arc<str>,
-    /// The verdict that it argues for, in a conflict.
-    side: Option<Verdict>,
-}
-
-fn bit(verdict: Verdict) -> u8 {
-    1 << verdict as u8
-}
-
-fn join<'a>(mut notes: impl Iterator<Item = &'a Note>) -> Option<Arc<str>> {
-    let first = &notes.next()?.text;
-    let rest: String = notes.flat_map(|note| ["\n", &note.text]).collect();
-    Some(if rest.is_empty() {
-        first.clone()
-    } else {
-        format!("{first}{rest}").into()
-    })
-}
+pub struct Entry(Option<Rc<Vec<Claim>>>);
 
 impl Entry {
-    pub const EMPTY: Self = Self {
-        flags: 0,
-        notes: None,
-    };
+    pub const EMPTY: Self = Self(None);
 
-    fn new(flags: u8, notes: Vec<Note>) -> Self {
-        let notes = (!notes.is_empty()).then(|| Rc::new(notes));
-        Self { flags, notes }
+    /// Leaves out repeats, and whatever another of the claims replaces.
+    pub fn new(mut claims: Vec<Claim>) -> Self {
+        if claims.len() > 1 {
+            claims.sort_by(Claim::by_identity);
+            claims.dedup_by(|later, earlier| {
+                let is_repeat = later.by_identity(earlier).is_eq();
+                if is_repeat {
+                    earlier.absorb(later);
+                }
+                is_repeat
+            });
+            let facts: Vec<_> = claims.iter().map(|claim| claim.fact.clone()).collect();
+            claims.retain(|Claim { fact, .. }| {
+                let replaces_it = |other: &Rc<Fact>| {
+                    other.id != fact.id && other.is_same_kind(fact) && other.replaces.has(fact.id)
+                };
+                !facts.iter().any(replaces_it)
+            });
+        }
+        Self((!claims.is_empty()).then(|| Rc::new(claims)))
+    }
+
+    pub fn claims(&self) -> &[Claim] {
+        self.0.as_deref().map_or(&[], Vec::as_slice)
     }
 
     pub fn is_empty(&self) -> bool {
-        self.flags & !SUPERSEDED == 0 && self.notes.is_none()
+        self.0.is_none()
     }
 
-    fn notes(&self) -> &[Note] {
-        self.notes.as_deref().map_or(&[], Vec::as_slice)
+    /// The same for entries that share an allocation, while they live.
+    #[inline]
+    pub fn address(&self) -> usize {
+        self.0.as_ref().map_or(0, |it| Rc::as_ptr(it) as usize)
     }
 
-    /// Stale or not.
-    fn verdicts(&self) -> impl Iterator<Item = Verdict> + use<> {
-        let bits = self.flags | self.flags >> STALE_SHIFT;
-        Verdict::ALL
-            .iter()
-            .copied()
-            .filter(move |&verdict| bits & bit(verdict) != 0)
-    }
-
-    fn only_verdict(&self) -> Option<Verdict> {
-        let mut verdicts = self.verdicts();
-        verdicts.next().filter(|_| verdicts.next().is_none())
-    }
-
-    pub fn mark(&self) -> Mark {
-        match (self.flags & VERDICTS, self.only_verdict()) {
-            (0, _) if self.verdicts().next().is_none() => Mark::None,
-            (0, _) => Mark::Stale,
-            (_, Some(verdict)) => verdict.into(),
-            (_, None) => Mark::Conflict,
-        }
-    }
-
-    /// All its notes, one after another.
-    pub fn note(&self) -> Option<Arc<str>> {
-        join(self.notes().iter())
-    }
-
-    pub fn opinions(&self) -> Vec<Opinion> {
-        let side_of = |note: &Note| {
-            let side = note
-                .side
-                .filter(|&side| self.verdicts().any(|verdict| verdict == side));
-            side.or(self.only_verdict())
-        };
-        let opinion = |verdict: Option<Verdict>| Opinion {
-            verdict,
-            is_stale: verdict.is_some_and(|verdict| self.flags & bit(verdict) == 0),
-            note: join(self.notes().iter().filter(|note| side_of(note) == verdict)),
-        };
-        let opinions = self.verdicts().map(Some).chain([None]).map(opinion);
-        opinions
-            .filter(|opinion| *opinion != Opinion::default())
-            .collect()
-    }
-
-    pub fn from_opinions(opinions: impl IntoIterator<Item = Opinion>) -> Self {
-        let (mut flags, mut notes) = (0, Vec::new());
-        for Opinion {
-            verdict,
-            is_stale,
-            note,
-        } in opinions
-        {
-            flags |= verdict.map_or(0, bit) << if is_stale { STALE_SHIFT } else { 0 };
-            notes.extend(note.map(|text| Note {
-                text,
-                side: verdict,
-            }));
-        }
-        Self::new(flags, notes)
-    }
-
-    /// Settles a stale mark or a conflict, and keeps every note.
-    pub fn with_verdict(&self, verdict: Option<Verdict>) -> Self {
-        Self {
-            flags: verdict.map_or(0, bit),
-            notes: self.notes.clone(),
-        }
-    }
-
-    /// An entry that holds only this note, unless it is blank.
-    pub fn of_note(text: &str) -> Self {
-        let text = Some(text.trim()).filter(|text| !text.is_empty());
-        let note = text.map(|text| Note {
-            text: text.into(),
-            side: None,
-        });
-        Self::new(0, note.into_iter().collect())
-    }
-
-    pub fn with_notes_of(&self, other: &Self) -> Self {
-        Self {
-            flags: self.flags,
-            notes: other.notes.clone(),
-        }
-    }
-
-    pub fn turned_stale(&self) -> Self {
-        Self {
-            flags: ((self.flags | self.flags >> STALE_SHIFT) & VERDICTS) << STALE_SHIFT,
-            notes: self.notes.clone(),
-        }
-    }
-
-    /// Whether what this line became has been marked since. The entry then shows only if its
-    /// very line comes back.
-    pub fn is_superseded(&self) -> bool {
-        self.flags & SUPERSEDED != 0
-    }
-
-    pub fn superseded(&self, is_superseded: bool) -> Self {
-        Self {
-            flags: self.flags & !SUPERSEDED | if is_superseded { SUPERSEDED } else { 0 },
-            notes: self.notes.clone(),
-        }
+    pub fn with(&self, more: impl IntoIterator<Item = Claim>) -> Self {
+        let all = Self::new(self.claims().iter().cloned().chain(more).collect());
+        if all == *self { self.clone() } else { all }
     }
 
     pub fn union(&self, other: &Self) -> Self {
-        if other.is_empty() || self == other {
-            return self.clone();
-        }
         if self.is_empty() {
-            return other.clone();
+            other.clone()
+        } else if other.is_empty() || self == other {
+            self.clone()
+        } else {
+            self.with(other.claims().iter().cloned())
         }
-        let flags = self.flags | other.flags;
-        let mut notes = self.attributed_notes().collect::<Vec<_>>();
-        let known: HashSet<_> = self
-            .notes()
-            .iter()
-            .flat_map(|note| note.text.lines())
-            .collect();
-        let is_news = |note: &Note| note.text.lines().any(|line| !known.contains(line));
-        notes.extend(other.attributed_notes().filter(is_news));
-        if flags == self.flags && notes.len() == self.notes().len() {
-            return self.clone();
-        }
-        Self::new(flags, notes)
     }
 
-    fn attributed_notes(&self) -> impl Iterator<Item = Note> {
-        self.notes().iter().map(|note| Note {
-            text: note.text.clone(),
-            side: self.only_verdict().or(note.side),
-        })
+    /// Its claims that `other` lacks.
+    pub fn beyond<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = &'a Claim> {
+        (self.claims().iter()).filter(|claim| !other.claims().contains(claim))
     }
 
-    fn without(&self, other: &Self) -> Self {
-        let texts: HashSet<_> = other.notes().iter().map(|note| &note.text).collect();
-        let notes = self
-            .notes()
-            .iter()
-            .filter(|note| !texts.contains(&note.text));
-        Self::new(self.flags & !other.flags, notes.cloned().collect())
-    }
-
-    /// Makes the change from `before` to `after` in an entry that someone else may have changed.
+    /// Makes the change from `before` to `after` in an entry that another tab may have changed.
     pub fn changed(&self, before: &Self, after: &Self) -> Self {
         if self == before {
             return after.clone();
         }
-        self.without(&before.without(after))
-            .union(&after.without(before))
+        let removed: Vec<_> = before.beyond(after).map(|claim| claim.fact.id).collect();
+        let stays = |Claim { fact, .. }: &&Claim| {
+            !removed.contains(&fact.id) && !removed.contains(&fact.original())
+        };
+        Self::new(self.claims().iter().filter(stays).cloned().collect()).union(after)
+    }
+}
+
+/// Remembers what was worked out for an entry, since a million lines may share a handful.
+pub struct Memo<Key, Value> {
+    /// Each entry is held, so that its address cannot come to mean another.
+    known: foldhash::HashMap<(usize, Key), (Entry, Value)>,
+    last: Option<((usize, Key), Value)>,
+}
+
+impl<Key, Value> Default for Memo<Key, Value> {
+    fn default() -> Self {
+        Self {
+            known: Default::default(),
+            last: None,
+        }
+    }
+}
+
+impl<Key: Copy + Eq + std::hash::Hash, Value: Clone> Memo<Key, Value> {
+    #[inline]
+    pub fn get(&mut self, entry: &Entry, key: Key, make: impl FnOnce() -> Value) -> &Value {
+        /// Entries that are all different gain nothing from being remembered.
+        const MOST: usize = 4096;
+        let key = (entry.address(), key);
+        if self.last.as_ref().is_some_and(|(last, _)| *last != key) {
+            self.last = None;
+        }
+        let (_, value) = self.last.get_or_insert_with(|| {
+            if self.known.len() == MOST {
+                self.known.clear();
+            }
+            let (_, value) = (self.known.entry(key)).or_insert_with(|| (entry.clone(), make()));
+            (key, value.clone())
+        });
+        value
     }
 }

@@ -1,72 +1,75 @@
 //! Marks, and how the rows of one listing correspond to those of another.
 //!
-//! Invariants: `ok` shows only on the text that was reviewed, and when in doubt a mark is stale;
-//! opening, narrowing or merging never drops a mark; what is stored holds no code unless kept.
+//! Invariants: a verdict is a fact that never changes, and what a row shows is derived from the
+//! facts about its line; a verdict counts only where the code is the same; each version of a
+//! listing has facts of its own, copied from others and never moved; what is stored holds no code
+//! unless the user keeps it.
 //!
 //! Keep one [`Review`] beside each complete listing. It costs nothing until it is used.
 //!
 //! ```
 //! use refsift::model::{Change, Mark, RowId, Verdict};
-//! use refsift::review::{self, Review};
+//! use refsift::review::{self, Review, Signature};
 //! # let open = |text: &'static str| {
-//! #     let mut listing = refsift::import::read(Box::new(text.as_bytes()), Default::default()).unwrap();
+//! #     let reader = Box::new(text.as_bytes());
+//! #     let mut listing = refsift::import::read(reader, Default::default()).unwrap();
 //! #     refsift::label::label_all(&mut listing);
 //! #     listing
 //! # };
 //!
 //! let mut old = open("a.c:1:ep = get();\na.c:5:put(ep, 0);\n");
 //! let mut review = Review::default();
-//! review.set_verdict(&mut old, &[RowId(0), RowId(1)], Some(Verdict::Ok));
-//! review.set_note(&mut old, &[RowId(1)], "Balanced.");
+//! let signature = Signature { author: Some("Ann".into()), time: 1_800_000_000, nonce: 7 };
+//! review.set_verdict(&mut old, &[RowId(0), RowId(1)], Some(Verdict::Ok), &signature);
 //!
 //! let mut bytes = Vec::new();
-//! review::write_file(&old, &review, &mut bytes);
-//! assert!(review::is_review_file(&bytes));
-//! let (_, saved) = review::read_file(&bytes)?;
+//! review::write_file(&old, &mut review, &mut bytes);
+//! let (old, mut saved) = review::read_file(&bytes)?;
 //!
 //! let mut new = open("a.c:3:ep = get();\na.c:7:put(ep, 1);\n");
 //! let mut review = Review::default();
-//! assert!(review.is_same_audit(&new, &saved));
-//! review.merge(&mut new, &saved);
+//! let merge = review.plan_merge(&new, &mut saved, &old).expect("they are related");
+//! review.merge(&mut new, merge);
 //! assert_eq!([new.marks.get(RowId(0)), new.marks.get(RowId(1))], [Mark::Ok, Mark::Stale]);
 //!
 //! let comparison = review::compare(&old, &new)?;
 //! assert_eq!(comparison.changes.unwrap().kinds, [Change::Same, Change::Changed]);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
-//!
-//! | To | Call |
-//! |---|---|
-//! | Mark | [`Review::set_verdict`], [`Review::set_note`], [`Review::undo`], [`Review::redo`] |
-//! | Show a row's mark | `listing.marks`, and [`Review::opinions`] for a stale mark or a conflict |
-//! | Show progress | [`Progress::of`] |
-//! | List gone marks | [`Review::gone_count`], [`Review::gone`], [`Review::remove_gone`]; [`Review::recall`] with each other open listing adds their text |
-//! | Open a review file | [`read_file`]; then [`Review::merge`] it into an open listing for which [`Review::is_same_audit`], or else show it with its own review |
-//! | Show an edit | [`changed_words`] |
-//! | Save and find marks | The `store` module, which has the sequence |
 
+// A listing as hashes, and which line of one is which line of another.
 mod compare;
 mod diff;
-mod edit;
-mod entry;
-mod file;
-mod file_rows;
-mod gone;
-mod identity;
-mod layer;
-mod marking;
+mod line;
 mod matching;
-pub mod shelf;
+mod passage_diff;
 mod sketch;
-mod stored;
 mod words;
 
-pub use compare::{TooLarge, compare};
-pub use entry::Opinion;
+// Facts, and what a row shows of them.
+mod entry;
+mod fact;
+mod ledger;
+mod pen;
+mod reading;
+mod version_1;
+
+// The review of an open listing, and the ways in and out of it.
+mod carry;
+mod file;
+mod marking;
+mod merge;
+mod relatives;
+mod sheet;
+pub mod store;
+
+pub use carry::Kinship;
+pub use compare::{TooLarge, compare, rows_of_later};
 pub use file::{FileError, is_review_file, read_file, write_file};
-pub use gone::GoneMark;
-pub use marking::{Progress, Review};
-pub use shelf::{StoreError, StoredReview};
-pub use sketch::ListingId;
-pub use stored::{Found, Import, Unsaved, Wanted};
+pub use marking::{Replacing, Review};
+pub use merge::{Merge, News};
+pub use passage_diff::PassageDiff;
+pub use pen::Signature;
+pub use relatives::{Loan, Offer, Relatives, could_share_marks};
+pub use sketch::VersionId;
 pub use words::{WordEdit, changed_words};

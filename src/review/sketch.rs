@@ -2,126 +2,193 @@
 //!
 //! Stores and review files hold these hashes, so how they are made is part of both formats.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{Xxh3Default, xxh3_64};
 
-use crate::model::{Basis, Change, Listing, Role, RowId};
+use super::line::{Line, hash_names, hash_scope};
+use crate::hashing::{chain, hash_all, path_components};
+use crate::model::{Basis, Listing, Passage, Print, Role, RowId, Spot, TreeFiles};
 
-/// Names a sketch by its lines, so that tabs that open the same listing agree on it.
+/// Names a version of a listing by its content, so that tabs that open the same one agree on it.
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
 )]
-pub struct ListingId(pub u64);
+pub struct VersionId(pub u64);
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Line {
-    /// Of the text without its whitespace.
-    #[serde(with = "postcard::fixint::le")]
-    pub text: u64,
-    /// One bit for each name in the text, to tell an edited line from another one.
-    #[serde(with = "postcard::fixint::le")]
-    pub names: u64,
-    /// Zero where unknown.
-    pub scope: u32,
-    /// Zero where unknown.
-    pub number: u32,
-    /// An index into [`Sketch::paths`].
-    pub file: u32,
+/// What a version is of. Each hash is zero where there is nothing to hash.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Identity {
+    /// Of the lines' text and places. Version 1 of the store knew a listing by this.
+    pub rows: u64,
+    /// Of those, of the whitespace in their strings, and of the source around them.
+    pub code: u64,
+    /// The `code` that the listing had before any tree was attached to it.
+    pub unattached: u64,
+    /// Of a search's query.
+    pub query: u64,
+    /// Of the tree's name.
+    pub tree: u64,
+    /// Of the tree's paths and sizes.
+    pub tree_digest: u64,
+    /// The names that the listing is about, sorted.
+    pub subject: Vec<u64>,
+    pub line_count: usize,
+    /// It was stored by version 1, so its `code` says nothing.
+    pub is_migrated: bool,
 }
 
-impl Line {
-    pub fn scope_allows(&self, other: &Line) -> bool {
-        self.scope == other.scope || self.scope == 0 || other.scope == 0
+impl Identity {
+    /// Two projects with the same code are two versions, so that neither's marks alter the other's.
+    pub fn version(&self) -> VersionId {
+        VersionId(chain(self.code, self.tree))
     }
 
-    /// The share of names that two lines have in common, in percent.
-    pub fn likeness(&self, other: &Line) -> u32 {
-        let total = self.names.count_ones() + other.names.count_ones();
-        200 * (self.names & other.names).count_ones() / total.max(1)
+    pub fn is_same_search(&self, other: &Self) -> bool {
+        self.query != 0 && self.query == other.query
     }
 
-    /// How far the line has moved in `later`.
-    pub fn drift(&self, later: &Line) -> Option<i64> {
-        (self.number != 0 && later.number != 0)
-            .then(|| i64::from(later.number) - i64::from(self.number))
+    pub fn is_same_tree_name(&self, other: &Self) -> bool {
+        self.tree != 0 && self.tree == other.tree
     }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Sketch {
-    /// The names that the listing is about.
-    pub subject: Vec<u64>,
+    pub identity: Identity,
     /// Each file's path, a hash for each component. Empty where unknown.
     pub paths: Vec<Vec<u64>>,
     pub lines: Vec<Line>,
-    /// Lines from here on are not in the listing: they bear a review file's gone marks.
-    pub listed: usize,
+    pub passages: Vec<Passage>,
+    /// One for each line, or none at all for a listing without source.
+    pub spots: Vec<Option<Spot>>,
+    #[serde(skip)]
+    pub tree_files: Option<Arc<TreeFiles>>,
 }
 
 impl Sketch {
-    /// Sketches the rows of one role, and gives each line's first row. Repeats are one line.
-    pub fn of(listing: &Listing, role: Role) -> (Self, Vec<RowId>) {
+    /// Sketches the text and places of the rows of one role, and gives each line's first row.
+    /// Rows that repeat a line are one line.
+    pub fn of_rows(listing: &Listing, role: Role) -> (Self, Vec<RowId>) {
         let rows = &listing.rows;
         let is_first =
-            |row: RowId| !rows.repeats(row) || !is_listed(listing, RowId(row.0 - 1), role);
+            |row: RowId| !rows.repeats(row) || !listing.is_listed(RowId(row.0 - 1), role);
         let first_rows: Vec<_> = rows
             .ids()
-            .filter(|&row| is_listed(listing, row, role) && is_first(row))
+            .filter(|&row| listing.is_listed(row, role) && is_first(row))
             .collect();
         let scopes: Vec<_> = rows.scopes.names().iter().map(hash_scope).collect();
-        let mut squeezed = Vec::new();
-        let sketch_row = |&row: &RowId| {
-            let (text, names) = hash_text(rows.text(row), &mut squeezed);
-            Line {
-                text,
-                names,
-                scope: scopes[rows.scopes.ids()[row.index()].index()],
-                number: rows.line(row).unwrap_or(0),
-                file: rows.paths.ids()[row.index()].0,
-            }
+        let mut buffer = Vec::new();
+        let sketch_row = |&row: &RowId| Line {
+            scope: scopes[rows.scopes.ids()[row.index()].index()],
+            number: rows.line(row).unwrap_or(0),
+            file: rows.paths.ids()[row.index()].0,
+            ..Line::of_text(rows.text(row), &mut buffer)
         };
         let sketch = Self {
-            subject: hash_subject(listing),
-            paths: rows.paths.names().iter().map(hash_path).collect(),
+            paths: rows.paths.names().iter().map(path_components).collect(),
             lines: first_rows.iter().map(sketch_row).collect(),
-            listed: first_rows.len(),
+            ..Self::default()
         };
         (sketch, first_rows)
     }
 
-    pub fn id(&self) -> ListingId {
-        let paths: Vec<_> = self.paths.iter().map(|path| hash_all(path)).collect();
-        let mut hasher = Xxh3Default::new();
-        for line in &self.lines {
-            let place = u64::from(line.scope) << 32 | u64::from(line.number);
-            let fields = [line.text, place, paths[line.file as usize]];
-            hasher.update(fields.map(u64::to_le_bytes).as_flattened());
+    /// Sketches the rows that take marks, with their surroundings and their identity.
+    pub fn for_marks(listing: &Listing) -> (Self, Vec<RowId>) {
+        let (mut sketch, first_rows) = Self::of_rows(listing, Role::Match);
+        if let Some(surroundings) = &listing.surroundings {
+            let spot = |row: &RowId| surroundings.spots[row.index()];
+            sketch.spots = first_rows.iter().map(spot).collect();
+            sketch.passages.clone_from(&surroundings.passages);
+            sketch.tree_files.clone_from(&surroundings.files);
         }
-        hasher.update(&(self.listed as u64).to_le_bytes());
-        ListingId(hasher.digest())
+        let is_search = listing.subject.basis == Basis::Search;
+        let query = listing.subject.query.as_ref().filter(|_| is_search);
+        let (rows, code) = sketch.hash_rows_and_code();
+        sketch.identity = Identity {
+            rows,
+            code,
+            unattached: code,
+            query: query.map_or(0, |query| xxh3_64(query.as_bytes())),
+            tree: (listing.tree.as_ref()).map_or(0, |tree| xxh3_64(tree.name.as_bytes())),
+            tree_digest: sketch.tree_files.as_ref().map_or(0, |files| files.digest),
+            subject: hash_subject(listing),
+            line_count: sketch.lines.len(),
+            is_migrated: false,
+        };
+        (sketch, first_rows)
+    }
+
+    pub fn hash_rows_and_code(&self) -> (u64, u64) {
+        let paths = self.path_hashes();
+        let mut hasher = Xxh3Default::new();
+        let mut bytes = Vec::new();
+        for lines in self.lines.chunks(1024) {
+            bytes.clear();
+            for line in lines {
+                let place = u64::from(line.scope) << 32 | u64::from(line.number);
+                let fields = [line.text, place, paths[line.file as usize]];
+                bytes.extend(fields.map(u64::to_le_bytes).as_flattened());
+            }
+            hasher.update(&bytes);
+        }
+        hasher.update(&(self.lines.len() as u64).to_le_bytes());
+        let rows = hasher.digest();
+        let spacings = self.lines.iter().map(|line| u64::from(line.spacing));
+        let spaced = spacings.fold(rows, |all, it| all.wrapping_mul(0x100_0000_01b3) ^ it);
+        let code = self.spots.iter().fold(spaced, |all, spot| {
+            let Some(Spot { print, .. }) = spot else {
+                return chain(all, 0);
+            };
+            let row = u64::from(print.hits) << 32 | u64::from(print.comment);
+            chain(chain(all, print.passage), row)
+        });
+        (rows, code)
+    }
+
+    /// The hash of each file's whole path.
+    pub fn path_hashes(&self) -> Vec<u64> {
+        self.paths.iter().map(|path| hash_all(path)).collect()
+    }
+
+    #[inline]
+    pub fn spot(&self, line: usize) -> Option<&Spot> {
+        self.spots.get(line)?.as_ref()
+    }
+
+    #[inline]
+    pub fn print(&self, line: usize) -> Option<Print> {
+        Some(self.spot(line)?.print)
+    }
+
+    pub fn passage(&self, line: usize) -> Option<&Passage> {
+        Some(&self.passages[self.spot(line)?.passage as usize])
+    }
+
+    pub fn has_source(&self) -> bool {
+        !self.passages.is_empty()
     }
 
     /// Whether every index is in range, which stored bytes do not promise.
     pub fn is_sound(&self) -> bool {
         let has_a_path = |line: &Line| (line.file as usize) < self.paths.len();
-        self.listed <= self.lines.len() && self.lines.iter().all(has_a_path)
+        let has_a_passage = |spot: &Spot| (spot.passage as usize) < self.passages.len();
+        self.lines.iter().all(has_a_path)
+            && self.spots.len() <= self.lines.len()
+            && self.spots.iter().flatten().all(has_a_passage)
     }
 }
 
-/// Whether a row has this role and, in a comparison, still exists.
-pub fn is_listed(listing: &Listing, row: RowId, role: Role) -> bool {
-    let change = listing.changes.as_ref().map(|all| all.kinds[row.index()]);
-    listing.rows.role(row) == role && change != Some(Change::Gone)
-}
-
 /// The rows that list the line that `first` does.
+#[inline]
 pub fn rows_of_line(listing: &Listing, first: RowId) -> impl Iterator<Item = RowId> + use<> {
     let rows = &listing.rows;
     let repeats = (first.0 + 1..rows.len() as u32)
         .map(RowId)
-        .take_while(|&row| rows.repeats(row) && is_listed(listing, row, rows.role(first)))
+        .take_while(|&row| rows.repeats(row) && listing.is_listed(row, rows.role(first)))
         .count();
-    (first.0..=first.0 + repeats as u32).map(RowId)
+    (first.0..first.0 + repeats as u32 + 1).map(RowId)
 }
 
 /// The names that a listing is about, sorted. Where that is a guess, any name that all rows have
@@ -144,78 +211,4 @@ pub fn hash_subject(Listing { subject, rows, .. }: &Listing) -> Vec<u64> {
         hashes.dedup();
     }
     hashes
-}
-
-fn hash_names(text: &str) -> Vec<u64> {
-    let text = text.to_ascii_lowercase();
-    let names = text
-        .as_bytes()
-        .split(|&byte| NAME_MASKS[usize::from(byte)] == 0);
-    let mut hashes: Vec<_> = names.filter(|name| !name.is_empty()).map(xxh3_64).collect();
-    hashes.sort_unstable();
-    hashes.dedup();
-    hashes
-}
-
-pub fn hash_all(hashes: &[u64]) -> u64 {
-    hashes.iter().rev().fold(0, |rest, &hash| chain(rest, hash))
-}
-
-pub fn chain(rest: u64, hash: u64) -> u64 {
-    xxh3_64([rest, hash].map(u64::to_le_bytes).as_flattened())
-}
-
-fn hash_path(path: Option<&str>) -> Vec<u64> {
-    path.unwrap_or_default()
-        .split(['/', '\\'])
-        .filter(|component| !matches!(*component, "" | "."))
-        .map(|component| xxh3_64(component.as_bytes()))
-        .collect()
-}
-
-/// Producers differ on whether a method's name has its class before it.
-fn hash_scope(scope: Option<&str>) -> u32 {
-    match scope.and_then(|scope| scope.rsplit([':', '.']).next()) {
-        None | Some("") => 0,
-        Some(name) => xxh3_64(name.as_bytes()) as u32 | 1,
-    }
-}
-
-/// All ones for a byte of a name, else zero.
-const NAME_MASKS: [u32; 256] = {
-    let mut masks = [0; 256];
-    let mut byte = 0;
-    while byte < masks.len() {
-        if (byte as u8).is_ascii_alphanumeric() || byte == b'_' as usize || byte >= 0x80 {
-            masks[byte] = u32::MAX;
-        }
-        byte += 1;
-    }
-    masks
-};
-
-fn hash_text(text: &str, squeezed: &mut Vec<u8>) -> (u64, u64) {
-    if text.is_ascii() {
-        hash_bytes(text.trim_ascii().as_bytes(), squeezed)
-    } else {
-        hash_bytes(text.replace(char::is_whitespace, " ").as_bytes(), squeezed)
-    }
-}
-
-/// One pass with no branch, since where a name or a blank starts cannot be predicted.
-fn hash_bytes(text: &[u8], squeezed: &mut Vec<u8>) -> (u64, u64) {
-    const SPREAD: u32 = 0x9e37_79b1;
-    let bit = |name: u32| u64::from(name != 0) << (name.wrapping_mul(SPREAD) >> 26);
-    if squeezed.len() < text.len() {
-        squeezed.resize(text.len(), 0);
-    }
-    let (mut length, mut name, mut names) = (0, 0u32, 0);
-    for &byte in text {
-        squeezed[length] = byte;
-        length += usize::from(byte > b' ');
-        let in_name = NAME_MASKS[usize::from(byte)];
-        names |= bit(name & !in_name);
-        name = (name.rotate_left(5) ^ u32::from(byte)) & in_name;
-    }
-    (xxh3_64(&squeezed[..length]), names | bit(name))
 }

@@ -3,7 +3,10 @@
 //! The element's text is lines of base64: the fragment, then each listing's name and its bytes.
 //! Invariant: nothing that a user wrote is ever read as HTML.
 
-use super::{boot, single_file};
+use super::boot;
+use super::shipping::single_file;
+use crate::page::{FileHandle, Report};
+use crate::protocol::ListingKey;
 use base64::prelude::*;
 use js_sys::Uint8Array;
 use wasm_bindgen::JsValue;
@@ -16,44 +19,40 @@ const LIMIT_MB: f64 = 256.0;
 /// Encoded between two turns of the event loop. A multiple of three needs no padding.
 const SLICE: usize = 3 << 19;
 
-#[derive(Clone, Debug, PartialEq)]
-pub struct Report {
-    /// The view, as in the address.
-    pub fragment: String,
-    /// Each listing's name and review file.
-    pub listings: Vec<(String, Blob)>,
-}
-
 /// The app with this report in it, and with no earlier one.
-pub async fn save_as_html(report: Report) -> Result<Blob, String> {
-    let megabytes = report
-        .listings
+pub async fn save_as_html(fragment: &str, listings: &[(ListingKey, Blob)]) -> Result<Blob, String> {
+    let megabytes = listings
         .iter()
         .map(|(_, file)| file.size() / 1e6)
         .sum::<f64>();
     if megabytes > LIMIT_MB {
         return Err(format!(
-            "A report holds up to {} MB, and these listings take {} MB. Close some, or save \
+            "A report holds up to {} MB, and these listings take {} MB. Show fewer, or save \
              them as review files.",
             LIMIT_MB as u32,
             megabytes.ceil() as u32
         ));
     }
     let app = single_file().await?;
-    (insert(&report, &app).await).map_err(boot::explain("The report could not be written"))
+    (insert(fragment, listings, &app).await)
+        .map_err(boot::explain("The report could not be written"))
 }
 
-async fn insert(report: &Report, app: &Blob) -> Result<Blob, JsValue> {
+async fn insert(
+    fragment: &str,
+    listings: &[(ListingKey, Blob)],
+    app: &Blob,
+) -> Result<Blob, JsValue> {
     let html = JsFuture::from(app.text())
         .await?
         .as_string()
         .unwrap_or_default();
     let (head, rest) = html.split_at(html.rfind("</head>").ok_or(JsValue::NULL)?);
-    let fragment = BASE64_STANDARD.encode(&report.fragment);
+    let fragment = BASE64_STANDARD.encode(fragment);
     let opening = format!(r#"<script type="text/plain" id="{ELEMENT}">{fragment}"#);
     let mut parts = vec![head.into(), opening.into()];
-    for (name, file) in &report.listings {
-        parts.push(format!("\n{}\n", BASE64_STANDARD.encode(name)).into());
+    for (key, file) in listings {
+        parts.push(format!("\n{}\n", BASE64_STANDARD.encode(key.to_string())).into());
         for start in (0..file.size() as usize).step_by(SLICE) {
             let slice = file.slice_with_f64_and_f64(start as f64, (start + SLICE) as f64)?;
             let bytes = Uint8Array::new(&JsFuture::from(slice.array_buffer()).await?).to_vec();
@@ -80,7 +79,8 @@ fn parse(text: &str) -> Option<Report> {
     let mut listings = Vec::new();
     while let Some(name) = lines.next() {
         let bytes = Uint8Array::from(&decode(lines.next()?)?[..]);
-        listings.push((decode_text(name)?, boot::blob(&[bytes.into()], "").ok()?));
+        let file = FileHandle::new(boot::blob(&[bytes.into()], "").ok()?);
+        listings.push((ListingKey::from_address(&decode_text(name)?), file));
     }
     Some(Report { fragment, listings })
 }

@@ -1,16 +1,8 @@
 //! The files that were in `seeds/` at build time. No name can load anything else.
 
 use super::boot;
+use crate::page::Seed;
 use web_sys::Blob;
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Seed {
-    /// The path below `seeds/`.
-    pub name: String,
-    pub size: u64,
-    /// Whether a report has this seed anyway, and so need not carry it as a listing.
-    pub in_single_file: bool,
-}
 
 /// Every seed, in the order of their names.
 pub async fn seeds() -> Result<Vec<Seed>, String> {

@@ -10,10 +10,13 @@ use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{Blob, ErrorEvent, MessageEvent, Worker};
 use yew::Callback;
 
-use crate::protocol::{Answer, Question, Reply, Request};
+use super::browser::Pace;
+use crate::page::{FileHandle, Parcel};
+use crate::protocol::{AnyQuestion, FileOf, Question, QuestionId, Reply, Request, WriteFile};
 use crate::{site, wire};
 
-type Answered = Result<(Answer, Option<Blob>), String>;
+/// An encoded answer, and the file that came before it.
+type Answered = Result<(Vec<u8>, Option<Blob>), String>;
 
 #[derive(Clone)]
 pub struct Bridge(Rc<Shared>);
@@ -29,10 +32,10 @@ struct Line {
     worker: Option<(Worker, [EventListener; 2])>,
     /// What was sent before the worker existed.
     waiting: Vec<JsValue>,
-    asked: BTreeMap<u32, oneshot::Sender<Answered>>,
+    asked: BTreeMap<QuestionId, (oneshot::Sender<Answered>, Option<Blob>)>,
     last_question: u32,
-    moves_sent: u32,
-    moves_seen: u32,
+    /// Counts the folders and workers begun. A folder that is being sent stops when this changes.
+    folders: u32,
 }
 
 impl Bridge {
@@ -45,7 +48,11 @@ impl Bridge {
     }
 
     pub fn stop(&self) {
-        let old = self.0.line.take();
+        let old = self.0.line.replace_with(|old| Line {
+            last_question: old.last_question,
+            folders: old.folders + 1,
+            ..Line::default()
+        });
         if let Some((worker, _)) = &old.worker {
             worker.terminate();
         }
@@ -56,12 +63,12 @@ impl Bridge {
     /// Ends the worker, if there is one, and starts another.
     pub fn restart(&self) {
         self.stop();
-        self.send(
-            &Request::Start {
-                storage: site::storage_name(),
-            },
-            &[],
-        );
+        let random = || u64::from((js_sys::Math::random() * f64::from(u32::MAX)) as u32);
+        let start = Request::Start {
+            storage: site::storage_name(),
+            seed: random() << 32 | random(),
+        };
+        self.send(&start, &[]);
         let bridge = self.clone();
         wasm_bindgen_futures::spawn_local(async move {
             match site::spawn_worker().await {
@@ -78,11 +85,8 @@ impl Bridge {
         });
         let on_crash = self.0.on_crash.clone();
         let errors = EventListener::new(&worker, "error", move |event| {
-            on_crash.emit(
-                event
-                    .dyn_ref()
-                    .map_or_else(|| "it could not be loaded".to_owned(), ErrorEvent::message),
-            );
+            let message = event.dyn_ref().map(ErrorEvent::message);
+            on_crash.emit(message.unwrap_or_else(|| "it could not be loaded".to_owned()));
         });
         let mut line = self.0.line.borrow_mut();
         for message in line.waiting.drain(..) {
@@ -97,24 +101,20 @@ impl Bridge {
             return self.0.on_crash.emit(reason);
         }
         let Some((all, mut files)) = wire::unpack::<Vec<Reply>>(message) else {
-            return self
-                .0
-                .on_crash
-                .emit("it sent a message that this page cannot read".to_owned());
+            let reason = "it sent a message that this page cannot read";
+            return self.0.on_crash.emit(reason.to_owned());
         };
         let mut replies = Vec::new();
         for reply in all {
-            if let Reply::Page { moves, .. } = reply {
-                self.0.line.borrow_mut().moves_seen = moves;
-            }
-            if let Reply::Answer(id, answer) = reply {
-                let file = matches!(answer, Ok(Answer::File))
-                    .then(|| files.pop())
-                    .flatten();
-                let asker = self.0.line.borrow_mut().asked.remove(&id);
-                asker.map(|asker| asker.send(answer.map(|answer| (answer, file))));
-            } else {
-                replies.push(reply);
+            let asked = &mut self.0.line.borrow_mut().asked;
+            match reply {
+                Reply::File(id) => _ = asked.entry(id).and_modify(|(_, file)| *file = files.pop()),
+                Reply::Answer(id, answer) => {
+                    if let Some((asker, file)) = asked.remove(&id) {
+                        let _ = asker.send(answer.map(|bytes| (bytes, file)));
+                    }
+                }
+                reply => replies.push(reply),
             }
         }
         if !replies.is_empty() {
@@ -122,35 +122,78 @@ impl Bridge {
         }
     }
 
-    pub fn send(&self, request: &Request, files: &[Blob]) {
-        let (message, mut line) = (wire::pack(request, files), self.0.line.borrow_mut());
-        line.moves_sent += u32::from(request.may_move_cursor());
+    pub fn send(&self, request: &Request, files: &[FileHandle]) {
+        let files: Vec<_> = files.iter().map(blob_of).collect();
+        let (message, mut line) = (wire::pack(request, &files), self.0.line.borrow_mut());
         match &line.worker {
             Some((worker, _)) => post(worker, &message),
             None => line.waiting.push(message),
         }
     }
 
-    /// Whether the cursor may have left the row that the page shows it on.
-    pub fn is_behind(&self) -> bool {
-        let line = self.0.line.borrow();
-        line.moves_sent != line.moves_seen
+    pub fn send_parcel(&self, parcel: Parcel) {
+        let own = {
+            let folders = &mut self.0.line.borrow_mut().folders;
+            *folders += u32::from(matches!(parcel[0].0, Request::OpenFolder { .. }));
+            *folders
+        };
+        // The first goes at once, so that whatever the user does next comes after it.
+        self.send(&parcel[0].0, &parcel[0].1);
+        let bridge = self.clone();
+        wasm_bindgen_futures::spawn_local(async move {
+            let mut pace = Pace::start();
+            for (request, files) in &parcel[1..] {
+                pace.breathe().await;
+                if bridge.0.line.borrow().folders != own {
+                    break;
+                }
+                bridge.send(request, files);
+            }
+        });
     }
 
-    pub async fn ask(&self, question: Question) -> Answered {
+    /// Dropping the future withdraws the question.
+    pub async fn ask<Q: Question>(&self, question: Q) -> Result<Q::Answer, String> {
+        Q::decode(&self.ask_any(question.into()).await?.0)
+    }
+
+    pub async fn ask_for_file(&self, of: FileOf) -> Result<Blob, String> {
+        let (_, file) = self.ask_any(WriteFile { of }.into()).await?;
+        file.ok_or_else(|| "No file was made.".to_owned())
+    }
+
+    async fn ask_any(&self, question: AnyQuestion) -> Answered {
         let (asker, answer) = oneshot::channel();
         let id = {
             let mut line = self.0.line.borrow_mut();
             line.last_question += 1;
-            let id = line.last_question;
-            line.asked.insert(id, asker);
+            let id = QuestionId(line.last_question);
+            line.asked.insert(id, (asker, None));
             id
         };
+        let _withdrawal = Withdrawal(self, id);
         self.send(&Request::Ask(id, question), &[]);
-        answer
-            .await
-            .unwrap_or_else(|_| Err("The engine stopped before it could answer.".to_owned()))
+        let stopped = |_| Err("The engine stopped before it could answer.".to_owned());
+        answer.await.unwrap_or_else(stopped)
     }
+}
+
+/// Withdraws a question that has had no answer when it is dropped.
+struct Withdrawal<'a>(&'a Bridge, QuestionId);
+
+impl Drop for Withdrawal<'_> {
+    fn drop(&mut self) {
+        let Self(bridge, id) = *self;
+        let was_open = bridge.0.line.borrow_mut().asked.remove(&id).is_some();
+        if was_open {
+            bridge.send(&Request::Withdraw(id), &[]);
+        }
+    }
+}
+
+fn blob_of(file: &FileHandle) -> Blob {
+    let pasted = || gloo::file::Blob::new(file.get::<String>().map_or("", String::as_str)).into();
+    file.get::<Blob>().cloned().unwrap_or_else(pasted)
 }
 
 fn post(worker: &Worker, message: &JsValue) {

@@ -72,6 +72,34 @@ pub fn confirm(question: &str) -> bool {
     window().confirm_with_message(question) == Ok(true)
 }
 
+/// The browser decides, and may ask the user. Pages that are not secure have no way to ask.
+pub fn ask_to_persist() {
+    if window().is_secure_context()
+        && let Ok(answer) = window().navigator().storage().persist()
+    {
+        wasm_bindgen_futures::spawn_local(async {
+            _ = wasm_bindgen_futures::JsFuture::from(answer).await
+        });
+    }
+}
+
+/// Whether this is the single file, opened from a disk.
+pub fn is_local_file() -> bool {
+    window()
+        .location()
+        .protocol()
+        .is_ok_and(|scheme| scheme == "file:")
+}
+
+/// Who else can read what this page stores, as the subject of a sentence.
+pub fn storage_readers() -> &'static str {
+    if is_local_file() {
+        "Any other HTML file that you open from this disk"
+    } else {
+        "Other pages of this site's owner"
+    }
+}
+
 pub fn has_text_selection() -> bool {
     window()
         .get_selection()

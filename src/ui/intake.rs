@@ -9,15 +9,23 @@ use web_sys::{
     FileSystemFileEntry,
 };
 
-use super::action::Intake;
 use super::browser;
+use crate::page::{FileHandle, Intake};
 
 fn each(files: &FileList) -> impl Iterator<Item = File> {
     (0..files.length()).filter_map(|index| files.get(index))
 }
 
+fn handle(file: impl JsCast) -> FileHandle {
+    FileHandle::new(file.unchecked_into::<Blob>())
+}
+
 pub fn picked_files(files: &FileList) -> Intake {
-    Intake::Files(each(files).map(|file| (file.name(), file.into())).collect())
+    Intake::Files(
+        each(files)
+            .map(|file| (file.name(), handle(file)))
+            .collect(),
+    )
 }
 
 /// A picked folder's paths all start with its own name.
@@ -37,7 +45,7 @@ pub async fn picked_folder(files: FileList) -> Intake {
             folder.clone_into(&mut name);
             inner.to_owned()
         });
-        named.push((inner.unwrap_or_else(|| file.name()), file.into()));
+        named.push((inner.unwrap_or_else(|| file.name()), handle(file)));
         pace.breathe().await;
     }
     Intake::Folder(name, named)
@@ -101,7 +109,7 @@ pub fn dropped(
 async fn files_under(
     mut pending: Vec<FileSystemEntry>,
     root_length: usize,
-) -> Result<Vec<(String, Blob)>, JsValue> {
+) -> Result<Vec<(String, FileHandle)>, JsValue> {
     const IN_FLIGHT: usize = 64;
     let mut files = Vec::new();
     while !pending.is_empty() {
@@ -118,7 +126,7 @@ async fn files_under(
             // What is no blob fails to be read in the worker, which then lists it as skipped.
             files.push((
                 leaf.full_path()[root_length..].to_owned(),
-                file.unwrap_or(JsValue::NULL).unchecked_into(),
+                handle(file.unwrap_or(JsValue::NULL)),
             ));
         }
         for children in join_all(

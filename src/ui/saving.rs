@@ -5,117 +5,123 @@ use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, HtmlAnchorElement, Url};
 
-use super::action::{Commands, Dialog, Saving};
 use super::browser;
+use super::commands::Commands;
 use crate::export::Format;
-use crate::protocol::{Answer, FileOf, Notice, Question, Request, Workspace, counted};
+use crate::page::{Dialog, Saving};
+use crate::protocol::{FileOf, ListingKey, Notice, PackLink, Request, Workspace};
 use crate::site;
-use crate::view_state::{SHARED_KEY, View};
+use crate::view_state::View;
+use crate::wording::counted;
 
 pub async fn save(
     commands: &Commands,
     what: Saving,
-    mut view: View,
+    view: View,
     workspace: &Workspace,
 ) -> Result<(), String> {
-    let shown: Vec<_> = view
-        .lens
-        .listings
-        .iter()
-        .filter_map(|key| workspace.listing(key))
-        .collect();
-    let stem = shown
-        .first()
-        .map_or("refsift".to_owned(), |listing| file_stem(listing.name()));
-    let file = async |of| {
-        commands
-            .bridge
-            .ask(Question::File(of))
-            .await?
-            .1
-            .ok_or("No file was made.".to_owned())
+    let shown = || {
+        view.lens
+            .listings
+            .iter()
+            .filter_map(|key| workspace.listing(key))
     };
+    let stem = shown()
+        .next()
+        .map_or("refsift".to_owned(), |listing| file_stem(&listing.name()));
     // A tree does not travel with a report or a link.
-    (view.source, view.tree, view.shared) = (None, None, None);
+    let mut travelling = View {
+        lens: view.lens.clone(),
+        row: view.row,
+        ..View::default()
+    };
     match what {
         Saving::View(format) => {
-            let kind = if matches!(format, Format::OpenGrok | Format::Quickfix) {
-                format!(".{}", format.word())
-            } else {
-                String::new()
+            let kind = match format {
+                Format::OpenGrok | Format::Quickfix => format!(".{}", format.word()),
+                _ => String::new(),
             };
-            download(
-                &file(FileOf::View(format)).await?,
-                &format!("{stem}{kind}.{}", format.extension()),
-            )
+            let file = commands.bridge.ask_for_file(FileOf::View(format)).await?;
+            download(&file, &format!("{stem}{kind}.{}", format.extension()))
         }
-        Saving::Selection => {
-            let text = JsFuture::from(file(FileOf::Selection).await?.text())
-                .await
-                .map_err(|error| browser::reason(&error))?;
-            let text = text.as_string().unwrap_or_default();
-            if !text.is_empty() {
-                copy(&text).await?;
-                commands.emit(Notice::Done(format!(
-                    "Copied {}.",
-                    counted(text.lines().count(), "line")
-                )));
-            }
-            Ok(())
-        }
+        Saving::Selection => copy_selection(commands).await,
         Saving::Review => {
-            for listing in shown {
+            for listing in shown() {
+                let file = commands
+                    .bridge
+                    .ask_for_file(FileOf::Review(listing.key.clone()))
+                    .await?;
                 download(
-                    &file(FileOf::Review(listing.key.clone())).await?,
-                    &format!("{}.review.json", file_stem(listing.name())),
+                    &file,
+                    &format!("{}.review.json", file_stem(&listing.name())),
                 )?;
                 commands.emit(Request::Written(listing.key.clone()));
             }
             Ok(())
         }
-        Saving::Report => {
-            let seeds = site::seeds().await?;
-            let mut listings = Vec::new();
-            for listing in &workspace.listings {
-                // The report has the site's own listings anyway.
-                if listing.has_review
-                    || listing.has_source
-                    || !seeds
-                        .iter()
-                        .any(|seed| seed.in_single_file && seed.name == listing.key)
-                {
-                    listings.push((
-                        listing.key.clone(),
-                        file(FileOf::Review(listing.key.clone())).await?,
-                    ));
-                }
-            }
-            let keys: Vec<_> = listings.iter().map(|(key, _)| key.clone()).collect();
-            let count = counted(keys.len(), "listing");
-            download(
-                &site::save_as_html(site::Report {
-                    fragment: view.to_fragment(),
-                    listings,
-                })
-                .await?,
-                &format!("{stem}.report.html"),
-            )?;
-            keys.into_iter()
-                .for_each(|key| commands.emit(Request::Written(key)));
-            commands.emit(Notice::Done(format!(
-                "The report holds the app and {count} of yours, with code and marks."
-            )));
-            Ok(())
-        }
+        Saving::Report => save_report(commands, &travelling, workspace, &stem).await,
         Saving::Link => {
-            if let (Answer::Text(payload), _) = commands.bridge.ask(Question::Share).await? {
-                (view.lens.listings, view.shared) = (vec![SHARED_KEY.to_owned()], Some(payload));
-                commands.emit(Dialog::Link(browser::address_with(&view.to_fragment())));
-            }
+            let (payload, contents) = commands.bridge.ask(PackLink {}).await?;
+            travelling.lens.listings = vec![ListingKey::SharedLink];
+            travelling.shared = Some(payload);
+            commands.emit(Dialog::Link(
+                browser::address_with(&travelling.to_fragment()),
+                contents,
+            ));
             Ok(())
         }
         Saving::App => download(&site::single_file().await?, "refsift.html"),
     }
+}
+
+async fn copy_selection(commands: &Commands) -> Result<(), String> {
+    let file = commands.bridge.ask_for_file(FileOf::Selection).await?;
+    let text = JsFuture::from(file.text())
+        .await
+        .map_err(|error| browser::reason(&error))?;
+    let text = text.as_string().unwrap_or_default();
+    if !text.is_empty() {
+        copy(&text).await?;
+        commands.emit(Notice::Done(format!(
+            "Copied {}.",
+            counted(text.lines().count(), "line")
+        )));
+    }
+    Ok(())
+}
+
+/// It holds the listings of the view, and no other that happens to be open.
+async fn save_report(
+    commands: &Commands,
+    view: &View,
+    workspace: &Workspace,
+    stem: &str,
+) -> Result<(), String> {
+    let seeds = site::seeds().await?;
+    let mut listings = Vec::new();
+    for listing in view.lens.keys().filter_map(|key| workspace.listing(key)) {
+        // The report has the site's own listings anyway.
+        let is_seed = seeds
+            .iter()
+            .any(|it| it.in_single_file && ListingKey::file(&it.name) == listing.key);
+        if listing.has_review || listing.has_source || !is_seed {
+            let file = commands
+                .bridge
+                .ask_for_file(FileOf::Review(listing.key.clone()))
+                .await?;
+            listings.push((listing.key.clone(), file));
+        }
+    }
+    let report = site::save_as_html(&view.to_fragment(), &listings).await?;
+    download(&report, &format!("{stem}.report.html"))?;
+    let count = counted(listings.len(), "listing");
+    for (key, _) in listings {
+        commands.emit(Request::Written(key));
+    }
+    commands.emit(Notice::Done(format!(
+        "The report holds the app and {count} of yours, with code and marks."
+    )));
+    Ok(())
 }
 
 pub async fn copy(text: &str) -> Result<(), String> {

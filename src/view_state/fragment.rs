@@ -1,12 +1,9 @@
 //! Writes the view in the address's fragment, and reads it back. Defaults are left out, and what
-//! is not understood is passed over. This is version 1, which needs no `v=`.
+//! is not understood is passed over. A link's `data` has its own version, that of the review file.
 
 use super::View;
 use crate::model::RowId;
-use crate::protocol::{Across, Grouping, Location, Sort, Tab};
-
-/// The key of the listing that a link carries in its `data` parameter.
-pub const SHARED_KEY: &str = "shared link";
+use crate::protocol::{Across, Grouping, ListingKey, Location, Sort, Tab};
 
 impl View {
     pub fn from_fragment(fragment: &str) -> Self {
@@ -14,9 +11,10 @@ impl View {
         let lens = &mut view.lens;
         for (name, value) in form_urlencoded::parse(fragment.trim_start_matches('#').as_bytes()) {
             let value = value.into_owned();
+            let key = || ListingKey::from_address(&value);
             match &*name {
-                "listing" if !lens.listings.contains(&value) => lens.listings.push(value),
-                "against" => lens.against = Some(value),
+                "listing" if !lens.listings.contains(&key()) => lens.listings.push(key()),
+                "against" => lens.against = Some(key()),
                 "symbol" => lens.symbol = Some(value),
                 "filter" => lens.filter = value,
                 "view" => lens.tab = Tab::from_word(&value).unwrap_or_default(),
@@ -31,7 +29,7 @@ impl View {
             }
         }
         if view.shared.is_some() && lens.listings.is_empty() {
-            lens.listings.push(SHARED_KEY.to_owned());
+            lens.listings.push(ListingKey::SharedLink);
         }
         view
     }
@@ -40,15 +38,16 @@ impl View {
         let lens = &self.lens;
         let mut out = form_urlencoded::Serializer::for_suffix(String::from("#"), 1);
         for key in &lens.listings {
-            out.append_pair("listing", key);
+            out.append_pair("listing", &key.to_string());
         }
+        let against = lens.against.as_ref().map(ListingKey::to_string);
         let row = self.row.map(|RowId(row)| row.to_string());
         let source = self
             .source
             .as_ref()
             .map(|Location { path, line, column }| format!("{path}:{line}:{column}"));
         let optional = [
-            ("against", lens.against.as_deref()),
+            ("against", against.as_deref()),
             ("symbol", lens.symbol.as_deref()),
             (
                 "filter",
@@ -72,12 +71,9 @@ impl View {
             ("tree", self.tree.as_deref()),
             (
                 "data",
-                self.shared.as_deref().filter(|_| {
-                    lens.listings
-                        .iter()
-                        .chain(&lens.against)
-                        .any(|key| key == SHARED_KEY)
-                }),
+                self.shared
+                    .as_deref()
+                    .filter(|_| lens.keys().any(|key| *key == ListingKey::SharedLink)),
             ),
         ];
         out.extend_pairs(

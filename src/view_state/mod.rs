@@ -3,10 +3,8 @@
 mod fragment;
 pub mod scroll;
 
-pub use fragment::SHARED_KEY;
-
 use crate::model::RowId;
-use crate::protocol::{Across, Grouping, Lens, Location, Sort, Tab};
+use crate::protocol::{Across, Grouping, Lens, ListingKey, Location, Sort, Tab};
 use crate::query::Field;
 use crate::query::edit::{Choice, Draft};
 
@@ -25,11 +23,11 @@ pub struct View {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Change {
     /// Shows one listing alone.
-    Listing(String),
+    Listing(ListingKey),
     /// Adds a listing to those shown, or takes it away.
-    Together(String),
-    Closed(String),
-    Against(Option<String>),
+    Together(ListingKey),
+    Closed(ListingKey),
+    Against(Option<ListingKey>),
     /// Turns a comparison around.
     Swap,
     Symbol(Option<String>),
@@ -51,7 +49,7 @@ impl View {
     pub fn apply(&mut self, change: Change) {
         let lens = &mut self.lens;
         match change {
-            Change::Listing(key) if lens.listings != [key.as_str()] || lens.against.is_some() => {
+            Change::Listing(key) if lens.only() != Some(&key) => {
                 self.show(Lens {
                     listings: vec![key],
                     ..Lens::default()
@@ -162,7 +160,7 @@ mod tests {
     fn another_listing_is_shown_alone_and_unfiltered() {
         check(
             "#listing=a&listing=b&filter=x&row=3",
-            Change::Listing("c".into()),
+            Change::Listing(ListingKey::file("c")),
             "#listing=c",
         );
     }
@@ -171,7 +169,7 @@ mod tests {
     fn reopening_the_listing_in_the_address_keeps_the_view() {
         check(
             "#listing=a&filter=x&row=3",
-            Change::Listing("a".into()),
+            Change::Listing(ListingKey::file("a")),
             "#listing=a&filter=x&row=3",
         );
     }
@@ -180,12 +178,12 @@ mod tests {
     fn closing_one_side_ends_a_comparison() {
         check(
             "#listing=a&against=b",
-            Change::Closed("b".into()),
+            Change::Closed(ListingKey::file("b")),
             "#listing=a",
         );
         check(
             "#listing=a&row=1",
-            Change::Closed("b".into()),
+            Change::Closed(ListingKey::file("b")),
             "#listing=a&row=1",
         );
     }

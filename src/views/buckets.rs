@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use crate::model::{Access, HitId, Listing, RowId};
+use crate::model::{Access, Coverage, HitId, Listing, Mark, RowId};
 use crate::protocol::{Sort, Tally};
 use crate::query::rows_of;
 
@@ -117,4 +117,16 @@ pub fn tally(listing: &Listing, hits: &[HitId]) -> Tally {
 
 pub fn row_count(listing: &Listing, hits: &[HitId]) -> u32 {
     rows_of(listing, hits).count() as u32
+}
+
+/// A comparison's gone row is counted, but not its mark, which is about no code that is left.
+pub fn coverage_of(listing: &Listing, rows: impl Iterator<Item = RowId>) -> Coverage {
+    let mark = |row| {
+        if listing.takes_mark(row) {
+            listing.marks.get(row)
+        } else {
+            Mark::None
+        }
+    };
+    Coverage::of(rows.map(mark))
 }

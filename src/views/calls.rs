@@ -197,7 +197,7 @@ impl Side {
             nodes.push(CallNode {
                 name: format!(
                     "{} other {plural}",
-                    crate::protocol::grouped(self.rest.len())
+                    crate::wording::grouped(self.rest.len())
                 ),
                 terms: format!("{PASSED} -({})", named.join(" OR ")),
                 count: self.rest.iter().map(|&key| counts[key]).sum(),

@@ -4,9 +4,10 @@ use std::cmp::Reverse;
 use std::ops::Range;
 
 use crate::model::{Listing, NameId};
-use crate::protocol::{Completion, Completions, counted, grouped};
+use crate::protocol::{Completion, Completions};
 use crate::query::edit::term;
 use crate::query::{Column, Dialect, Field, Filter, fixed_words};
+use crate::wording::{counted, grouped};
 
 /// The word that ends at the caret.
 pub struct Word<'a> {

@@ -47,13 +47,9 @@ pub fn detail(listing: &Listing, filter: &Filter, id: RowId) -> Detail {
             .map(|hit| hit_detail(row.text, hit))
             .collect(),
         more_hits: listing.hits.entries(id).len().saturating_sub(HITS) as u32,
-        mark: listing.marks.get(id),
-        note: listing
-            .marks
-            .note(id)
-            .map(ToString::to_string)
-            .unwrap_or_default(),
-        remarks: Vec::new(),
+        marking: listing.marks.marking(id).cloned().unwrap_or_default(),
+        passage_diff: None,
+        whereabouts: None,
         source: None,
     }
 }

@@ -11,9 +11,10 @@ use crate::protocol::{Facet, FacetValue};
 use crate::query::edit::{Draft, term};
 use crate::query::{Column, Field, Sifted, fixed_words};
 
-pub const FIELDS: [Field; 10] = [
+pub const FIELDS: [Field; 11] = [
     Field::Change,
     Field::Mark,
+    Field::Verdict,
     Field::Access,
     Field::Via,
     Field::Member,
@@ -55,6 +56,8 @@ pub fn facet(
     let column = Column::new(listing, field);
     let is_unused = match field {
         Field::Mark => listing.marks.is_empty(),
+        // Until a mark is stale or disputed, it says the same as the marks.
+        Field::Verdict => listing.marks.is_empty() || listing.coverage().doubtful() == 0,
         Field::Change => listing.changes.is_none(),
         _ => !column.names().has_any(),
     };

@@ -1,9 +1,9 @@
 //! The Functions view: each function with its span, its counts and where its hits fall.
 
-use super::buckets::{Bucket, Buckets, tally};
+use super::buckets::{Bucket, Buckets, coverage_of, tally};
 use super::units::Units;
 use crate::model::{Access, Listing};
-use crate::protocol::{FunctionItem, Progress};
+use crate::protocol::FunctionItem;
 use crate::query::rows_of;
 
 pub fn item(listing: &Listing, units: &Units, buckets: &Buckets, bucket: &Bucket) -> FunctionItem {
@@ -28,7 +28,7 @@ pub fn item(listing: &Listing, units: &Units, buckets: &Buckets, bucket: &Bucket
         unit: units.describe(listing, bucket.key),
         lines,
         tally: tally(listing, hits),
-        progress: Progress::of(rows_of(listing, hits).map(|row| listing.marks.get(row))),
+        coverage: coverage_of(listing, rows_of(listing, hits)),
         ticks: (0..)
             .zip(strip)
             .filter_map(|(at, access)| Some((at, access?)))

@@ -5,16 +5,10 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use super::buckets::{Buckets, row_count};
+use crate::document::Part;
 use crate::model::{HitId, Listing, NameId, RowId};
 use crate::protocol::{Grouping, Sort};
 use crate::query::{Column, Field, WithContext, rows_of};
-
-/// One of several listings that are shown together.
-#[derive(Clone, Debug)]
-pub struct Part {
-    pub title: String,
-    pub first_row: RowId,
-}
 
 #[derive(Default)]
 pub struct Layout {

@@ -2,10 +2,12 @@
 
 use std::ops::Range;
 
+use super::buckets::coverage_of;
 use super::code::{self, Emphases};
-use super::layout::{Entry, Folds, Layout, Part};
+use super::layout::{Entry, Folds, Layout};
+use crate::document::Part;
 use crate::model::{Access, HitId, Label, Listing, RowId};
-use crate::protocol::{Emphasis, GroupItem, Item, LineItem, Progress, Span, Tick};
+use crate::protocol::{Emphasis, GroupItem, Item, LineItem, Span, Tick};
 use crate::query::edit::term;
 use crate::query::{Column, Filter};
 use crate::review::changed_words;
@@ -64,12 +66,7 @@ impl Lines<'_> {
             name,
             terms: terms.join(" "),
             is_open: self.layout.is_open(index, self.folds),
-            progress: Progress::of(
-                self.layout
-                    .matches_of(index)
-                    .iter()
-                    .map(|&row| self.listing.marks.get(row)),
-            ),
+            coverage: coverage_of(self.listing, self.layout.matches_of(index).iter().copied()),
         }
     }
 
@@ -124,6 +121,7 @@ impl Lines<'_> {
             access: notable.as_ref().and_then(|hit| hit.label.access),
             reason: notable.and_then(|hit| reason(hit.label)),
             mark: marks.get(id),
+            stale: marks.marking(id).and_then(|it| it.verdict.zip(it.doubt)),
             note: marks
                 .note(id)
                 .map(|note| note.chars().take(width).collect()),

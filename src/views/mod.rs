@@ -19,5 +19,4 @@ mod viewer;
 
 pub use code::source_spans;
 pub use completion::Word;
-pub use layout::Part;
 pub use viewer::Viewer;

@@ -6,7 +6,7 @@ use js_sys::Uint8Array;
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{Blob, DomException, FileReaderSync};
 
-use crate::engine::Input;
+use crate::document::Input;
 use crate::tree::ReadSeek;
 
 /// Each read is a round trip to the browser's own process, so reads that follow on grow.

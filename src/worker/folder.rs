@@ -14,7 +14,9 @@ use web_sys::Blob;
 
 use super::blob::File;
 use super::host::Host;
-use crate::engine::Input;
+use crate::document::Input;
+use crate::engine::Event;
+use crate::protocol::JobId;
 use crate::tree::{FolderLoader, LoadError, Tree};
 
 const READS_IN_FLIGHT: usize = 8;
@@ -25,7 +27,7 @@ const EARLY_BYTES: u64 = 192 << 20;
 /// A folder comes in several messages.
 #[derive(Default)]
 pub struct Arrivals {
-    job: u32,
+    job: Option<JobId>,
     paths: Vec<String>,
     files: Files,
     early: Vec<Read>,
@@ -87,9 +89,9 @@ impl Read {
 }
 
 impl Arrivals {
-    pub fn begin(&mut self, host: &Rc<Host>, name: String) {
+    pub fn begin(&mut self, host: &Host) {
         *self = Self {
-            job: host.change(|engine| engine.begin_folder(name)),
+            job: host.folder.get(),
             ..Self::default()
         };
     }
@@ -120,10 +122,9 @@ impl Arrivals {
             let (host, folder) = (host.clone(), std::mem::take(self));
             wasm_bindgen_futures::spawn_local(async move {
                 let job = folder.job;
-                if let Some(tree) = folder.load(&host).await.transpose() {
-                    host.change(|engine| {
-                        engine.end_folder(job, tree.map_err(|error| error.to_string()))
-                    });
+                if let Some((job, tree)) = job.zip(folder.load(&host).await.transpose()) {
+                    let tree = tree.map(Box::new).map_err(|error| error.to_string());
+                    host.resume(Event::FolderRead(job, tree));
                 }
             });
         }
@@ -184,9 +185,10 @@ impl Arrivals {
                     (None, None) => loader.add_unreadable(index),
                 }
             }
-            if !host.change(|engine| engine.folder_progress(job, loader.progress())) {
+            let Some(job) = job.filter(|_| host.folder.get() == job) else {
                 return Ok(None);
-            }
+            };
+            host.resume(Event::FolderProgress(job, loader.progress()));
         }
         Ok(Some(loader.finish()))
     }

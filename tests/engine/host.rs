@@ -1,14 +1,19 @@
 //! A host for the engine that keeps the latest of each reply, as the page does.
 
-use std::cell::{Ref, RefCell};
+use std::cell::{Cell, Ref, RefCell};
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use refsift::engine::{Engine, Outbox};
+use refsift::engine::{Effect, Engine, Event, Port};
 use refsift::export::Format;
 use refsift::protocol::{
-    Detail, FileOf, Gesture, Item, Lens, Motion, Notice, Origin, Page, Question, Reply, Request,
-    Summary, Workspace,
+    Detail, FileOf, Gesture, Item, JobId, Lens, ListingInfo, ListingKey, Motion, Notice, Origin,
+    Page, Question, QuestionId, Reply, Request, Summary, Workspace, WriteFile,
 };
+use refsift::review::store::Task;
+use refsift::tree::FolderLoader;
+
+use crate::memory::Memory;
 
 pub const SEEDS: [&str; 5] = [
     include_str!("../../seeds/000_b592446c583f3688.txt"),
@@ -18,6 +23,10 @@ pub const SEEDS: [&str; 5] = [
     include_str!("../../seeds/004_504ffd1001ace475.txt"),
 ];
 
+pub fn key(address: &str) -> ListingKey {
+    ListingKey::from_address(address)
+}
+
 #[derive(Default)]
 pub struct Seen {
     pub workspace: Rc<Workspace>,
@@ -26,48 +35,89 @@ pub struct Seen {
     pub summaries: usize,
     pub detail: Option<Rc<Detail>>,
     pub problems: Vec<String>,
-    pub file: Vec<u8>,
+    /// All notices but problems.
+    pub news: Vec<Notice>,
+    pub answers: BTreeMap<QuestionId, Result<Vec<u8>, String>>,
+    file: Vec<u8>,
+    /// Where the engine has gone by itself.
+    arrival: Option<ListingKey>,
+    task: Option<Task>,
+    folder: Option<JobId>,
 }
 
-struct Recorder(Rc<RefCell<Seen>>);
+struct Recorder {
+    seen: Rc<RefCell<Seen>>,
+    memory: Memory,
+}
 
-impl Outbox for Recorder {
-    fn send(&mut self, reply: Reply) {
-        let seen = &mut *self.0.borrow_mut();
-        match reply {
-            Reply::Workspace(workspace) => seen.workspace = workspace,
-            Reply::Page { page, detail, .. } => (seen.page, seen.detail) = (page, detail),
-            Reply::Summary(summary) => {
-                (seen.summary, seen.summaries) = (summary, seen.summaries + 1)
+impl Port for Recorder {
+    fn emit(&mut self, effect: Effect) {
+        let seen = &mut *self.seen.borrow_mut();
+        match effect {
+            Effect::Reply(Reply::Workspace(workspace)) => seen.workspace = workspace,
+            Effect::Reply(Reply::Page { page, detail, .. }) => {
+                seen.page = page;
+                seen.detail = detail;
             }
-            Reply::Notice(Notice::Problem(problem)) | Reply::Answer(_, Err(problem)) => {
-                seen.problems.push(problem)
+            Effect::Reply(Reply::Summary(summary)) => {
+                seen.summary = summary;
+                seen.summaries += 1;
             }
-            _ => {}
+            Effect::Reply(Reply::Notice(Notice::Problem(problem))) => seen.problems.push(problem),
+            Effect::Reply(Reply::Notice(notice)) => seen.news.push(notice),
+            Effect::Reply(Reply::Answer(id, answer)) => {
+                seen.problems.extend(answer.as_ref().err().cloned());
+                seen.answers.insert(id, answer);
+            }
+            Effect::Reply(Reply::Opened { key, .. }) => seen.arrival = Some(key),
+            Effect::Reply(_) | Effect::Flush => {}
+            Effect::FilePart(bytes) => seen.file.extend(bytes),
+            Effect::Store(task) => assert!(seen.task.replace(task).is_none(), "one task at a time"),
+            Effect::ReadFolder(job) => seen.folder = Some(job),
+            Effect::AbandonFolder(job) => _ = seen.folder.take_if(|folder| *folder == job),
         }
     }
 
-    fn write(&mut self, bytes: &[u8]) {
-        self.0.borrow_mut().file.extend(bytes);
+    /// Each look at the clock takes two milliseconds, so a time slice has a step or two.
+    fn now(&self) -> f64 {
+        self.memory.tick(2.0)
     }
 }
 
 pub struct Host {
     pub engine: Engine,
     pub lens: Lens,
+    pub memory: Memory,
     seen: Rc<RefCell<Seen>>,
+    /// The store's count of changes when this tab last knew of them all.
+    heard: Cell<u32>,
 }
 
 impl Host {
-    pub fn showing(text: &str) -> Self {
-        let seen = Rc::default();
+    /// A new tab of the browser that has this storage.
+    pub fn new(memory: &Memory) -> Self {
+        let seen = Rc::<RefCell<Seen>>::default();
+        let recorder = Recorder {
+            seen: seen.clone(),
+            memory: memory.clone(),
+        };
         let mut host = Self {
-            engine: Engine::new(Box::new(Recorder(Rc::clone(&seen)))),
+            engine: Engine::new(Box::new(recorder)),
             lens: Lens::default(),
+            memory: memory.clone(),
+            heard: Cell::new(memory.changes()),
             seen,
         };
+        host.send(Request::Start {
+            storage: String::new(),
+            seed: memory.fresh_seed(),
+        });
+        host
+    }
+
+    pub fn showing(text: &str) -> Self {
+        let mut host = Self::new(&Memory::default());
         host.open("first", text.as_bytes());
-        host.show(|lens| lens.listings = vec!["first".to_owned()]);
         host
     }
 
@@ -75,26 +125,81 @@ impl Host {
         self.seen.borrow()
     }
 
-    pub fn begin_opening(&mut self, key: &str, bytes: &[u8]) {
-        self.engine.handle(
-            Request::Open {
-                key: key.to_owned(),
-                origin: Origin::File,
-            },
-            Some(Rc::new(Rc::<[u8]>::from(bytes))),
-        );
+    /// The first of the listings that are shown.
+    pub fn info(&self) -> ListingInfo {
+        self.seen()
+            .workspace
+            .listing(&self.lens.listings[0])
+            .unwrap()
+            .clone()
     }
 
-    pub fn open(&mut self, key: &str, bytes: &[u8]) {
-        self.begin_opening(key, bytes);
+    pub fn begin_opening(&mut self, name: &str, bytes: &[u8]) {
+        let request = Request::Open {
+            key: key(name),
+            origin: Origin::File,
+        };
+        self.engine
+            .handle(request, Some(Rc::new(Rc::<[u8]>::from(bytes))));
+    }
+
+    pub fn open(&mut self, name: &str, bytes: &[u8]) {
+        self.begin_opening(name, bytes);
         self.settle();
     }
 
-    pub fn settle(&mut self) {
-        while self.engine.has_work() {
-            self.engine.step();
+    pub fn open_tree(&mut self, name: &str, files: &[(&str, &str)]) {
+        let request = Request::OpenFolder {
+            name: name.to_owned(),
+            paths: Vec::new(),
+            is_first: true,
+            is_last: true,
+        };
+        self.engine.handle(request, None);
+        let sizes = files
+            .iter()
+            .map(|(path, text)| (path.to_string(), text.len() as u64));
+        let mut loader = FolderLoader::new(sizes);
+        for index in loader.wanted().unwrap() {
+            loader.add(index, files[index].1.into()).unwrap();
         }
-        self.engine.publish(true);
+        let job = self.seen.borrow_mut().folder.take().unwrap();
+        self.engine
+            .resume(Event::FolderRead(job, Ok(Box::new(loader.finish()))));
+        self.settle();
+    }
+
+    /// Runs the storage task that is waiting, if one is.
+    pub fn run_task(&mut self) -> bool {
+        let Some(task) = self.seen.borrow_mut().task.take() else {
+            return false;
+        };
+        let has_heard_all = self.heard.get() == self.memory.changes();
+        self.engine.resume(Event::Stored(self.memory.run(&task)));
+        if has_heard_all {
+            self.heard.set(self.memory.changes());
+        }
+        true
+    }
+
+    /// Tells the engine of other tabs' changes, if there are any.
+    pub fn hear_other_tabs(&mut self) -> bool {
+        let has_news = self.heard.replace(self.memory.changes()) != self.memory.changes();
+        if has_news {
+            self.engine.resume(Event::StoreChanged);
+        }
+        has_news
+    }
+
+    pub fn settle(&mut self) {
+        while self.engine.work() | self.run_task() | self.hear_other_tabs() {}
+        let arrival = self.seen.borrow_mut().arrival.take();
+        if let Some(key) = arrival.filter(|key| self.lens.only() != Some(key)) {
+            self.lens = Lens {
+                listings: vec![key],
+                ..Lens::default()
+            };
+        }
     }
 
     pub fn send(&mut self, request: Request) {
@@ -109,6 +214,21 @@ impl Host {
             lens: self.lens.clone(),
             row: None,
         });
+    }
+
+    pub fn show_alone(&mut self, address: &str) {
+        self.show(|lens| {
+            *lens = Lens {
+                listings: vec![key(address)],
+                ..Lens::default()
+            }
+        });
+    }
+
+    pub fn ask<Q: Question>(&mut self, question: Q) -> Result<Q::Answer, String> {
+        self.send(Request::Ask(QuestionId(0), question.into()));
+        let answer = self.seen.borrow_mut().answers.remove(&QuestionId(0));
+        Q::decode(&answer.expect("every question is answered")?)
     }
 
     /// How many lines a filter leaves.
@@ -126,7 +246,7 @@ impl Host {
     }
 
     pub fn file(&mut self, of: FileOf) -> String {
-        self.send(Request::Ask(0, Question::File(of)));
+        let _ = self.ask(WriteFile { of });
         String::from_utf8(std::mem::take(&mut self.seen.borrow_mut().file)).unwrap()
     }
 
@@ -137,13 +257,13 @@ impl Host {
     /// The page in a word an item: a heading as `name=count`, a row as its number and any mark.
     pub fn screen(&self) -> String {
         let word = |item: &Rc<Item>| match &**item {
-            Item::Group(group) => format!("{}={}", group.name, group.progress.total),
+            Item::Group(group) => format!("{}={}", group.name, group.coverage.total()),
             Item::Line(line) if line.mark == Default::default() => {
                 line.line.unwrap_or(0).to_string()
             }
             Item::Line(line) => format!("{}:{}", line.line.unwrap_or(0), line.mark.word()),
             Item::Function(function) => {
-                format!("{}={}", function.unit.name, function.progress.total)
+                format!("{}={}", function.unit.name, function.coverage.total())
             }
             Item::Member(member) => format!(
                 "{}=w{}r{}",

@@ -3,6 +3,7 @@
 
 mod filter;
 mod host;
+mod memory;
 mod opening;
 mod reviewing;
 mod views;

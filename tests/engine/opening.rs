@@ -2,7 +2,7 @@
 
 use refsift::protocol::{Grouping, Lens, Request, Tab};
 
-use crate::host::{Host, SEEDS};
+use crate::host::{Host, SEEDS, key};
 
 const FERRY: &[u8] = include_bytes!("../../seeds/ferry.tar.gz");
 
@@ -104,9 +104,9 @@ fn every_view_works_on_a_listing_that_is_still_loading() {
         .cycle()
         .zip(Grouping::ALL.iter().cycle().skip(1))
     {
-        host.engine.step();
+        host.engine.work();
         let lens = Lens {
-            listings: vec!["long".to_owned()],
+            listings: vec![key("long")],
             tab,
             grouping,
             ..Lens::default()
@@ -119,9 +119,9 @@ fn every_view_works_on_a_listing_that_is_still_loading() {
             },
             None,
         );
-        host.engine.publish(false);
+        host.engine.work();
         totals.push((host.seen().summary.total, host.seen().summary.busy));
-        if !host.engine.has_work() {
+        if host.seen().workspace.jobs.is_empty() {
             break;
         }
     }
@@ -136,8 +136,9 @@ fn every_view_works_on_a_listing_that_is_still_loading() {
 fn a_cancelled_listing_is_not_left_half_open() {
     let mut host = Host::showing(SEEDS[0]);
     host.begin_opening("long", long_listing().as_bytes());
-    host.engine.step();
-    host.engine.publish(true);
+    while host.seen().workspace.listings.len() < 2 {
+        host.engine.work();
+    }
     let job = host.seen().workspace.jobs[0].id;
     host.send(Request::Cancel(job));
     assert_eq!(titles(&host), ["ep · 41 lines · 5 functions"]);
@@ -159,11 +160,9 @@ fn listings_are_shown_together_or_compared() {
         "second",
         b"a.c:5:ep = 1;\na.c:6:put(ep);\na.c:9:if (ready && ep->next) return 1;\n",
     );
-    host.show(|lens| lens.listings.push("second".to_owned()));
+    host.show(|lens| lens.listings.push(key("second")));
     assert_eq!(host.filter("access:write"), 2);
-    host.show(|lens| {
-        (lens.listings, lens.against) = (vec!["second".to_owned()], Some("first".to_owned()))
-    });
+    host.show(|lens| (lens.listings, lens.against) = (vec![key("second")], Some(key("first"))));
     host.filter("-change:same");
     assert_eq!(
         host.exported(),
@@ -183,7 +182,7 @@ fn a_search_waits_for_its_tree_and_an_earlier_trees_result_stays_to_compare_with
         .workspace
         .listings
         .iter()
-        .map(|listing| listing.key.clone())
+        .map(|listing| listing.key.to_string())
         .collect();
     assert_eq!(keys, ["first", "search:defs:*", "defs:* (earlier)"]);
     host.go(2, false);

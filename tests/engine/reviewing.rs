@@ -1,10 +1,9 @@
 //! Marking through the views.
 
-use refsift::model::{RowId, Verdict};
+use refsift::model::{Mark, RowId, Verdict};
 use refsift::protocol::{Edit, FileOf, Gesture, Grouping, Motion, Request};
-use refsift::tree::FolderLoader;
 
-use crate::host::Host;
+use crate::host::{Host, key};
 
 const LISTING: &str =
     "a.c:1:ep = get();\na.c:2:use(ep, 1);\na.c:3:put(ep);\nb.c:4:ep->on = 0;\nb.c:5:return !ep;\n";
@@ -55,16 +54,21 @@ fn a_mark_that_changes_nothing_is_no_step_and_a_typed_note_is_one() {
     host.go(1, false);
     for text in ["l", "le", "le ", "le a"] {
         host.send(Request::Review(Edit::Note {
-            key: "first".to_owned(),
+            key: key("first"),
             row: RowId(0),
             text: text.to_owned(),
+            seen: String::new(),
         }));
     }
     let mut states = Vec::new();
     for edit in [Edit::Undo, Edit::Redo, Edit::Undo, Edit::Undo] {
         host.send(Request::Review(edit));
         let detail = host.seen().detail.clone().unwrap();
-        states.push(format!("{} {}", detail.mark.word(), detail.note));
+        states.push(format!(
+            "{} {}",
+            detail.marking.mark.word(),
+            detail.marking.note.as_deref().unwrap_or_default()
+        ));
     }
     assert_eq!(states, ["ok ", "ok le a", "ok ", "none "]);
     assert!(!host.seen().workspace.can_undo);
@@ -76,14 +80,9 @@ fn marks_outlast_attaching_a_tree_and_an_undo_after_it() {
         Host::showing("Lines Matching refs:ep\n2 ep = get(1);\n3 use(ep, 2);\n4 put(ep, 3);\n");
     host.go(0, false);
     mark(&mut host, Verdict::Bug);
-    let folder = host.engine.begin_folder("source".to_owned());
     let text = "void f(void) {\n\tep = get(1);\n\tuse(ep, 2);\n\tput(ep, 3);\n}\n";
-    let mut loader = FolderLoader::new([("a.c".to_owned(), text.len() as u64)]);
-    for index in loader.wanted().unwrap() {
-        loader.add(index, text.into()).unwrap();
-    }
-    host.engine.end_folder(folder, Ok(loader.finish()));
-    host.send(Request::Attach("first".to_owned()));
+    host.open_tree("source", &[("a.c", text)]);
+    host.send(Request::Attach(key("first")));
     host.send(Request::Review(Edit::Undo));
     assert_eq!(host.screen(), "a.c=3 f=3 2:bug 3 4");
 }
@@ -106,8 +105,7 @@ fn marks_made_on_listings_shown_together_go_to_each() {
     let mut host = Host::showing(LISTING);
     host.open("other", b"c.c:7:skb = 0;\nc.c:8:free(skb);\n");
     host.show(|lens| {
-        (lens.listings, lens.grouping) =
-            (vec!["other".to_owned(), "first".to_owned()], Grouping::None)
+        (lens.listings, lens.grouping) = (vec![key("other"), key("first")], Grouping::None)
     });
     host.filter("access:write");
     host.send(Request::Review(Edit::MarkShown(Some(Verdict::Bug))));
@@ -117,7 +115,7 @@ fn marks_made_on_listings_shown_together_go_to_each() {
         .workspace
         .listings
         .iter()
-        .map(|listing| listing.progress.bug)
+        .map(|listing| listing.coverage.count(Mark::Bug))
         .collect();
     assert_eq!(bugs, [2, 1]);
 }
@@ -131,7 +129,7 @@ fn a_colleagues_review_file_is_merged_and_conflicts_show() {
     mark(&mut theirs, Verdict::Bug);
     ours.open(
         "theirs.json",
-        theirs.file(FileOf::Review("first".to_owned())).as_bytes(),
+        theirs.file(FileOf::Review(key("first"))).as_bytes(),
     );
     assert_eq!(ours.screen(), "a.c=3 1:conflict 2:bug 3:bug b.c=2 4 5");
     assert_eq!(ours.seen().workspace.listings.len(), 1);

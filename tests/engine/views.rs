@@ -67,9 +67,9 @@ fn each_count_is_what_a_click_on_it_leaves() {
             host.show(|lens| (lens.tab, lens.grouping) = (tab, grouping));
             let seen = host.seen();
             claims.extend(seen.page.items.iter().filter_map(|item| match &**item {
-                Item::Group(group) => Some((group.terms.clone(), group.progress.total)),
+                Item::Group(group) => Some((group.terms.clone(), group.coverage.total())),
                 Item::Function(function) => {
-                    Some((function.unit.terms.clone(), function.progress.total))
+                    Some((function.unit.terms.clone(), function.coverage.total()))
                 }
                 Item::Call(call) => Some((call.terms.clone(), call.count)),
                 _ => None,

@@ -1,4 +1,8 @@
-use super::*;
+//! Without source, a verdict is kept only on strong evidence.
+
+use refsift::model::{Doubt, Mark};
+
+use crate::audit::{Audit, LINES, SEED_000, edited, in_file, plain};
 
 #[track_caller]
 fn check(old: &str, marks: &str, new: &str, expected: &str) {
@@ -32,34 +36,87 @@ fn an_edited_line_is_stale_and_keeps_its_note() {
     let new = old.carried_to(&edited("READY", "DEAD"));
     assert_eq!(new.marks(), "ooso");
     assert_eq!(new.note_of(2), Some("Set under the lock."));
-    let opinions = new.review.opinions(&new.listing, RowId(2));
     assert_eq!(
-        (opinions[0].verdict, opinions[0].is_stale),
-        (Some(Verdict::Ok), true)
+        new.marking(2).explanation().unwrap(),
+        "was ok, but the line changed"
+    );
+    assert!(new.marking(3).is_unchecked);
+}
+
+#[test]
+fn whitespace_in_a_string_is_an_edit() {
+    let listing = |path| plain() + &format!("a.c:50:run(ep, \"rm -rf {path}\");\n");
+    let new = Audit::marked(&listing("/a/b"), "ooooo").carried_to(&listing("/ a/b"));
+    assert_eq!(
+        (&*new.marks(), new.marking(4).doubt),
+        ("oooos", Some(Doubt::Line))
     );
 }
 
 #[test]
-fn a_gone_mark_is_kept_and_comes_back() {
-    let without =
-        Audit::marked(&plain(), "obo.").carried_to(&edited("a.c:20:hold(ep, flags);\n", ""));
-    assert_eq!(without.marks(), "oo.g");
-    let gone = without.review.gone(&without.listing, 0).unwrap();
-    assert_eq!((gone.path.as_deref(), gone.line), (Some("a.c"), Some(20)));
-    assert_eq!(without.carried_to(&plain()).marks(), "obo.");
-    assert_eq!(
-        Audit::read(&without.file()).carried_to(&plain()).marks(),
-        "obo."
+fn a_gone_mark_is_kept_and_comes_back_stale() {
+    let mut without =
+        Audit::marked(&plain(), "ooob").carried_to(&edited("a.c:20:hold(ep, flags);\n", ""));
+    assert_eq!(without.marks(), "oobg");
+    let gone = &without.listing().marks.gone[0];
+    let known = (gone.path.as_deref(), gone.line, gone.text.as_deref());
+    assert_eq!(known, (Some("a.c"), Some(20), Some("hold(ep, flags);")));
+    assert_eq!(without.carried_to(&plain()).marks(), "osob");
+}
+
+#[test]
+fn the_same_line_in_another_function_further_on_is_not_ok() {
+    let [a, b, c, d] = LINES.map(|(_, text)| text);
+    check(
+        &plain(),
+        "oooo",
+        &in_file("a.c", &[(10, a), (20, b), (30, c), (340, d)]),
+        "ooos",
     );
+    let old = in_file(
+        "a.c",
+        &[(10, a), (20, b), (30, c), (400, d), (410, "put(ep);")],
+    );
+    check(&old, "ooooo", &old.replace(":30:", ":330:"), "oosoo");
+    check("a.c:10:put(ep);\n", "o", "a.c:310:put(ep);\n", "s");
+}
+
+#[test]
+fn a_sibling_driver_is_not_reviewed_but_a_renamed_file_is() {
+    let [a, b, c, d] = LINES.map(|(_, text)| text);
+    let sibling = in_file("two/a.c", &[(10, a), (20, b), (33, c), (43, d)]);
+    check(&in_file("one/a.c", &LINES), "oooo", &sibling, "ssss");
+    check(
+        "drivers/usb/core.c:10:kfree(buf);\n",
+        "o",
+        "fs/ntfs/core.c:10:kfree(buf);\n",
+        ".",
+    );
+    check(&plain(), "obo.", &in_file("b.c", &LINES), "obo.");
+}
+
+#[test]
+fn each_branch_keeps_its_own_verdict() {
+    let mut on_fixed =
+        Audit::marked(&plain(), "..b.").carried_to(&edited("30:", "32:").replace("40:", "42:"));
+    assert_eq!(on_fixed.marks(), "..b.");
+    on_fixed.mark(2, 'o');
+    assert_eq!(on_fixed.carried_to(&plain()).marks(), "..b.");
+
+    let lone = |number| format!("a.c:{number}:put(ep);\n");
+    let mut on_fixed = Audit::marked(&lone(10), "b")
+        .carried_to(&lone(90))
+        .with("o");
+    assert_eq!(on_fixed.carried_to(&lone(10)).marks(), "b");
 }
 
 #[test]
 fn identical_lines_are_told_apart_by_their_neighbours() {
     let marks_at = |audit: &Audit, numbers: [u32; 3]| {
-        let rows = &audit.listing.rows;
+        let rows = &audit.listing().rows;
         numbers.map(|number| {
             let row = rows.ids().find(|&row| rows.line(row) == Some(number));
-            row.map(|row| audit.listing.marks.get(row))
+            row.map(|row| audit.listing().marks.get(row))
         })
     };
     let mut old = Audit::new(SEED_000);
@@ -131,7 +188,6 @@ fn a_moved_block_keeps_its_marks_and_a_lone_moved_line_is_stale() {
 
 #[test]
 fn unrelated_listings_share_no_marks() {
-    check(&plain(), "oooo", &in_file("b.c", &LINES), "....");
     let other = [
         (3, "int ep = socket();"),
         (9, "hold(ep, flags);"),
@@ -151,24 +207,21 @@ fn unrelated_listings_share_no_marks() {
 }
 
 #[test]
-fn a_narrower_search_loses_nothing() {
-    let wide = plain() + &in_file("b.c", &LINES);
-    let mut narrow = Audit::marked(&wide, "ooootttt").carried_to(&in_file("b.c", &LINES[..2]));
-    assert_eq!(narrow.marks(), "ttgggggg");
+fn a_narrower_listing_takes_nothing_of_other_files() {
+    let mut wide = Audit::marked(&(plain() + &in_file("b.c", &LINES)), "ooootttt");
+    let mut narrow = Audit::new(&in_file("b.c", &LINES));
+    assert_eq!(narrow.merge(&mut wide).unwrap().left_behind, 4);
     narrow.mark(0, 'b');
-    assert_eq!(narrow.carried_to(&wide).marks(), "oooobttt");
-    assert_eq!(
-        Audit::read(&narrow.file()).carried_to(&wide).marks(),
-        "oooobttt"
-    );
+    assert_eq!((&*narrow.marks(), &*wide.marks()), ("bttt", "ooootttt"));
+    assert_eq!(wide.after(&mut narrow).marks(), "oooobttt");
 }
 
 #[test]
-fn a_reverted_edit_gets_its_own_mark_back() {
+fn a_reverted_edit_is_stale_once_its_file_has_gone_through_other_text() {
     let mut later = Audit::marked(&plain(), "oooo").carried_to(&edited("READY", "DEAD"));
     later.mark(2, 'b');
     assert_eq!(later.marks(), "oobo");
-    assert_eq!(later.carried_to(&plain()).marks(), "oooo");
+    assert_eq!(later.carried_to(&plain()).marks(), "ooso");
 }
 
 #[test]

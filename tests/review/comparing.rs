@@ -1,8 +1,10 @@
+//! Which lines are new, changed and gone.
+
 use refsift::export::{Export, Format};
 use refsift::model::Change;
 use refsift::review::compare;
 
-use super::*;
+use crate::audit::{open, plain};
 
 #[track_caller]
 fn check(old: &str, new: &str, expected: &str) {

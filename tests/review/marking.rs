@@ -1,60 +1,59 @@
-use refsift::review::Progress;
+//! Verdicts, notes and undoing them, on one listing.
 
-use super::*;
+use crate::audit::{Audit, LINES, edited, in_file, plain};
 
 #[test]
 fn undo_and_redo_cover_verdicts_notes_and_merges() {
     let mut audit = Audit::new(&plain());
-    let rows: Vec<_> = audit.listing.rows.ids().rev().collect();
-    audit
-        .review
-        .set_verdict(&mut audit.listing, &rows, Some(Verdict::Ok));
+    audit.mark_rows(&Vec::from_iter(audit.listing().rows.ids().rev()), 'o');
     audit.note(1, "Why?");
-    audit.merge(&Audit::marked(&plain(), "..b."));
-    let states = [("oooo", Some("Why?")), ("oooo", None), ("....", None)];
-    for (marks, note) in states {
-        assert!(audit.review.undo(&mut audit.listing).is_some());
-        assert_eq!((&*audit.marks(), audit.note_of(1)), (marks, note));
+    audit.mark(1, 't');
+    audit.merge(&mut Audit::marked(&plain(), "..b."));
+    for _ in 0..2 {
+        let states = [
+            ("otoo", Some("Why?")),
+            ("oooo", Some("Why?")),
+            ("oooo", None),
+            ("....", None),
+        ];
+        for (marks, note) in states {
+            assert!(audit.undo().is_some());
+            assert_eq!((&*audit.marks(), audit.note_of(1)), (marks, note));
+        }
+        assert_eq!(audit.undo(), None);
+        while audit.redo().is_some() {}
+        assert_eq!((&*audit.marks(), audit.note_of(1)), ("otco", Some("Why?")));
     }
-    assert_eq!(audit.review.action_count(), 0);
-    while audit.review.redo(&mut audit.listing).is_some() {}
-    assert_eq!((&*audit.marks(), audit.note_of(1)), ("ooco", Some("Why?")));
-    let progress = Progress::of(&audit.listing);
-    assert_eq!((progress.reviewed(), progress.total()), (3, 4));
+    let coverage = audit.listing().coverage();
+    assert_eq!((coverage.reviewed(), coverage.total()), (3, 4));
 }
 
 #[test]
-fn a_merge_drops_neither_side_and_is_idempotent() {
-    let (mut ours, mut theirs) = (
-        Audit::marked(&plain(), "oo.."),
-        Audit::marked(&edited("0:", "1:"), "obt."),
-    );
-    ours.note(1, "Held by the caller.");
-    theirs.note(1, "Not on the error path.");
-    let theirs = Audit::read(&theirs.file());
-    ours.merge(&theirs);
-    assert_eq!(ours.marks(), "oct.");
-    let sides: Vec<_> = ours.review.opinions(&ours.listing, RowId(1));
-    let sides: Vec<_> = sides
-        .iter()
-        .map(|side| (side.verdict.unwrap().word(), side.note.as_deref().unwrap()))
-        .collect();
+fn undoing_a_verdict_on_a_stale_row_makes_it_stale_again() {
+    let mut audit = Audit::marked(&plain(), "oobo")
+        .carried_to(&edited("READY", "DEAD"))
+        .with("..o.");
+    audit.undo();
     assert_eq!(
-        sides,
-        [
-            ("ok", "Held by the caller."),
-            ("bug", "Not on the error path.")
-        ]
+        audit.marking(2).explanation().unwrap(),
+        "was bug, but the line changed"
     );
+}
 
-    let once = ours.file();
-    ours.merge(&theirs);
-    ours.merge(&Audit::read(&once));
-    assert_eq!(ours.file(), once);
-    ours.mark(1, 'b');
+#[test]
+fn a_name_given_later_goes_on_ones_own_marks_alone() {
+    let mut audit = Audit::marked(&plain(), "o...")
+        .carried_to(&plain())
+        .with(".b..");
+    let mut unsigned = Audit::read(&audit.file());
+    audit
+        .document
+        .review
+        .sign(&mut audit.document.listing, &"Ann".into());
+    audit.merge(&mut unsigned);
     assert_eq!(
-        (&*ours.marks(), ours.note_of(1)),
-        ("obt.", Some("Held by the caller.\nNot on the error path."))
+        [0, 1].map(|row| audit.marking(row).authors().join("")),
+        ["", "Ann"]
     );
 }
 
@@ -87,10 +86,21 @@ fn repeats_share_a_mark_and_context_takes_none() {
 }
 
 #[test]
-fn removing_a_gone_mark_can_be_undone() {
-    let mut audit = Audit::marked(&plain(), "oobb").carried_to(&in_file("a.c", &LINES[..2]));
-    audit.review.remove_gone(&mut audit.listing, 0..1);
-    assert_eq!(audit.carried_to(&plain()).marks(), "oo.b");
-    audit.review.undo(&mut audit.listing);
+fn forgetting_gone_marks_can_be_undone_and_leaves_no_text_in_the_file() {
+    let mut old = Audit::marked(&plain(), "oobb");
+    old.note(3, "Secret.");
+    let mut audit = old.carried_to(&in_file("a.c", &LINES[..2]));
+    let signature = audit.signature();
+    audit
+        .document
+        .review
+        .forget_gone(&mut audit.document.listing, &signature);
+    assert_eq!(audit.carried_to(&plain()).marks(), "oo..");
+    assert!(
+        !["Secret", "release"]
+            .iter()
+            .any(|text| audit.text_of_file().contains(text))
+    );
+    audit.undo();
     assert_eq!(audit.marks(), "oogg");
 }

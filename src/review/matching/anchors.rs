@@ -5,7 +5,7 @@
 
 use std::ops::{Range, RangeInclusive};
 
-use super::Kind;
+use super::link::Likeness;
 use super::pair::{Pair, Twins};
 use crate::review::diff::common;
 
@@ -43,14 +43,14 @@ impl Pair {
         let is_shifted = gap.old.len() == gap.new.len()
             && pairs.clone().all(|(old, new)| self.are_equal(old, new));
         if is_shifted {
-            pairs.for_each(|(old, new)| self.link(old, new, Kind::Sure));
+            pairs.for_each(|(old, new)| self.link(old, new, Likeness::Sure));
         }
         is_shifted
     }
 
     fn split(&mut self, gap: Gap, anchors: Vec<(usize, usize)>, rounds: usize) {
         for &(old, new) in &anchors {
-            self.link(old, new, Kind::Sure);
+            self.link(old, new, Likeness::Sure);
         }
         let (mut old_start, mut new_start) = (gap.old.start, gap.new.start);
         for (old, new) in anchors.into_iter().chain([(gap.old.end, gap.new.end)]) {
@@ -131,7 +131,7 @@ impl Pair {
     /// A line that moved with its neighbours is the same code. One that moved alone may not be.
     fn link_moved_block(&mut self, old: usize, new: usize) {
         let drift = self.drift(old, new);
-        let mut kind = Kind::Doubtful;
+        let mut kind = Likeness::Doubtful;
         for step in [-1, 1] {
             let (mut old, mut new) = (old, new);
             loop {
@@ -142,7 +142,7 @@ impl Pair {
                 {
                     break;
                 }
-                kind = Kind::Sure;
+                kind = Likeness::Sure;
                 self.link(old, new, kind);
             }
         }

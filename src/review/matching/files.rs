@@ -4,7 +4,8 @@ use std::cmp::Reverse;
 
 use foldhash::{HashMap, HashMapExt};
 
-use crate::review::sketch::{Sketch, chain, hash_all};
+use crate::hashing::{chain, hash_all};
+use crate::review::sketch::Sketch;
 
 /// Why two files are taken for one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,7 +28,7 @@ pub struct FilePair {
 }
 
 /// The pairs, and for each old file the new one.
-pub fn pair(old: &Sketch, new: &Sketch) -> (Vec<FilePair>, Vec<Option<u32>>) {
+pub fn pair_files(old: &Sketch, new: &Sketch) -> (Vec<FilePair>, Vec<Option<u32>>) {
     let mut pairing = Pairing {
         old: Side::new(old),
         new: Side::new(new),
@@ -54,9 +55,7 @@ impl<'a> Side<'a> {
         let mut unpaired = vec![None; sketch.paths.len()];
         for (at, line) in sketch.lines.iter().enumerate() {
             let lines: &mut Vec<u32> = unpaired[line.file as usize].get_or_insert_default();
-            if at < sketch.listed {
-                lines.push(at as u32);
-            }
+            lines.push(at as u32);
         }
         for (lines, path) in unpaired.iter_mut().zip(&sketch.paths) {
             // Rows without a path may come from several files, so their order is all there is.

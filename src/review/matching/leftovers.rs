@@ -4,7 +4,7 @@
 
 use std::cmp::Reverse;
 
-use super::Kind;
+use super::link::Likeness;
 use super::pair::Pair;
 
 /// How many lines on either side of the expected place are tried as an edit of a line.
@@ -84,7 +84,7 @@ impl Pair {
                     if let Some(at) = self.find_at(old, drift, twins.new)
                         && self.are_free(old, twins.new[at])
                     {
-                        self.link(old, twins.new[at], Kind::Doubtful);
+                        self.link(old, twins.new[at], Likeness::Doubtful);
                     }
                 }
             }
@@ -93,7 +93,7 @@ impl Pair {
                 if self.links[old].is_none()
                     && let Some(&new) = candidates.find(|&&new| !self.taken[new])
                 {
-                    self.link(old, new, Kind::Doubtful);
+                    self.link(old, new, Likeness::Doubtful);
                 }
             }
         }
@@ -129,9 +129,9 @@ impl Pair {
                     old,
                     new,
                     if is_equal {
-                        Kind::Doubtful
+                        Likeness::Doubtful
                     } else {
-                        Kind::Edited
+                        Likeness::Edited
                     },
                 );
             }

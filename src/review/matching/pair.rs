@@ -1,7 +1,7 @@
 //! The lines of one file on both sides, and the links made between them so far.
 
-use super::{Kind, Link};
-use crate::review::sketch::Line;
+use super::link::{Likeness, Link};
+use crate::review::line::Line;
 
 pub struct Pair {
     pub old: Vec<Line>,
@@ -30,7 +30,7 @@ impl Pair {
         }
     }
 
-    pub fn link(&mut self, old: usize, new: usize, kind: Kind) {
+    pub fn link(&mut self, old: usize, new: usize, kind: Likeness) {
         self.links[old] = Some(Link {
             to: new as u32,
             kind,

@@ -4,22 +4,32 @@ use web_sys::HtmlTextAreaElement;
 use yew::prelude::*;
 
 use crate::model::RowId;
-use crate::protocol::Edit;
-use crate::ui::action::use_commands;
+use crate::protocol::{Edit, ListingKey};
 use crate::ui::browser;
+use crate::ui::commands::use_commands;
 
 #[derive(PartialEq, Properties)]
 pub struct NoteProps {
-    pub owner: (String, RowId),
+    pub owner: (ListingKey, RowId),
     pub text: String,
+}
+
+/// What is being typed: the engine's echo of it lags behind.
+#[derive(Clone)]
+struct Draft {
+    owner: (ListingKey, RowId),
+    /// The note as it was before the first key.
+    seen: String,
+    typed: String,
 }
 
 #[component]
 pub fn Note(NoteProps { owner, text }: &NoteProps) -> Html {
     let commands = use_commands();
-    // What is being typed, and for which row: the engine's echo of it lags behind.
-    let draft = use_state(|| None::<((String, RowId), String)>);
+    let draft = use_state(|| None::<Draft>);
+    let own_draft = draft.as_ref().filter(|draft| draft.owner == *owner);
     let oninput = {
+        let seen = own_draft.map_or(text, |draft| &draft.seen).clone();
         let (owner, draft) = (owner.clone(), draft.setter());
         move |event: InputEvent| {
             let text = event.target_unchecked_into::<HtmlTextAreaElement>().value();
@@ -27,8 +37,13 @@ pub fn Note(NoteProps { owner, text }: &NoteProps) -> Html {
                 key: owner.0.clone(),
                 row: owner.1,
                 text: text.clone(),
+                seen: seen.clone(),
             });
-            draft.set(Some((owner.clone(), text)));
+            draft.set(Some(Draft {
+                owner: owner.clone(),
+                seen: seen.clone(),
+                typed: text,
+            }));
         }
     };
     let onblur = {
@@ -41,11 +56,7 @@ pub fn Note(NoteProps { owner, text }: &NoteProps) -> Html {
             browser::focus(browser::RESULTS);
         }
     };
-    let value = draft
-        .as_ref()
-        .filter(|(typed_for, _)| typed_for == owner)
-        .map_or(text, |(_, typed)| typed)
-        .clone();
+    let value = own_draft.map_or(text, |draft| &draft.typed).clone();
     let rows = value.split('\n').count().min(6).to_string();
     html! { <textarea id={browser::NOTE} class="note-box" aria-label="Note" placeholder="Note (n)" {rows} {value} {oninput} {onblur} {onkeydown} /> }
 }

@@ -4,21 +4,22 @@ use gloo::utils::{document, window};
 use web_sys::Element;
 use yew::prelude::*;
 
+use super::lookups::{Lookups, Name};
 use super::navigator::{Inquiry, Navigator};
-use crate::protocol::{
-    Answer, List, ListOf, Location, Notice, Question, ScrollOrder, SourceLines, SourceSpan,
-    Viewport,
-};
-use crate::query::edit::literal;
-use crate::ui::action::{Action, Commands, use_answer, use_commands};
+use crate::protocol::{Location, ScrollOrder, SourceLines, SourceOf, SourceSpan, Viewport};
+use crate::review::PassageDiff;
 use crate::ui::browser::{self, SOURCE};
-use crate::ui::widgets::{MenuItem, VirtualGrid, menu_list, path, row_id, span};
+use crate::ui::commands::{use_answer, use_commands};
+use crate::ui::widgets::{VirtualGrid, menu_list, path, row_id, span};
 use crate::view_state::Change;
+use crate::wording::counted;
 
 #[derive(PartialEq, Properties)]
 pub struct SourceProps {
     pub at: Location,
     pub has_strayed: bool,
+    /// What has changed in this file around the selected row since it was marked.
+    pub diff: Option<PassageDiff>,
 }
 
 /// Where the reader is. It starts again from each location that the page goes to.
@@ -73,14 +74,14 @@ impl Reading {
     }
 }
 
-#[derive(Clone, PartialEq)]
-struct Name {
-    text: String,
-    at: Location,
-}
-
 #[component]
-pub fn Source(SourceProps { at, has_strayed }: &SourceProps) -> Html {
+pub fn Source(
+    SourceProps {
+        at,
+        has_strayed,
+        diff,
+    }: &SourceProps,
+) -> Html {
     let (commands, redraw) = (use_commands(), use_force_update());
     let reading = use_mut_ref(|| Reading::start(at, None));
     if reading.borrow().from != *at {
@@ -99,16 +100,13 @@ pub fn Source(SourceProps { at, has_strayed }: &SourceProps) -> Html {
         use_state(|| Inquiry::Outline),
         use_state(|| None::<(Name, String)>),
     );
-    let answer = use_answer(
-        Some(Question::Source {
-            path: at.path.clone(),
-            lines: now.viewport.window(u32::MAX / 2),
-        }),
-        0,
-    );
+    let answer = use_answer(Some(SourceOf {
+        path: at.path.clone(),
+        lines: now.viewport.window(u32::MAX / 2),
+    }));
     let empty = SourceLines::default();
     let file = match answer.as_deref() {
-        Some(Ok(Answer::Source(file))) if file.path == at.path => file,
+        Some(Ok(file)) if file.path == at.path => file,
         Some(Err(problem)) => return html! { <p class="remark">{ problem.clone() }</p> },
         _ => &empty,
     };
@@ -231,8 +229,9 @@ pub fn Source(SourceProps { at, has_strayed }: &SourceProps) -> Html {
         });
     });
     let same_name = current.map(|index| names_in_line[index].text.as_str());
-    let row =
-        |(index, parts): (u32, &Vec<SourceSpan>)| line(index, parts, at.line, now.line, same_name);
+    let row = |(index, parts): (u32, &Vec<SourceSpan>)| {
+        line(index, parts, at.line, now.line, same_name, diff.as_ref())
+    };
     let on_close = {
         let menu = menu.setter();
         Callback::from(move |returns_focus| {
@@ -275,8 +274,17 @@ fn line(
     origin: u32,
     cursor: u32,
     marked_name: Option<&str>,
+    diff: Option<&PassageDiff>,
 ) -> Html {
     let number = index + 1;
+    let is_added = diff.is_some_and(|diff| diff.added.iter().any(|run| run.contains(&number)));
+    let removed = diff.and_then(|diff| diff.removed.iter().find(|(above, _)| *above == number));
+    let class = classes!(
+        "row",
+        (number == cursor).then_some("cursor"),
+        is_added.then_some("added"),
+        removed.map(|_| "after-removal"),
+    );
     let part = |part: &SourceSpan| match part.column {
         Some(column) => {
             html! { <span data-column={column.to_string()} class={(marked_name == Some(&part.span.text)).then_some("same")}>{ part.span.text.clone() }</span> }
@@ -285,10 +293,14 @@ fn line(
     };
     html! {
         <div
-            key={index} id={row_id(SOURCE, index)} class={classes!("row", (number == cursor).then_some("cursor"))} role="row"
+            key={index} id={row_id(SOURCE, index)} {class} role="row"
             aria-rowindex={number.to_string()} aria-selected={(number == origin).to_string()} data-line={number.to_string()}
         >
-            <span role="gridcell" class="number">{ number }</span><code role="gridcell">{ for parts.iter().map(part) }</code>
+            <span role="gridcell" class="number">{ number }</span>
+            <code role="gridcell">{ for parts.iter().map(part) }</code>
+            if let Some((_, count)) = removed {
+                <span role="gridcell" class="badge">{ format!("{} removed above", counted(count, "line")) }</span>
+            }
         </div>
     }
 }
@@ -311,74 +323,4 @@ fn beside(anchor: &Element) -> String {
         "position:fixed;left:{left}px;right:auto;top:auto;bottom:{}px",
         (height - place.top()) as i32 + 2
     )
-}
-
-#[derive(Clone)]
-struct Lookups {
-    commands: Commands,
-    inquiry: UseStateSetter<Inquiry>,
-}
-
-impl Lookups {
-    fn menu(&self, name: &Name) -> Vec<MenuItem> {
-        let item = |label: &'static str, key, look_up: fn(&Self, &Name)| {
-            let (lookups, name) = (self.clone(), name.clone());
-            MenuItem::new(
-                label,
-                key,
-                Callback::from(move |()| look_up(&lookups, &name)),
-            )
-        };
-        vec![
-            item("Go to definition", "d", Self::definition),
-            item("Find references", "r", Self::references),
-            item("Show callers", "c", Self::callers),
-        ]
-    }
-
-    /// Goes to the likeliest definition, and lists them all if there are several.
-    fn definition(&self, name: &Name) {
-        let (Self { commands, inquiry }, name) = (self.clone(), name.clone());
-        wasm_bindgen_futures::spawn_local(async move {
-            match commands
-                .bridge
-                .ask(Question::List {
-                    of: ListOf::Definitions(name.at.clone()),
-                    limit: 1,
-                })
-                .await
-            {
-                Ok((
-                    Answer::List(List {
-                        mut entries,
-                        total: total @ 1..,
-                    }),
-                    _,
-                )) => {
-                    commands.emit(Change::Source(
-                        entries.pop().and_then(|entry| entry.location),
-                    ));
-                    if total > 1 {
-                        inquiry.set(Inquiry::Definitions(name.text, name.at));
-                    }
-                }
-                Ok(_) => commands.emit(Notice::Done(format!(
-                    "This tree has no definition of {}.",
-                    name.text
-                ))),
-                Err(problem) => commands.emit(Notice::Problem(problem)),
-            }
-        });
-    }
-
-    fn references(&self, name: &Name) {
-        self.commands
-            .emit(Action::Search(format!("refs:{}", literal(&name.text))));
-        browser::focus(browser::RESULTS);
-    }
-
-    fn callers(&self, name: &Name) {
-        self.inquiry
-            .set(Inquiry::Callers(name.text.clone(), name.at.path.clone()));
-    }
 }

@@ -4,9 +4,10 @@ use std::rc::Rc;
 
 use yew::prelude::*;
 
-use crate::protocol::{CallItem, CallLink, CallNode, CallPicture, Summary, grouped};
-use crate::ui::action::use_commands;
+use crate::protocol::{CallItem, CallLink, CallNode, CallPicture, Summary};
+use crate::ui::commands::use_commands;
 use crate::view_state::Change;
+use crate::wording::grouped;
 
 /// In pixels.
 const NODE_HEIGHT: usize = 26;

@@ -2,8 +2,9 @@
 
 use yew::prelude::*;
 
-use crate::protocol::{FunctionItem, Summary, grouped};
+use crate::protocol::{FunctionItem, Summary};
 use crate::ui::widgets::{TALLY_LEGEND, path, progress_bar, tally};
+use crate::wording::grouped;
 
 pub fn head(summary: &Summary) -> (Html, u32) {
     let cells = html! {
@@ -35,8 +36,8 @@ pub fn cells(function: &FunctionItem) -> Html {
             <span role="gridcell" class="strip">{ for function.ticks.iter().map(tick) }</span>
             <span role="gridcell" class="tallies">{ tally(function.tally) }</span>
             <span role="gridcell" class="total">
-                if function.progress.has_begun() { { progress_bar(function.progress) } }
-                { grouped(function.progress.total) }
+                if function.coverage.has_begun() { { progress_bar(function.coverage) } }
+                { grouped(function.coverage.total()) }
             </span>
         </>
     }

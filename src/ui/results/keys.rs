@@ -5,9 +5,10 @@ use yew::KeyboardEvent;
 use super::members::Columns;
 use super::terms_of;
 use crate::model::Verdict;
+use crate::page::{Action, Saving};
 use crate::protocol::{Edit, Gesture, Item, Motion, Page, Tab};
-use crate::ui::action::{Action, Commands, Dialog, Saving};
 use crate::ui::browser;
+use crate::ui::commands::Commands;
 use crate::view_state::Change;
 
 /// Returns whether the key meant something here.
@@ -70,15 +71,8 @@ pub fn press(event: &KeyboardEvent, page: &Page, columns: &Columns, commands: &C
         ("t", Tab::Lines) => Edit::Mark(Some(Verdict::Todo)).into(),
         ("b", Tab::Lines) => Edit::Mark(Some(Verdict::Bug)).into(),
         ("x", Tab::Lines) => Edit::Mark(None).into(),
-        // The dialog's note goes to whatever the engine has selected, so it is safe at any speed.
-        ("n", Tab::Lines)
-            if page.selected.len() == 1
-                && !commands.bridge.is_behind()
-                && browser::focus(browser::NOTE) =>
-        {
-            return true;
-        }
-        ("n", Tab::Lines) => Dialog::Note.into(),
+        ("y", Tab::Lines) => Edit::Confirm.into(),
+        ("n", Tab::Lines) => Action::WriteNote,
         ("]", Tab::Lines) => Gesture::Move {
             motion: Motion::NextUnreviewed,
             extend: false,

@@ -3,10 +3,11 @@
 use yew::prelude::*;
 
 use crate::model::{Change, Mark, Role};
-use crate::protocol::{GroupItem, Item, LineItem, Page, grouped};
+use crate::protocol::{GroupItem, Item, LineItem, Page};
 use crate::query::Field;
 use crate::query::edit::term;
 use crate::ui::widgets::{access_letter, code, mark_sign, path, progress_bar};
+use crate::wording::grouped;
 
 /// Which parts of its place a row shows for itself.
 #[derive(Clone, Copy, PartialEq)]
@@ -55,6 +56,11 @@ pub fn line(line: &LineItem, place: Place) -> (Classes, Html) {
                 <code>{ code(&line.code) }</code>
                 if let Some(tag) = &line.tag { <span class="badge" data-terms={term(Field::Tag, tag)}>{ tag.clone() }</span> }
                 if let Some(reason) = &line.reason { <span class="reason">{ reason.clone() }</span> }
+                if let Some((verdict, doubt)) = line.stale {
+                    <span class={classes!("badge", "was", verdict.word())} title={format!("Stale: {}", doubt.reason())}>
+                        { format!("was {}", verdict.word()) }
+                    </span>
+                }
                 if line.is_outdated { <span class="badge" title="The tree has other text here now">{ "differs in tree" }</span> }
                 if let Some(note) = &line.note { <span class="note">{ note.clone() }</span> }
             </span>
@@ -79,14 +85,14 @@ pub fn group(group: &GroupItem) -> (Classes, Html) {
         (Some(Field::Member | Field::Shape), name) => html! { <code>{ name.to_owned() }</code> },
         (_, name) => html! { <span>{ name.to_owned() }</span> },
     };
-    let progress = group.progress;
+    let coverage = group.coverage;
     let cell = html! {
         <span role="gridcell" aria-expanded={group.is_open.to_string()} style={format!("--depth:{}", group.depth)}>
             { name }
             if !group.terms.is_empty() { <span class="only" data-terms={group.terms.clone()} title="Filter to these lines (.)">{ "only" }</span> }
             <span class="count">
-                if progress.has_begun() { { progress_bar(progress) }{ format!("{} / ", grouped(progress.reviewed())) } }
-                { grouped(progress.total) }
+                if coverage.has_begun() { { progress_bar(coverage) }{ format!("{} / ", grouped(coverage.reviewed())) } }
+                { grouped(coverage.total()) }
             </span>
         </span>
     };

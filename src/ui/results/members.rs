@@ -3,10 +3,11 @@
 use yew::prelude::*;
 
 use crate::model::Access;
-use crate::protocol::{Gesture, MatrixHead, MemberItem, Page, Tab, Tally, Unit, grouped};
-use crate::ui::action::{Commands, use_commands};
+use crate::protocol::{Gesture, MatrixHead, MemberItem, Page, Tab, Tally, Unit};
+use crate::ui::commands::{Commands, use_commands};
 use crate::ui::widgets::{Icon, TALLY_LEGEND, icon_button, tally};
 use crate::view_state::Change;
+use crate::wording::grouped;
 
 /// In pixels, as the stylesheet has them.
 const NAME_WIDTH: u32 = 360;

@@ -11,10 +11,10 @@ use std::rc::Rc;
 
 use yew::prelude::*;
 
-use super::action::{Commands, use_commands};
 use super::browser::{self, RESULTS};
 use super::widgets::{VirtualGrid, row_id};
 use crate::protocol::{Gesture, Item, Motion, Page, Summary, Tab, Viewport};
+use crate::ui::commands::{Commands, use_commands};
 use crate::view_state::Change;
 
 #[derive(PartialEq, Properties)]

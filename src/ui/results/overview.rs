@@ -8,8 +8,8 @@ use yew::prelude::*;
 
 use crate::model::Mark;
 use crate::protocol::{Gesture, Motion, Tick};
-use crate::ui::action::use_commands;
 use crate::ui::browser;
+use crate::ui::commands::use_commands;
 use crate::view_state::scroll::ROW_HEIGHT;
 
 #[derive(PartialEq, Properties)]

@@ -3,12 +3,16 @@
 use web_sys::{HtmlInputElement, HtmlTextAreaElement};
 use yew::prelude::*;
 
+use super::accounts::{FilesSkipped, LinesSkipped, MarksGone};
 use super::help::help;
-use crate::export::LinkTemplate;
-use crate::protocol::{Edit, ListEntry, ListOf, Notice, Request, StoredReview, grouped, in_bytes};
-use crate::ui::action::{Action, Commands, Dialog, Intake, use_commands, use_list};
-use crate::ui::preferences::Preferences;
-use crate::ui::state::State;
+use super::review_section::AuthorForm;
+use super::storage::storage;
+use crate::export::{Contents, LinkTemplate};
+use crate::page::Preferences;
+use crate::page::State;
+use crate::page::{Action, Dialog, Intake};
+use crate::protocol::{Edit, FilesLike, Location, Notice};
+use crate::ui::commands::{Commands, use_commands, use_list};
 use crate::ui::widgets::{Modal, more_button, path};
 use crate::ui::{browser, saving};
 use crate::view_state::Change;
@@ -17,10 +21,15 @@ pub fn dialog(state: &State, commands: &Commands) -> Html {
     let Some(dialog) = &state.dialog else {
         return Html::default();
     };
+    let preferences = state.preferences.clone();
     let (title, content) = match dialog {
         Dialog::Help => ("Keys and fields", help()),
         Dialog::Paste => ("Paste a listing", html! { <Paste /> }),
-        Dialog::Note => ("Note for every selected line", html! { <SharedNote /> }),
+        Dialog::Note => ("Add a note", html! { <SharedNote /> }),
+        Dialog::Author => (
+            "Your name on marks",
+            html! { <AuthorForm {preferences} in_dialog=true /> },
+        ),
         Dialog::FindFile => ("Find a file", html! { <FindFile /> }),
         Dialog::Storage => (
             "Stored in this browser",
@@ -28,12 +37,24 @@ pub fn dialog(state: &State, commands: &Commands) -> Html {
         ),
         Dialog::LinkTemplate => (
             "Link lines to an editor or a code host",
-            html! { <Template preferences={state.preferences.clone()} /> },
+            html! { <Template {preferences} /> },
         ),
-        Dialog::Link(link) => ("Share as a link", share(link, commands)),
-        Dialog::List { title, of } => (title.as_str(), html! { <Account of={of.clone()} /> }),
+        Dialog::Link(link, contents) => ("Share as a link", share(link, contents, commands)),
+        Dialog::SkippedLines(key) => (
+            "Lines that were not understood",
+            html! { <LinesSkipped of={key.clone()} /> },
+        ),
+        Dialog::GoneMarks(key) => (
+            "Marks whose line was deleted",
+            html! { <MarksGone of={key.clone()} /> },
+        ),
+        Dialog::SkippedFiles => ("Files that were skipped", html! { <FilesSkipped /> }),
     };
-    html! { <Modal key={title} title={title.to_owned()} wide={matches!(dialog, Dialog::Help | Dialog::List { .. })}>{ content }</Modal> }
+    let wide = matches!(
+        dialog,
+        Dialog::Help | Dialog::SkippedLines(_) | Dialog::GoneMarks(_) | Dialog::SkippedFiles
+    );
+    html! { <Modal key={title} {title} {wide}>{ content }</Modal> }
 }
 
 #[component]
@@ -55,22 +76,36 @@ fn Paste() -> Html {
     }
 }
 
+/// However the dialog closes, what was typed is kept, as it is in a row's own note box.
 #[component]
 fn SharedNote() -> Html {
     let commands = use_commands();
+    let typed = use_mut_ref(String::new);
+    let oninput = {
+        let typed = typed.clone();
+        move |event: InputEvent| {
+            typed.replace(event.target_unchecked_into::<HtmlTextAreaElement>().value());
+        }
+    };
+    let save = move || {
+        let text = typed.take();
+        if !text.trim().is_empty() {
+            commands.emit(Edit::NoteSelected(text));
+        }
+    };
+    let save_on_closing = save.clone();
+    use_effect_with((), move |()| save_on_closing);
     let onkeydown = move |event: KeyboardEvent| {
-        if browser::submits(&event) {
+        if browser::submits(&event) || event.key() == "Escape" {
             event.prevent_default();
-            commands.emit(Edit::NoteSelected(
-                event.target_unchecked_into::<HtmlTextAreaElement>().value(),
-            ));
+            save();
             browser::close_dialog();
         }
     };
     html! {
         <>
-            <textarea class="note-box" aria-label="Note for every selected line" rows="3" {onkeydown} />
-            <p class="hint">{ "Enter saves it, in place of the notes that they have." }</p>
+            <textarea class="note-box" aria-label="Note for every selected line" rows="3" {oninput} {onkeydown} />
+            <p class="hint">{ "Enter adds it to each selected line, beside any note that the line has." }</p>
         </>
     }
 }
@@ -78,15 +113,23 @@ fn SharedNote() -> Html {
 #[component]
 fn FindFile() -> Html {
     let (commands, typed) = (use_commands(), use_state(String::new));
-    let (list, more) = use_list(&ListOf::FilesLike((*typed).clone()), 30);
+    let text = (*typed).clone();
+    let (list, more) = use_list(
+        Box::new(move |limit| FilesLike {
+            typed: text.clone(),
+            limit,
+        }),
+        30,
+    );
     let open = Callback::from(move |location| {
         browser::close_dialog();
         commands.emit(Change::Source(location));
         gloo::timers::callback::Timeout::new(0, || _ = browser::focus(browser::SOURCE)).forget();
     });
     let best = list
-        .as_ref()
-        .and_then(|list| list.as_ref().ok()?.entries.first()?.location.clone());
+        .as_deref()
+        .and_then(|list| list.as_ref().ok()?.entries.first());
+    let best = best.map(|path| Location::of_line(path, 1));
     let onkeydown = {
         let open = open.clone();
         move |event: KeyboardEvent| {
@@ -96,9 +139,9 @@ fn FindFile() -> Html {
             }
         }
     };
-    let entry = |entry: &ListEntry| {
-        let location = entry.location.clone();
-        html! { <li><button class="pick" onclick={open.reform(move |_| location.clone())}>{ path(&entry.name) }</button></li> }
+    let entry = |entry: &String| {
+        let location = Some(Location::of_line(entry, 1));
+        html! { <li><button class="pick" onclick={open.reform(move |_| location.clone())}>{ path(entry) }</button></li> }
     };
     let setter = typed.setter();
     let oninput = move |event: InputEvent| {
@@ -107,91 +150,13 @@ fn FindFile() -> Html {
     html! {
         <div class="finder" onkeydown={browser::arrow_through_buttons}>
             <input type="search" aria-label="File name" placeholder="Any parts of the path" spellcheck="false" autocomplete="off" {oninput} {onkeydown} />
-            { match list {
+            { match list.as_deref() {
                 Some(Ok(list)) if list.total == 0 => html! { <p class="hint">{ "No file matches." }</p> },
-                Some(Ok(list)) => html! { <div class="entries"><ul>{ for list.entries.iter().map(entry) }</ul>{ more_button(&list, more) }</div> },
-                Some(Err(problem)) => html! { <p class="hint">{ problem }</p> },
+                Some(Ok(list)) => html! { <div class="entries"><ul>{ for list.entries.iter().map(entry) }</ul>{ more_button(list.more(), more) }</div> },
+                Some(Err(problem)) => html! { <p class="hint">{ problem.clone() }</p> },
                 None => Html::default(),
             } }
         </div>
-    }
-}
-
-#[derive(PartialEq, Properties)]
-struct AccountProps {
-    of: ListOf,
-}
-
-/// What was left out, and why.
-#[component]
-fn Account(AccountProps { of }: &AccountProps) -> Html {
-    let (commands, (list, more)) = (use_commands(), use_list(of, 200));
-    let Some(Ok(list)) = list else {
-        return Html::default();
-    };
-    let entry = |entry: &ListEntry| html! { <><dt>{ entry.detail.clone() }</dt><dd><code>{ entry.name.clone() }</code></dd></> };
-    let forget = |key: &String| {
-        let (commands, key) = (commands.clone(), key.clone());
-        move |_| {
-            if browser::confirm(
-                "Forget these marks? Any that belong to lines which a wider search lists will leave that search too.",
-            ) {
-                commands.emit(Edit::ForgetGone(key.clone()));
-                browser::close_dialog();
-            }
-        }
-    };
-    html! {
-        <>
-            <div class="entries" tabindex="0" role="group" aria-label="List"><dl>{ for list.entries.iter().map(entry) }</dl>{ more_button(&list, more) }</div>
-            if let ListOf::GoneMarks(key) = of {
-                <div class="buttons">
-                    <p class="hint">{ "Their lines were deleted, or this listing does not reach them. The marks are kept, and return if the lines do." }</p>
-                    <button onclick={forget(key)}>{ "Forget them" }</button>
-                </div>
-            }
-        </>
-    }
-}
-
-fn storage(reviews: &[StoredReview], commands: &Commands) -> Html {
-    let erase = |id: Option<String>, question: String| {
-        let commands = commands.clone();
-        move |_| {
-            if browser::confirm(&question) {
-                commands.emit(Request::Erase(id.clone()));
-                if id.is_none() {
-                    commands.emit(Action::Prefer(Preferences::default()));
-                }
-            }
-        }
-    };
-    let review = |review: &StoredReview| {
-        html! {
-            <tr>
-                <td><code>{ review.title.clone() }</code></td>
-                <td>{ format!("{} / {}", grouped(review.progress.reviewed()), grouped(review.progress.total)) }</td>
-                <td>{ if review.is_kept { "marks, notes and code" } else { "marks and notes" } }</td>
-                <td>{ in_bytes(review.bytes) }</td>
-                <td><button onclick={erase(Some(review.id.clone()), format!("Erase the marks and notes of {}? This cannot be undone.", review.title))}>{ "Erase" }</button></td>
-            </tr>
-        }
-    };
-    html! {
-        <>
-            <p>{ "Marks hold hashes of their lines; code is stored only for a listing that you keep. Other pages of this site's owner can read this storage, and the browser may clear it: the review file is the record." }</p>
-            if reviews.is_empty() {
-                <p class="hint">{ "No review is stored." }</p>
-            } else {
-                <table>
-                    <thead><tr>{ for ["Listing", "Reviewed", "Stored", "Size", "Action"].map(|title| html! { <th>{ title }</th> }) }</tr></thead>
-                    <tbody>{ for reviews.iter().map(review) }</tbody>
-                </table>
-            }
-            <div class="buttons">
-                <button onclick={erase(None, "Erase all marks, notes, kept listings and preferences? This cannot be undone.".to_owned())}>{ "Erase everything" }</button>
-            </div>
-        </>
     }
 }
 
@@ -240,7 +205,7 @@ fn Template(TemplateProps { preferences }: &TemplateProps) -> Html {
     }
 }
 
-fn share(link: &str, commands: &Commands) -> Html {
+fn share(link: &str, contents: &Contents, commands: &Commands) -> Html {
     let (commands, text) = (commands.clone(), link.to_owned());
     let copy = move |_| {
         let (commands, text) = (commands.clone(), text.clone());
@@ -254,7 +219,16 @@ fn share(link: &str, commands: &Commands) -> Html {
     };
     html! {
         <>
-            <p>{ "This link contains the listing's code, marks and notes. Whoever gets it can read them, and so can the mail or chat service that carries it." }</p>
+            <p>
+                { format!("This link contains the whole listing: {contents}. ") }
+                { "Whoever gets it can read them, and so can the mail or chat service that carries it." }
+            </p>
+            if browser::is_local_file() {
+                <p class="remark">
+                    { "It starts with this file's path on your disk, so a click opens it only on this machine. " }
+                    { "Others can paste it into their own refsift." }
+                </p>
+            }
             <input type="text" aria-label="Link" readonly=true value={link.to_owned()} />
             <div class="buttons"><button class="primary" onclick={copy}>{ "Copy the link" }</button></div>
         </>

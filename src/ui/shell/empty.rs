@@ -2,10 +2,10 @@
 
 use yew::prelude::*;
 
-use crate::protocol::{SEARCH_KEY, Tab};
-use crate::ui::action::Commands;
+use crate::page::State;
+use crate::protocol::{ListingKey, Tab};
 use crate::ui::browser;
-use crate::ui::state::State;
+use crate::ui::commands::Commands;
 use crate::view_state::Change;
 
 pub fn empty(state: &State, commands: &Commands) -> Html {
@@ -15,14 +15,9 @@ pub fn empty(state: &State, commands: &Commands) -> Html {
     let lens = &state.view.lens;
     let pick = |label, id| Some((label, Callback::from(move |_| _ = browser::click(id))));
     let missing = lens
-        .listings
-        .iter()
-        .chain(&lens.against)
+        .keys()
         .find(|key| state.workspace.listing(key).is_none());
-    let query = lens
-        .listings
-        .first()
-        .and_then(|key| key.strip_prefix(SEARCH_KEY));
+    let query = lens.listings.first().and_then(ListingKey::query);
     let (title, sentence, step) = match (missing, query) {
         (Some(_), Some(query)) => (
             "The source is not open",

@@ -5,12 +5,13 @@ use std::rc::Rc;
 use yew::prelude::*;
 
 use crate::model::Access;
-use crate::protocol::{Facet, FacetValue, Gesture, grouped};
+use crate::protocol::{Facet, FacetValue, Gesture};
 use crate::query::Field;
 use crate::query::edit::Choice;
-use crate::ui::action::use_commands;
+use crate::ui::commands::use_commands;
 use crate::ui::widgets::access_letter;
 use crate::view_state::Change;
+use crate::wording::grouped;
 
 #[derive(PartialEq, Properties)]
 pub struct FacetListProps {

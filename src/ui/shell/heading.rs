@@ -5,12 +5,14 @@ use yew::prelude::*;
 
 use crate::import::Format;
 use crate::model::Basis;
-use crate::protocol::{JobInfo, ListOf, ListingInfo, Request, SEARCH_KEY, counted};
-use crate::ui::action::{Action, Commands, Dialog};
+use crate::page::State;
+use crate::page::{Action, Dialog};
+use crate::protocol::{JobInfo, ListingInfo, Request};
 use crate::ui::browser;
-use crate::ui::state::State;
+use crate::ui::commands::Commands;
 use crate::ui::widgets::select;
 use crate::view_state::Change;
+use crate::wording::counted;
 
 pub fn heading(state: &State, commands: &Commands) -> Html {
     let shown = state.shown();
@@ -23,10 +25,10 @@ pub fn heading(state: &State, commands: &Commands) -> Html {
     let title = match (&shown[..], earlier) {
         ([], _) => html! { <span class="extent">{ "refsift" }</span> },
         ([later], Some(earlier)) => {
-            html! { <>{ later.name().to_owned() }<span class="extent">{ format!(" · what changed from {} to {}", earlier.key.trim_start_matches(SEARCH_KEY), later.key.trim_start_matches(SEARCH_KEY)) }</span></> }
+            html! { <>{ later.name() }<span class="extent">{ format!(" · what changed from {} to {}", earlier.key.label(), later.key.label()) }</span></> }
         }
         ([only], None) => {
-            html! { <>{ only.name().to_owned() }<span class="extent">{ format!(" · {}", only.extent) }</span></> }
+            html! { <>{ only.name() }<span class="extent">{ format!(" · {}", only.extent) }</span></> }
         }
         (several, _) => {
             let names: Vec<_> = several.iter().map(|listing| listing.name()).collect();
@@ -53,13 +55,25 @@ pub fn heading(state: &State, commands: &Commands) -> Html {
 }
 
 fn doubts(listing: &ListingInfo, commands: &Commands) -> Html {
-    let list = |title: String, of| html! { <button class="doubt" onclick={commands.with(Dialog::List { title: title.clone(), of })}>{ title }</button> };
-    html! {
-        <>
-            if listing.skipped > 0 { { list(format!("{} not understood", counted(listing.skipped, "line")), ListOf::SkippedLines(listing.key.clone())) } }
-            if listing.gone > 0 { { list(format!("{} gone", counted(listing.gone, "marked line")), ListOf::GoneMarks(listing.key.clone())) } }
-        </>
-    }
+    let doubts = [
+        (
+            listing.skipped,
+            "line",
+            "not understood",
+            Dialog::SkippedLines(listing.key.clone()),
+        ),
+        (
+            listing.gone,
+            "marked line",
+            "gone",
+            Dialog::GoneMarks(listing.key.clone()),
+        ),
+    ];
+    let button = |(count, noun, state, dialog): (u32, &str, &str, Dialog)| {
+        let label = format!("{} {state}", counted(count, noun));
+        html! { if count > 0 { <button class="doubt" onclick={commands.with(dialog)}>{ label }</button> } }
+    };
+    doubts.into_iter().map(button).collect()
 }
 
 fn job(job: &JobInfo, commands: &Commands) -> Html {
@@ -100,7 +114,7 @@ fn settings(listing: &ListingInfo, state: &State, commands: &Commands) -> Html {
             } else if listing.basis != Basis::Search {
                 <span class="hint">{ listing.format_name.clone() }</span>
             }
-            if !listing.has_source && listing.progress.total > 0 { <button title={attach_title} onclick={commands.on(|| Action::Attach)}>{ "Attach tree" }</button> }
+            if !listing.has_source && listing.coverage.total() > 0 { <button title={attach_title} onclick={commands.on(|| Action::Attach)}>{ "Attach tree" }</button> }
         </span>
     }
 }

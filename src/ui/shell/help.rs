@@ -36,7 +36,8 @@ const KEYS: &[(&str, &[(&str, &str)])] = &[
         &[
             ("o t b", "Mark ok, todo, bug; on a heading, its group"),
             ("x", "Clear the mark"),
-            ("n", "Write a note"),
+            ("y", "Confirm the function's stale marks"),
+            ("n", "Write a note; after t or b, on that line"),
             ("]", "Next unreviewed"),
             ("u U", "Undo, redo"),
         ],

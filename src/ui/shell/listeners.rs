@@ -8,8 +8,9 @@ use gloo::utils::window;
 use wasm_bindgen::JsCast;
 use web_sys::{DragEvent, Event, KeyboardEvent};
 
+use crate::page::{Action, Dialog};
 use crate::protocol::{Edit, Notice, Tab};
-use crate::ui::action::{Action, Commands, Dialog};
+use crate::ui::commands::Commands;
 use crate::ui::{browser, intake};
 use crate::view_state::Change;
 
@@ -22,7 +23,9 @@ pub fn listen(commands: &Commands, would_lose_work: Rc<Cell<bool>>) -> Vec<Event
         })
     };
     vec![
-        on("popstate", |_, commands| commands.emit(Action::Navigated)),
+        on("popstate", |_, commands| {
+            commands.emit(Action::Navigated(browser::fragment()))
+        }),
         on("keydown", |event, commands| {
             if event
                 .dyn_ref()

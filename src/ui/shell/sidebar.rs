@@ -3,37 +3,33 @@
 use yew::prelude::*;
 
 use super::facets::FacetList;
-use crate::model::Verdict;
-use crate::protocol::{
-    Edit, Gesture, ListOf, ListingInfo, Motion, Progress, Request, SEARCH_KEY, StoredReview,
-    counted, grouped, in_bytes, is_archive_name,
-};
-use crate::site::Seed;
-use crate::ui::action::{Action, Commands, Dialog};
+use super::review_section::review_section;
+use crate::page::Seed;
+use crate::page::State;
+use crate::page::{Action, Dialog};
+use crate::protocol::{ListingInfo, ListingKey, Request, StoredReview, is_archive_name};
 use crate::ui::browser;
-use crate::ui::library::PASTE;
-use crate::ui::state::State;
-use crate::ui::widgets::{Icon, Menu, MenuItem, icon_button, progress_bar};
+use crate::ui::commands::Commands;
+use crate::ui::widgets::{Icon, icon_button, progress_bar};
 use crate::view_state::Change;
+use crate::wording::{counted, grouped, in_bytes};
 
 pub fn sidebar(state: &State, commands: &Commands) -> Html {
     let workspace = &state.workspace;
     let is_unopened = |seed: &&Seed| {
         !is_archive_name(&seed.name)
-            && workspace.listing(&seed.name).is_none()
+            && workspace.listing(&ListingKey::file(&seed.name)).is_none()
             && !state.is_starting()
     };
     // The site's own come first, in their own order whichever arrived first.
-    let seed_position = |key: &str| state.seeds.iter().position(|seed| seed.name == key);
     let mut listings: Vec<_> = workspace.listings.iter().collect();
-    listings.sort_by_key(|listing| seed_position(&listing.key).unwrap_or(usize::MAX));
+    listings.sort_by_key(|listing| state.seed_position(&listing.key).unwrap_or(usize::MAX));
     let has_own = listings
         .last()
-        .is_some_and(|listing| seed_position(&listing.key).is_none());
-    let waiting = workspace
-        .stored
-        .iter()
-        .filter(|review| !review.is_open && !state.is_starting());
+        .is_some_and(|listing| state.seed_position(&listing.key).is_none());
+    let waiting = workspace.stored.iter().filter(|review| {
+        !review.is_open && (review.has_review || review.is_kept) && !state.is_starting()
+    });
     html! {
         <nav class="sidebar" aria-label="Listings and facets" onkeydown={browser::arrow_through_buttons}>
             <section>
@@ -50,7 +46,7 @@ pub fn sidebar(state: &State, commands: &Commands) -> Html {
                 }
             </section>
             { source(state, commands) }
-            { review(state, commands) }
+            { review_section(state, commands) }
             { for state.summary.facets.iter().map(|facet| html! { <FacetList key={facet.field.word()} facet={facet.clone()} /> }) }
         </nav>
     }
@@ -67,11 +63,10 @@ fn listing(info: &ListingInfo, state: &State, commands: &Commands) -> Html {
         .listings
         .iter()
         .any(|other| other.key != *key && other.name() == name);
-    let label = match key.strip_prefix(SEARCH_KEY) {
-        _ if !has_namesake || state.seeds.iter().any(|seed| seed.name == *key) => name.to_owned(),
-        Some(query) => query.to_owned(),
-        None if key.contains(name) => key.clone(),
-        None => format!("{name} in {key}"),
+    let label = match key.label() {
+        _ if !has_namesake || state.seed_position(key).is_some() => name.clone(),
+        label if key.query().is_some() || label.contains(&name) => label,
+        label => format!("{name} in {label}"),
     };
     let together = commands.with(Change::Together(key.clone()));
     let onclick = {
@@ -87,12 +82,12 @@ fn listing(info: &ListingInfo, state: &State, commands: &Commands) -> Html {
     };
     let close = key.clone();
     html! {
-        <li key={key.clone()} class="item">
+        <li key={key.to_string()} class="item">
             <button class="pick" aria-current={(is_shown || is_earlier).then_some("true")} title={format!("{}\n{key}", info.title())} {onclick}>
                 <code>{ label }</code>{ " " }
-                if is_earlier && !key.ends_with("(earlier)") { <span class="badge">{ "earlier" }</span> }
-                else if info.progress.has_begun() && !has_namesake { { progress_bar(info.progress) } }
-                <span class="count">{ grouped(info.progress.total) }</span>
+                if is_earlier && !matches!(key, ListingKey::EarlierSearch(_)) { <span class="badge">{ "earlier" }</span> }
+                else if info.coverage.has_begun() && !has_namesake { { progress_bar(info.coverage) } }
+                <span class="count">{ grouped(info.coverage.total()) }</span>
             </button>
             <span class="actions">
                 if !is_shown && lens.listings.len() == 1 { { icon_button(Icon::Compare, format!("Compare with {name} as the earlier"), commands.with(Change::Against(Some(key.clone())))) } }
@@ -116,16 +111,20 @@ fn unopened(seed: &Seed, commands: &Commands) -> Html {
 }
 
 fn to_reopen(review: &StoredReview, commands: &Commands) -> Html {
-    let step = match review.key.strip_prefix(SEARCH_KEY) {
-        Some(query) => format!("open its source and search for {query}"),
-        None if review.key.starts_with(PASTE) => "paste it again".to_owned(),
-        None => format!("reopen {}", review.key),
+    let step = match &review.key {
+        ListingKey::Search(query) | ListingKey::EarlierSearch(query) => {
+            let source = review.place.as_deref().unwrap_or("its source");
+            format!("open {source} and search for {query}")
+        }
+        ListingKey::Paste(_) => "paste it again".to_owned(),
+        ListingKey::SharedLink => "follow its link again".to_owned(),
+        ListingKey::File(name) => format!("reopen {name}"),
     };
     html! {
-        <li key={review.id.clone()} class="to-reopen">
+        <li key={review.id.0} class="to-reopen">
             <code>{ review.title.clone() }</code>
             <span class="hint">
-                { format!("{} / {} reviewed. ", grouped(review.progress.reviewed()), grouped(review.progress.total)) }
+                { format!("{} / {} reviewed. ", grouped(review.coverage.reviewed()), grouped(review.coverage.total())) }
                 if review.is_kept { <button class="link" onclick={commands.with(Request::ReopenKept)}>{ "Reopen" }</button> } else { { format!("To go on, {step}.") } }
             </span>
         </li>
@@ -141,10 +140,6 @@ fn source(state: &State, commands: &Commands) -> Html {
     if tree.is_none() && others.is_empty() {
         return Html::default();
     }
-    let skipped = Dialog::List {
-        title: "Files that were skipped".to_owned(),
-        of: ListOf::SkippedFiles,
-    };
     html! {
         <section>
             <h2>{ "Source" }</h2>
@@ -158,73 +153,11 @@ fn source(state: &State, commands: &Commands) -> Html {
                     </li>
                     <li class="hint facts" title={tree.notices.join("\n")}>
                         { format!("{}, {}", in_bytes(tree.bytes), if tree.is_settled { "analysed" } else { "analysing…" }) }
-                        if tree.skipped > 0 { <button class="link" onclick={commands.with(skipped)}>{ format!("{} skipped", grouped(tree.skipped)) }</button> }
+                        if tree.skipped > 0 { <button class="link" onclick={commands.with(Dialog::SkippedFiles)}>{ format!("{} skipped", grouped(tree.skipped)) }</button> }
                     </li>
                 }
                 <>{ for others.into_iter().map(|seed| unopened(seed, commands)) }</>
             </ul>
-        </section>
-    }
-}
-
-fn review(state: &State, commands: &Commands) -> Html {
-    let shown = state.shown();
-    if shown.is_empty() {
-        return Html::default();
-    }
-    let progress = shown
-        .iter()
-        .fold(Progress::default(), |sum, listing| sum + listing.progress);
-    let count = counted(state.summary.shown, "shown line");
-    let mark_all = |verdict: Verdict| {
-        MenuItem::new(
-            format!("Mark {count} {}", verdict.word()),
-            "",
-            commands.with(Edit::MarkShown(Some(verdict))),
-        )
-    };
-    let next = {
-        let commands = commands.clone();
-        Callback::from(move |()| {
-            commands.emit(Gesture::Move {
-                motion: Motion::NextUnreviewed,
-                extend: false,
-            });
-            browser::focus(browser::RESULTS);
-        })
-    };
-    let mut items = vec![MenuItem::new("Next unreviewed", "]", next)];
-    items.extend(Verdict::ALL.iter().copied().map(mark_all));
-    items[1].starts_group = true;
-    items.push(MenuItem::new(
-        format!("Clear {count}"),
-        "",
-        commands.with(Edit::MarkShown(None)),
-    ));
-    items.extend(
-        state
-            .workspace
-            .can_undo
-            .then(|| MenuItem::new("Undo", "u", commands.with(Edit::Undo)).apart()),
-    );
-    items.extend(
-        state
-            .workspace
-            .can_redo
-            .then(|| MenuItem::new("Redo", "U", commands.with(Edit::Redo))),
-    );
-    html! {
-        <section class="review">
-            <h2>{ "Review" }<span class="count">{ format!("{} / {}", grouped(progress.reviewed()), grouped(progress.total)) }</span></h2>
-            <div class="facts">{ progress_bar(progress) }<Menu label="Mark" {items} /></div>
-            if let [only] = shown[..] {
-                if only.has_review || only.is_kept {
-                    <label class="facts" title="Marks save themselves without the code. Other pages of this site's owner can read what is kept.">
-                        <input type="checkbox" checked={only.is_kept} onchange={commands.with(Request::Keep { key: only.key.clone(), keep: !only.is_kept })} />
-                        { "Keep the code in this browser" }
-                    </label>
-                }
-            }
         </section>
     }
 }

@@ -2,19 +2,33 @@
 
 use yew::prelude::*;
 
+use crate::page::State;
+use crate::page::{Action, Saving};
 use crate::protocol::{Notice, Request};
 use crate::site;
-use crate::ui::action::{Action, Commands, Saving};
-use crate::ui::state::State;
+use crate::ui::browser;
+use crate::ui::commands::Commands;
 use crate::ui::widgets::{Icon, icon_button};
+
+fn offer_to_keep() -> String {
+    let offer = "Marks save themselves, without the code. \
+        Keep this listing's code in this browser too, so that it reopens by itself?";
+    if browser::is_local_file() {
+        return format!("{offer} {} could then read it.", browser::storage_readers());
+    }
+    offer.to_owned()
+}
 
 pub fn toasts(state: &State, commands: &Commands) -> Html {
     let notice = |(id, notice): &(u32, Notice)| {
-        let (id, Notice::Done(text) | Notice::Problem(text)) = (*id, notice);
+        let id = *id;
         let is_problem = matches!(notice, Notice::Problem(_));
         html! {
             <div key={id} class={classes!("toast", is_problem.then_some("problem"))} role={is_problem.then_some("alert")}>
-                <p>{ text.clone() }</p>
+                <p>{ notice.text().to_owned() }</p>
+                if let Notice::Choice { label, edit, .. } = notice {
+                    <button onclick={commands.with(edit.clone())}>{ label.clone() }</button>
+                }
                 { icon_button(Icon::Close, "Dismiss", commands.on(move || Action::Dismiss(id))) }
             </div>
         }
@@ -38,7 +52,7 @@ pub fn toasts(state: &State, commands: &Commands) -> Html {
             }
             if let Some(key) = to_keep.map(|listing| listing.key.clone()) {
                 <div class="toast">
-                    <p>{ "Marks save themselves, without the code. Keep this listing's code in this browser too, so that it reopens by itself?" }</p>
+                    <p>{ offer_to_keep() }</p>
                     <button onclick={commands.with(Request::Keep { key: key.clone(), keep: true })}>{ "Keep" }</button>
                     <button onclick={commands.on(move || Action::DeclineKeeping(key.clone()))}>{ "No" }</button>
                 </div>

@@ -2,13 +2,15 @@
 
 use yew::prelude::*;
 
-use crate::protocol::{Across, Gesture, Grouping, Motion, Sort, Tab, grouped};
+use crate::page::Action;
+use crate::page::State;
+use crate::protocol::{Across, Gesture, Grouping, Motion, Sort, Tab};
 use crate::query::Dialect;
-use crate::ui::action::{Action, Commands};
-use crate::ui::state::State;
+use crate::ui::commands::Commands;
 use crate::ui::widgets::{Icon, QueryBox, icon_button, select};
 use crate::ui::{browser, results};
 use crate::view_state::Change;
+use crate::wording::grouped;
 
 pub fn toolbar(state: &State, commands: &Commands) -> Html {
     let (lens, summary) = (&state.view.lens, &state.summary);

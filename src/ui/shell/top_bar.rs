@@ -3,12 +3,13 @@
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
-use crate::export::Format;
-use crate::protocol::SEARCH_KEY;
+use super::export_menu::ExportMenu;
+use crate::page::State;
+use crate::page::{Action, Dialog};
+use crate::protocol::ListingKey;
 use crate::query::{Dialect, QueryError};
-use crate::site;
-use crate::ui::action::{Action, Commands, Dialog, Saving, use_commands};
-use crate::ui::state::State;
+use crate::ui::commands::{Commands, use_commands};
+use crate::ui::preferences::is_system_dark;
 use crate::ui::widgets::{Icon, Menu, MenuItem, QueryBox, icon_button};
 use crate::ui::{browser, intake};
 
@@ -24,7 +25,7 @@ pub fn top_bar(state: &State, commands: &Commands) -> Html {
         .lens
         .listings
         .first()
-        .and_then(|key| key.strip_prefix(SEARCH_KEY))
+        .and_then(ListingKey::query)
         .map(str::to_owned);
     let (is_open, preferences) = (state.is_sidebar_open, state.preferences.clone());
     html! {
@@ -33,7 +34,7 @@ pub fn top_bar(state: &State, commands: &Commands) -> Html {
             <span class="brand">{ "ref" }<b>{ "sift" }</b></span>
             <SearchBox {placeholder} {shown_query} error={state.search_error.clone()} />
             <Menus />
-            { icon_button(Icon::Theme, format!("Theme: {}", preferences.theme.word()), commands.on(move || Action::Prefer(preferences.with_next_theme()))) }
+            { icon_button(Icon::Theme, format!("Theme: {}", preferences.theme.word()), commands.on(move || Action::Prefer(preferences.with_next_theme(is_system_dark())))) }
             { icon_button(Icon::Help, "Help", commands.with(Dialog::Help)) }
         </header>
     }
@@ -99,45 +100,6 @@ fn Menus() -> Html {
         )
         .apart(),
     ];
-    let view =
-        |label, hint, format| MenuItem::new(label, hint, commands.with(Saving::View(format)));
-    let mut export = vec![
-        view("Quickfix", "for Vim and Emacs", Format::Quickfix),
-        view("Text", "as grep prints it", Format::Text),
-        view("OpenGrok text", "", Format::OpenGrok),
-        view("JSON Lines", "with every label", Format::Jsonl),
-        view("CSV", "for a spreadsheet", Format::Csv),
-        view("Markdown report", "coverage and findings", Format::Markdown),
-        MenuItem::new(
-            "Review file",
-            "the listing and its marks",
-            commands.with(Saving::Review),
-        )
-        .apart(),
-        MenuItem::new(
-            "Save as HTML",
-            "the app with your listings",
-            commands.with(Saving::Report),
-        ),
-        MenuItem::new(
-            "Share as a link…",
-            "holds the code",
-            commands.with(Saving::Link),
-        ),
-        MenuItem::new(
-            "Link lines to an editor…",
-            "",
-            commands.with(Dialog::LinkTemplate),
-        )
-        .apart(),
-    ];
-    export.extend(site::single_file_url().map(|_| {
-        MenuItem::new(
-            "Download refsift",
-            "one file, works offline",
-            commands.with(Saving::App),
-        )
-    }));
 
     // The input is emptied afterwards, so that picking the same again is a change too.
     let on_files = commands.act.filter_reform(|event: Event| {
@@ -164,7 +126,7 @@ fn Menus() -> Html {
     html! {
         <>
             <Menu label="Open" items={open} />
-            <Menu label="Export" items={export} />
+            <ExportMenu />
             <input id={browser::FILE_PICKER} class="unseen" type="file" multiple=true tabindex="-1" aria-label="Open files" onchange={move |event| _ = on_files.emit(event)} />
             <input id={browser::FOLDER_PICKER} class="unseen" type="file" webkitdirectory=true tabindex="-1" aria-label="Open folder" onchange={on_folder} />
         </>

@@ -3,8 +3,9 @@
 use web_sys::HtmlSelectElement;
 use yew::prelude::*;
 
-use crate::model::{Access, Mark};
-use crate::protocol::{Emphasis, List, Progress, Span, Tally, grouped};
+use crate::model::{Access, Coverage, Mark};
+use crate::protocol::{Emphasis, Span, Tally};
+use crate::wording::grouped;
 
 pub fn code(spans: &[Span]) -> Html {
     spans.iter().map(span).collect()
@@ -93,15 +94,15 @@ fn short(count: u32) -> String {
     }
 }
 
-pub fn progress_bar(progress: Progress) -> Html {
+pub fn progress_bar(coverage: Coverage) -> Html {
     let parts = [
-        ("ok", progress.ok),
-        ("todo", progress.todo),
-        ("bug", progress.bug),
-        ("stale", progress.doubtful),
+        ("ok", coverage.count(Mark::Ok)),
+        ("todo", coverage.count(Mark::Todo)),
+        ("bug", coverage.count(Mark::Bug)),
+        ("stale", coverage.doubtful()),
     ];
     let part = |(class, count): (&'static str, u32)| {
-        let thousandths = u64::from(count) * 1000 / u64::from(progress.total.max(1));
+        let thousandths = u64::from(count) * 1000 / u64::from(coverage.total().max(1));
         html! { <i {class} style={format!("width:{}.{}%", thousandths / 10, thousandths % 10)} /> }
     };
     html! { <span class="progress" aria-hidden="true">{ for parts.into_iter().filter(|(_, count)| *count > 0).map(part) }</span> }
@@ -128,8 +129,7 @@ pub fn select(
     html! { <label class="choice"><span>{ label }</span><select aria-label={label} {onchange}>{ options }</select></label> }
 }
 
-pub fn more_button(list: &List, onclick: Callback<MouseEvent>) -> Html {
-    let more = list.total - list.entries.len() as u32;
+pub fn more_button(more: u32, onclick: Callback<MouseEvent>) -> Html {
     html! { if more > 0 { <button class="more" {onclick}>{ format!("{} more", grouped(more)) }</button> } }
 }
 

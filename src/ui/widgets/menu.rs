@@ -8,7 +8,8 @@ use yew::prelude::*;
 pub struct MenuItem {
     pub label: AttrValue,
     pub hint: AttrValue,
-    pub run: Callback<()>,
+    /// Absent for a caption, which only says something of the items below it.
+    pub run: Option<Callback<()>>,
     pub starts_group: bool,
 }
 
@@ -17,7 +18,16 @@ impl MenuItem {
         Self {
             label: label.into(),
             hint: hint.into(),
-            run,
+            run: Some(run),
+            starts_group: false,
+        }
+    }
+
+    pub fn caption(text: String) -> Self {
+        Self {
+            label: text.into(),
+            hint: AttrValue::default(),
+            run: None,
             starts_group: false,
         }
     }
@@ -34,12 +44,23 @@ impl MenuItem {
 pub struct MenuProps {
     pub label: &'static str,
     pub items: Vec<MenuItem>,
+    /// Is told whether it is open.
+    #[prop_or_default]
+    pub on_toggle: Callback<bool>,
 }
 
 #[component]
-pub fn Menu(MenuProps { label, items }: &MenuProps) -> Html {
+pub fn Menu(
+    MenuProps {
+        label,
+        items,
+        on_toggle,
+    }: &MenuProps,
+) -> Html {
     let is_open = use_state_eq(|| false);
     let button = use_node_ref();
+    let on_toggle = on_toggle.clone();
+    use_effect_with(*is_open, move |&is_open| on_toggle.emit(is_open));
     let onclick = {
         let is_open = is_open.clone();
         move |_| is_open.set(!*is_open)
@@ -97,7 +118,7 @@ fn MenuList(
     use_effect_with(list.clone(), move |list| {
         drop(focus(
             list.cast::<Element>()
-                .and_then(|list| list.first_element_child()),
+                .and_then(|list| list.query_selector("button").ok()?),
         ))
     });
     let onkeydown = {
@@ -136,13 +157,17 @@ fn MenuList(
                     run,
                     starts_group,
                 }: &MenuItem| {
-        let (run, on_close) = (run.clone(), on_close.clone());
+        let class = starts_group.then_some("apart");
+        let Some(run) = run.clone() else {
+            return html! { <p role="menuitem" aria-disabled="true" tabindex="-1" {class}>{ label.clone() }</p> };
+        };
+        let on_close = on_close.clone();
         let onclick = move |_| {
             on_close.emit(true);
             run.emit(());
         };
         html! {
-            <button role="menuitem" tabindex="-1" class={starts_group.then_some("apart")} {onclick}>
+            <button role="menuitem" tabindex="-1" {class} {onclick}>
                 { label.clone() }<span class="hint">{ hint.clone() }</span>
             </button>
         }

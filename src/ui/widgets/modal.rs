@@ -4,8 +4,9 @@ use web_sys::HtmlDialogElement;
 use yew::prelude::*;
 
 use super::{Icon, icon_button};
-use crate::ui::action::{Action, use_commands};
+use crate::page::Action;
 use crate::ui::browser;
+use crate::ui::commands::use_commands;
 
 #[derive(PartialEq, Properties)]
 pub struct ModalProps {

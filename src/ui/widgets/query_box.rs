@@ -3,10 +3,10 @@
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
-use crate::protocol::{Answer, Completions, Question};
+use crate::protocol::{Complete, Completions};
 use crate::query::{Dialect, QueryError};
-use crate::ui::action::use_answer;
 use crate::ui::browser;
+use crate::ui::commands::use_answer;
 
 #[derive(PartialEq, Properties)]
 pub struct QueryBoxProps {
@@ -36,16 +36,13 @@ pub fn QueryBox(props: &QueryBoxProps) -> Html {
     // The text and caret that completions are wanted for.
     let asked = use_state_eq(|| None::<(String, usize)>);
     let chosen = use_state_eq(|| None::<usize>);
-    let answer = use_answer(
-        (*asked).clone().map(|(text, caret)| Question::Complete {
-            dialect,
-            text,
-            caret,
-        }),
-        0,
-    );
+    let answer = use_answer((*asked).clone().map(|(text, caret)| Complete {
+        dialect,
+        text,
+        caret,
+    }));
     let offer = match answer.as_deref() {
-        Some(Ok(Answer::Completions(offer))) if asked.is_some() => offer.clone(),
+        Some(Ok(offer)) if asked.is_some() => offer.clone(),
         _ => Completions::default(),
     };
     let ask = {

@@ -14,6 +14,13 @@ impl Viewer {
             Gesture::Scroll(viewport) => self.cursor.follow(viewport),
             Gesture::Columns(columns) => self.columns = columns,
             Gesture::Move { motion, extend } => self.move_cursor(listing, motion, extend),
+            Gesture::BackToMarked => {
+                let marked = std::mem::take(&mut self.just_marked);
+                if !marked.is_empty() && marked.end <= length {
+                    self.cursor.move_to(marked.start, false);
+                    self.cursor.move_to(marked.end - 1, true);
+                }
+            }
             Gesture::SelectAll => self.cursor.select_all(length),
             Gesture::Deselect => {
                 self.sought = None;
@@ -79,6 +86,7 @@ impl Viewer {
             }),
             _ => self.next_to_mark(listing, last + 1),
         };
+        self.just_marked = self.cursor.selection();
         self.cursor.move_to(next.unwrap_or(last), false);
         self.cursor.look_ahead(self.len());
     }

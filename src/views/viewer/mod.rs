@@ -13,11 +13,12 @@ use super::calls::Calls;
 use super::cursor::Cursor;
 use super::facets::{self, FacetChoices};
 use super::folders::Folders;
-use super::layout::{Entry, Folds, Layout, Part};
+use super::layout::{Entry, Folds, Layout};
 use super::lines::Lines;
 use super::members::Matrix;
 use super::units::Units;
 use super::{completion, detail, functions};
+use crate::document::Part;
 use crate::model::{Listing, Role, RowId};
 use crate::protocol::{Completions, Detail, Grouping, Item, Lens, Page, Summary, Tab};
 use crate::query::edit::Draft;
@@ -46,6 +47,8 @@ pub struct Viewer {
     /// The next table is another result, and not just a longer one.
     starts_over: bool,
     columns: Range<u32>,
+    /// What was selected before the cursor moved on from marking it.
+    just_marked: Range<u32>,
 }
 
 enum Table {
@@ -110,6 +113,7 @@ impl Viewer {
         if self.table.is_some() {
             return;
         }
+        self.just_marked = 0..0;
         let hits = &self
             .sifted
             .get_or_insert_with(|| self.filter.0.sift(listing, self.earlier.take()))
@@ -236,7 +240,7 @@ impl Viewer {
         );
         let earlier = self.summary.take();
         let facet = |field| match &earlier {
-            Some(earlier) if field != Field::Mark => earlier
+            Some(earlier) if !matches!(field, Field::Mark | Field::Verdict) => earlier
                 .facets
                 .iter()
                 .find(|facet| facet.field == field)
@@ -290,6 +294,11 @@ impl Viewer {
             || self.filter.0.select(listing).rows,
             |layout| layout.all_rows(listing),
         )
+    }
+
+    /// Whether the selection is one row, and not several or a heading.
+    pub fn selects_one_row(&self) -> bool {
+        self.cursor.selection().len() == 1 && self.cursor_row().is_some()
     }
 
     pub fn selected_rows(&self, listing: &Listing) -> Vec<RowId> {

@@ -1,0 +1,38 @@
+//! Puts several listings end to end.
+
+use crate::model::{Listing, MAX_ROWS, MAX_TEXT_BYTES, RowId};
+
+/// One of several listings that are shown as one.
+pub struct Part {
+    pub title: String,
+    pub first_row: RowId,
+}
+
+/// Takes each listing with its title. The error is a message for the user.
+pub fn together(listings: Vec<(String, &Listing)>) -> Result<(Listing, Vec<Part>), String> {
+    let total = |size: fn(&Listing) -> usize| -> u64 {
+        listings
+            .iter()
+            .map(|(_, listing)| size(listing) as u64)
+            .sum()
+    };
+    let rows = total(|listing| listing.rows.len());
+    let bytes = total(|listing| listing.rows.all_text().len());
+    if rows > MAX_ROWS as u64 || bytes > MAX_TEXT_BYTES as u64 {
+        let problem = "Together these listings pass the limit of 1 GiB or 20 million rows.";
+        return Err(format!("{problem} Show fewer at once."));
+    }
+    let mut whole = Listing::default();
+    whole.rows.reserve(rows as usize, bytes as usize);
+    let hits = total(|listing| listing.hits.entry_count());
+    whole.hits.reserve(rows as usize, hits as usize);
+    let mut parts = Vec::new();
+    for (title, listing) in listings {
+        let first_row = RowId(whole.rows.len() as u32);
+        parts.push(Part { title, first_row });
+        for row in listing.rows.ids() {
+            whole.copy_row(listing, row);
+        }
+    }
+    Ok((whole, parts))
+}

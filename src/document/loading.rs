@@ -1,0 +1,51 @@
+//! Reads a listing and labels its rows, a step at a time.
+
+use std::io::Read;
+
+use crate::import::{Format, ImportError, Importer, Options, Step};
+use crate::label::Labeller;
+use crate::model::Listing;
+
+pub struct Loader {
+    /// Gone once it has given all its rows.
+    importer: Option<Importer>,
+    labeller: Labeller,
+    format: Option<Format>,
+    bytes_read: u64,
+}
+
+impl Loader {
+    pub fn new(reader: Box<dyn Read>, options: Options) -> Self {
+        Self {
+            importer: Some(Importer::new(reader, options)),
+            labeller: Labeller::default(),
+            format: None,
+            bytes_read: 0,
+        }
+    }
+
+    /// Works for a few milliseconds, and says whether the listing is complete. Pass the same one
+    /// each time. Its subject may change along the way, and its labels then start over.
+    pub fn step(&mut self, listing: &mut Listing) -> Result<bool, ImportError> {
+        let is_behind = self.labeller.step(listing, self.importer.is_none());
+        if let Some(importer) = self.importer.as_mut().filter(|_| !is_behind) {
+            let step = importer.step(listing)?;
+            self.bytes_read = importer.bytes_read();
+            self.format = importer.format();
+            if step == Step::Done {
+                self.importer = None;
+            }
+            self.labeller.step(listing, self.importer.is_none());
+        }
+        Ok(self.importer.is_none() && listing.hits.labelled_rows() == listing.rows.len())
+    }
+
+    /// Known once the head of the input has been read.
+    pub fn format(&self) -> Option<Format> {
+        self.format
+    }
+
+    pub fn bytes_read(&self) -> u64 {
+        self.bytes_read
+    }
+}

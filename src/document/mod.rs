@@ -1,0 +1,11 @@
+//! The one policy for opening, merging and comparing, which the page and the command line share.
+
+mod combining;
+mod input;
+mod loading;
+mod reviewed;
+
+pub use combining::{Part, together};
+pub use input::{Content, Input};
+pub use loading::Loader;
+pub use reviewed::Document;

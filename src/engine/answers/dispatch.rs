@@ -1,0 +1,52 @@
+//! Hands each question to what answers it.
+
+use super::{about_listings, about_tree, completion};
+use crate::engine::parts::Parts;
+use crate::protocol::{AnyQuestion, FileOf, Question, QuestionId, Reply, WriteFile};
+
+/// Whether the answer holds the hashes of the source around the shown listings' rows.
+pub fn needs_review(question: &AnyQuestion) -> bool {
+    matches!(
+        question,
+        AnyQuestion::PackLink(_)
+            | AnyQuestion::WriteFile(WriteFile {
+                of: FileOf::Review(_)
+            })
+    )
+}
+
+pub fn answer(parts: &mut Parts, id: QuestionId, question: AnyQuestion) {
+    fn reply<Q: Question>(
+        parts: &mut Parts,
+        id: QuestionId,
+        question: Q,
+        answer: impl FnOnce(&mut Parts, Q) -> Result<Q::Answer, String>,
+    ) {
+        let bytes = answer(parts, question).map(|answer| Q::encode(&answer));
+        parts.outbox.send(Reply::Answer(id, bytes));
+    }
+    let started = match question {
+        AnyQuestion::Complete(it) => return reply(parts, id, it, completion::complete),
+        AnyQuestion::SkippedLines(it) => {
+            return reply(parts, id, it, about_listings::skipped_lines);
+        }
+        AnyQuestion::GoneMarks(it) => return reply(parts, id, it, about_listings::gone_marks),
+        AnyQuestion::WhatWouldLeave(it) => return reply(parts, id, it, about_listings::leaving),
+        AnyQuestion::PackLink(it) => return reply(parts, id, it, about_listings::pack_link),
+        AnyQuestion::WriteFile(it) => {
+            return reply(parts, id, it, |parts, it| {
+                about_listings::write_file(parts, it).map(|()| parts.outbox.send(Reply::File(id)))
+            });
+        }
+        AnyQuestion::SkippedFiles(it) => return reply(parts, id, it, about_tree::skipped_files),
+        AnyQuestion::FilesLike(it) => return reply(parts, id, it, about_tree::files_like),
+        AnyQuestion::OutlineOf(it) => return reply(parts, id, it, about_tree::outline),
+        AnyQuestion::FunctionAt(it) => return reply(parts, id, it, about_tree::function_at),
+        AnyQuestion::SourceOf(it) => return reply(parts, id, it, about_tree::source_lines),
+        AnyQuestion::DefinitionsAt(it) => about_tree::start_definitions(parts, id, it),
+        AnyQuestion::CallersOf(it) => about_tree::start_callers(parts, id, it),
+    };
+    if let Err(problem) = started {
+        parts.outbox.send(Reply::Answer(id, Err(problem)));
+    }
+}

@@ -1,0 +1,8 @@
+//! Answers the page's questions, and writes the files that it saves.
+
+mod about_listings;
+mod about_tree;
+mod completion;
+mod dispatch;
+
+pub use dispatch::{answer, needs_review};

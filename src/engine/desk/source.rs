@@ -1,0 +1,91 @@
+//! The open tree, beside the listings that may be tied to it.
+
+use std::cell::OnceCell;
+use std::sync::Arc;
+
+use super::listings::Listings;
+use super::opened::{Opened, OpenedId};
+use crate::model::TreeFiles;
+use crate::protocol::TreeInfo;
+use crate::survey::files_of;
+use crate::tree::Tree;
+
+pub struct Source {
+    serial: u32,
+    pub name: String,
+    pub tree: Tree,
+    notices: Vec<String>,
+    files: OnceCell<Arc<TreeFiles>>,
+}
+
+impl Source {
+    pub fn info(&self) -> TreeInfo {
+        TreeInfo {
+            serial: self.serial,
+            name: self.name.clone(),
+            files: self.tree.file_count() as u32,
+            bytes: self.tree.text_bytes(),
+            skipped: self.tree.skipped().len() as u32,
+            notices: self.notices.clone(),
+            is_settled: self.tree.is_settled(),
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Desk {
+    pub listings: Listings,
+    source: Option<Source>,
+    /// How often the tree has been replaced or closed.
+    source_revision: u32,
+}
+
+impl Desk {
+    pub fn source(&self) -> Option<&Source> {
+        self.source.as_ref()
+    }
+
+    pub fn source_revision(&self) -> u32 {
+        self.source_revision
+    }
+
+    pub fn tree(&mut self) -> Result<&mut Tree, String> {
+        let tree = self.source.as_mut().map(|source| &mut source.tree);
+        tree.ok_or_else(|| "No source is open. Open or drop a folder or an archive.".to_owned())
+    }
+
+    pub fn source_and_listing(
+        &mut self,
+        id: OpenedId,
+    ) -> Result<(&mut Source, &mut Opened), String> {
+        let source = self.source.as_mut().ok_or("No source is open.")?;
+        Ok((source, self.listings.get_mut(id).ok_or("It was closed.")?))
+    }
+
+    /// Listings that were not surveyed by now will be marked without source.
+    pub fn set_source(&mut self, named: Option<(String, Tree)>) {
+        for opened in self.listings.iter_mut() {
+            opened.untie();
+        }
+        self.source_revision += 1;
+        self.source = named.map(|(name, tree)| Source {
+            serial: self.source_revision,
+            notices: tree.notices(),
+            files: OnceCell::new(),
+            name,
+            tree,
+        });
+    }
+
+    /// Surveys a listing for a few milliseconds, and says whether that is done.
+    pub fn step_survey(&mut self, id: OpenedId) -> bool {
+        let Ok((Source { tree, files, .. }, opened)) = self.source_and_listing(id) else {
+            return true;
+        };
+        opened.step_survey(tree, |tree| files.get_or_init(|| files_of(tree)).clone())
+    }
+
+    pub fn finish_survey(&mut self, id: OpenedId) {
+        while !self.step_survey(id) {}
+    }
+}

@@ -1,0 +1,158 @@
+//! The jobs that open, search and attach.
+
+use std::rc::Rc;
+
+use super::job::{Bench, Finished, Job, Need, Step};
+use crate::document::{Input, Loader};
+use crate::engine::desk::{OpenedId, Stage, Tie};
+use crate::import::{Format, Options};
+use crate::tree::{ArchiveLoader, Attach, Progress, Search};
+
+pub struct LoadListing {
+    id: OpenedId,
+    input: Rc<dyn Input>,
+    loader: Loader,
+}
+
+impl LoadListing {
+    pub fn new(id: OpenedId, input: Rc<dyn Input>, format: Option<Format>) -> Self {
+        let size_hint = Some(input.size());
+        let loader = Loader::new(input.reader(), Options { format, size_hint });
+        Self { id, input, loader }
+    }
+}
+
+impl Job for LoadListing {
+    fn step(&mut self, bench: &mut Bench) -> Result<Step, String> {
+        let opened = bench
+            .desk
+            .listings
+            .get_mut(self.id)
+            .ok_or("It was closed.")?;
+        let listing = &mut opened.grow().listing;
+        let subject = listing.subject.clone();
+        let is_done = self
+            .loader
+            .step(listing)
+            .map_err(|error| error.to_string())?;
+        let has_rows = listing.hits.labelled_rows() > 0;
+        if is_done {
+            listing.rows.shrink_to_fit();
+        } else if listing.subject != subject {
+            // The labels have started over.
+            opened.rework();
+        }
+        opened.input = (self.loader.format()).map(|format| (self.input.clone(), format));
+        let progress = Progress {
+            done: self.loader.bytes_read(),
+            total: self.input.size(),
+        };
+        Ok(filling(self.id, is_done, has_rows, progress))
+    }
+}
+
+fn filling(id: OpenedId, is_done: bool, has_rows: bool, progress: Progress) -> Step {
+    match (is_done, has_rows) {
+        (true, _) => Step::Done(Finished::Listing(id)),
+        (false, true) => Step::Rows(progress),
+        (false, false) => Step::More(progress),
+    }
+}
+
+pub struct LoadArchive {
+    pub name: String,
+    pub loader: ArchiveLoader,
+}
+
+impl Job for LoadArchive {
+    fn step(&mut self, _: &mut Bench) -> Result<Step, String> {
+        Ok(
+            match self.loader.step().map_err(|error| error.to_string())? {
+                Some(tree) => Step::Done(Finished::Tree(self.name.clone(), Box::new(tree))),
+                None => Step::More(self.loader.progress()),
+            },
+        )
+    }
+}
+
+pub struct AwaitFolder;
+
+impl Job for AwaitFolder {
+    fn step(&mut self, _: &mut Bench) -> Result<Step, String> {
+        Ok(Step::Wait(Need::Host))
+    }
+}
+
+pub struct RunSearch {
+    pub id: OpenedId,
+    pub search: Search,
+}
+
+impl Job for RunSearch {
+    fn step(&mut self, bench: &mut Bench) -> Result<Step, String> {
+        if bench.is_loading_tree {
+            return Ok(Step::Wait(Need::TreeLoaded));
+        }
+        let (source, opened) = bench.desk.source_and_listing(self.id)?;
+        if opened.stage() == Stage::Hidden {
+            opened.tie_to(Tie::Exact, &source.name, &source.tree);
+        }
+        let listing = &mut opened.grow().listing;
+        let step = self.search.step(&mut source.tree, listing);
+        let is_done = step.map_err(|error| error.to_string())?;
+        listing.shapes.take();
+        let progress = self.search.progress(&source.tree);
+        Ok(filling(
+            self.id,
+            is_done,
+            !listing.rows.is_empty(),
+            progress,
+        ))
+    }
+}
+
+pub struct AttachTree {
+    id: OpenedId,
+    attach: Option<Attach>,
+}
+
+impl AttachTree {
+    pub fn new(id: OpenedId) -> Self {
+        Self { id, attach: None }
+    }
+}
+
+impl Job for AttachTree {
+    fn step(&mut self, bench: &mut Bench) -> Result<Step, String> {
+        if bench.is_loading_tree {
+            return Ok(Step::Wait(Need::TreeLoaded));
+        }
+        let (source, opened) = bench.desk.source_and_listing(self.id)?;
+        if !opened.is_complete() {
+            return Ok(Step::Wait(Need::Complete(self.id)));
+        }
+        let (tree, listing) = (&mut source.tree, opened.listing());
+        let attach = self
+            .attach
+            .get_or_insert_with(|| Attach::new(tree, listing));
+        match attach.step(tree, listing) {
+            None => Ok(Step::More(attach.progress(tree))),
+            Some(attached) if attached.locations.iter().all(Option::is_none) => {
+                Err(attached.summary)
+            }
+            Some(attached) => Ok(Step::Done(Finished::Attached(self.id, Box::new(attached)))),
+        }
+    }
+}
+
+pub struct SurveyListing(pub OpenedId);
+
+impl Job for SurveyListing {
+    fn step(&mut self, bench: &mut Bench) -> Result<Step, String> {
+        if bench.desk.step_survey(self.0) {
+            return Ok(Step::Done(Finished::Survey(self.0)));
+        }
+        let opened = bench.desk.listings.get(self.0).ok_or("It was closed.")?;
+        Ok(Step::More(opened.survey_progress()))
+    }
+}

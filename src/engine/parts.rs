@@ -1,0 +1,91 @@
+//! The engine's parts side by side, for the work that needs several of them.
+
+use std::sync::Arc;
+
+use super::desk::{Desk, OpenedId};
+use super::history::History;
+use super::jobs::{Jobs, Purpose, SurveyListing};
+use super::persistence::Persistence;
+use super::port::Outbox;
+use super::presenter::Presenter;
+use crate::hashing::chain;
+use crate::protocol::ListingKey;
+use crate::review::Signature;
+
+pub struct Parts {
+    pub outbox: Outbox,
+    pub desk: Desk,
+    pub jobs: Jobs,
+    pub history: History,
+    pub persistence: Persistence,
+    pub presenter: Presenter,
+    pub signer: Signer,
+    /// Listings that the engine has gone to, each with the generation of the lens that it left. The
+    /// page hears of them right after the workspace that has them.
+    pub arrivals: Vec<(ListingKey, u32)>,
+}
+
+impl Parts {
+    pub fn new(outbox: Outbox) -> Self {
+        Self {
+            outbox,
+            desk: Desk::default(),
+            jobs: Jobs::default(),
+            history: History::default(),
+            persistence: Persistence::default(),
+            presenter: Presenter::default(),
+            signer: Signer::default(),
+            arrivals: Vec::new(),
+        }
+    }
+
+    /// Brings the result up to date, for whatever is about to read it.
+    pub fn refresh(&mut self) {
+        (self.presenter).refresh(&self.desk.listings, true, &mut self.outbox);
+    }
+
+    pub fn shown_ids(&self) -> Vec<OpenedId> {
+        let keys = self.presenter.lens().keys();
+        keys.filter_map(|key| self.desk.listings.id_of(key))
+            .collect()
+    }
+
+    /// Starts to survey a listing that needs it. Returns whether it does.
+    pub fn survey(&mut self, id: OpenedId) -> bool {
+        let needs_it = self
+            .desk
+            .listings
+            .get(id)
+            .is_some_and(|it| it.needs_survey());
+        if needs_it && !self.jobs.any(|purpose| *purpose == Purpose::Survey(id)) {
+            self.jobs.start(Purpose::Survey(id), SurveyListing(id));
+        }
+        needs_it
+    }
+
+    pub fn forget_history_of(&mut self, id: OpenedId) {
+        self.history.forget(id);
+        if let Some(opened) = self.desk.listings.get_mut(id) {
+            opened.consult().0.review.clear_history();
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Signer {
+    pub author: Option<Arc<str>>,
+    /// Random at first, and another after each signature.
+    pub nonce: u64,
+}
+
+impl Signer {
+    /// `now` is in milliseconds since 1970.
+    pub fn sign(&mut self, now: f64) -> Signature {
+        self.nonce = chain(self.nonce, now as u64);
+        Signature {
+            author: self.author.clone(),
+            time: now as u64 / 1000,
+            nonce: self.nonce,
+        }
+    }
+}

@@ -1,0 +1,65 @@
+//! The engine's one way out, and what comes back in.
+
+use crate::protocol::{JobId, Notice, Reply};
+use crate::review::store::{Outcome, StoreError, Task};
+use crate::tree::{Progress, Tree};
+
+/// The host's side of the engine. It must not call the engine from within these.
+pub trait Port {
+    fn emit(&mut self, effect: Effect);
+    /// In milliseconds since 1970.
+    fn now(&self) -> f64;
+}
+
+pub enum Effect<'a> {
+    /// Replies may wait to go together, until a flush.
+    Reply(Reply),
+    Flush,
+    /// Appends to the file that goes with the next [`Reply::File`].
+    FilePart(&'a [u8]),
+    /// To be answered with [`Event::Stored`]. No other is sent until then.
+    Store(Task),
+    /// The folder whose first request has just come is to be read, as this job.
+    ReadFolder(JobId),
+    AbandonFolder(JobId),
+}
+
+pub enum Event {
+    Stored(Result<Outcome, StoreError>),
+    /// Another tab has written to the store.
+    StoreChanged,
+    FolderProgress(JobId, Progress),
+    FolderRead(JobId, Result<Box<Tree>, String>),
+}
+
+pub struct Outbox(Box<dyn Port>);
+
+impl Outbox {
+    pub fn new(port: Box<dyn Port>) -> Self {
+        Self(port)
+    }
+
+    pub fn emit(&mut self, effect: Effect) {
+        self.0.emit(effect);
+    }
+
+    pub fn now(&self) -> f64 {
+        self.0.now()
+    }
+
+    pub fn send(&mut self, reply: Reply) {
+        self.emit(Effect::Reply(reply));
+    }
+
+    pub fn notify(&mut self, notice: Notice) {
+        self.send(Reply::Notice(notice));
+    }
+
+    pub fn tell(&mut self, news: impl Into<String>) {
+        self.notify(Notice::Done(news.into()));
+    }
+
+    pub fn complain(&mut self, problem: impl Into<String>) {
+        self.notify(Notice::Problem(problem.into()));
+    }
+}

@@ -1,0 +1,113 @@
+//! What is to be written, as every format's writer is handed it.
+
+use super::contents::Contents;
+use crate::model::{Change, GoneMark, Listing, RowId, vocabulary};
+use crate::review::Review;
+
+vocabulary! {
+    #[derive(Default)]
+    Format {
+        #[default]
+        Text = "text",
+        Jsonl = "jsonl",
+        OpenGrok = "opengrok",
+        Quickfix = "quickfix",
+        Csv = "csv",
+        Markdown = "markdown",
+    }
+}
+
+impl Format {
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::Text | Self::OpenGrok | Self::Quickfix => "txt",
+            Self::Jsonl => "jsonl",
+            Self::Csv => "csv",
+            Self::Markdown => "md",
+        }
+    }
+
+    pub fn media_type(self) -> &'static str {
+        match self {
+            Self::Text | Self::OpenGrok | Self::Quickfix => "text/plain;charset=utf-8",
+            Self::Jsonl => "application/jsonl",
+            Self::Csv => "text/csv;charset=utf-8",
+            Self::Markdown => "text/markdown;charset=utf-8",
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Export<'a> {
+    pub format: Format,
+    pub listing: &'a Listing,
+    /// Labelled rows, in the order to write them.
+    pub rows: &'a [RowId],
+    /// The filter that chose the rows, which a report states.
+    pub filter: &'a str,
+    /// The listing's review, from which a report takes what changed around a stale mark.
+    pub review: Option<&'a Review>,
+    /// Another listing was written before this one, so CSV has its column names already.
+    pub follows_another: bool,
+    /// Colours `text` with terminal escapes.
+    pub colour: bool,
+    /// Spells out control characters, which a terminal would obey.
+    pub terminal: bool,
+}
+
+impl<'a> Export<'a> {
+    pub fn new(format: Format, listing: &'a Listing, rows: &'a [RowId]) -> Self {
+        Self {
+            format,
+            listing,
+            rows,
+            filter: "",
+            review: None,
+            follows_another: false,
+            colour: false,
+            terminal: false,
+        }
+    }
+
+    pub(super) fn change(&self, row: RowId) -> Option<Change> {
+        Some(self.listing.changes.as_ref()?.kinds[row.index()])
+    }
+
+    /// What it holds. Only a report and CSV have the marks of deleted lines.
+    pub fn contents(&self) -> Contents {
+        let mut contents = Contents::default();
+        contents.add(self.listing, self.rows.iter().copied(), self.gone_marks());
+        contents
+    }
+
+    /// A deleted line passes no filter, so its mark leaves only with the whole listing.
+    pub(super) fn gone_marks(&self) -> &'a [GoneMark] {
+        if self.filter.trim().is_empty() {
+            &self.listing.marks.gone
+        } else {
+            &[]
+        }
+    }
+
+    pub(super) fn before(&self, row: RowId) -> Option<&'a str> {
+        Some(self.listing.changes.as_ref()?.before.get(&row)?)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Part<'a> {
+    pub rows: &'a [RowId],
+    /// The last row of the part before, or none in the first part.
+    pub previous: Option<RowId>,
+    pub is_last: bool,
+}
+
+/// The sign that a row of a comparison starts with.
+pub fn change_sign(change: Change) -> &'static str {
+    match change {
+        Change::Same => "  ",
+        Change::New => "+ ",
+        Change::Changed => "~ ",
+        Change::Gone => "- ",
+    }
+}

@@ -1,0 +1,138 @@
+//! Everything that can happen to the page.
+
+use std::any::Any;
+use std::rc::Rc;
+
+use super::preferences::Preferences;
+use crate::export::{Contents, Format};
+use crate::protocol::{Edit, Gesture, ListingKey, Notice, Origin, Reply, Request};
+use crate::view_state::Change;
+
+pub enum Action {
+    Start(Start),
+    Change(Change),
+    /// The address was changed from outside, as by Back, to this fragment.
+    Navigated(String),
+    Send(Request),
+    Replies(Vec<Reply>),
+    Open(Intake),
+    /// Whether a folder is being listed, to be opened.
+    ListingFolder(bool),
+    OpenSeed(String),
+    Fetched(String, Origin, Result<FileHandle, String>),
+    /// Filters again, which marking alone does not, so that rows do not jump.
+    Refilter,
+    Search(String),
+    /// Ties the shown listing to the tree, asking for a folder if none is open.
+    Attach,
+    Close(ListingKey),
+    /// The user knows that this loses marks.
+    CloseAnyway(ListingKey),
+    WriteNote,
+    Save(Saving),
+    Dialog(Option<Dialog>),
+    Notify(Notice),
+    Dismiss(u32),
+    DeclineKeeping(ListingKey),
+    Prefer(Preferences),
+    Sidebar(bool),
+    Dragging(bool),
+    UpdateReady(bool),
+    /// Why the worker stopped, and when, in milliseconds.
+    Crashed(String, f64),
+}
+
+/// What the page was shipped with, and where it was opened.
+pub struct Start {
+    pub seeds: Vec<Seed>,
+    pub report: Result<Option<Report>, String>,
+    pub fragment: String,
+    /// The engine's replies for the first seed, which the packager worked out ahead.
+    pub first_screen: Option<Vec<Reply>>,
+}
+
+/// One of the site's own files.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Seed {
+    /// The path below `seeds/`.
+    pub name: String,
+    pub size: u64,
+    /// Whether a report has this seed anyway, and so need not carry it as a listing.
+    pub in_single_file: bool,
+}
+
+/// What a single file was saved with.
+pub struct Report {
+    /// The view, as in the address.
+    pub fragment: String,
+    /// Each listing's review file.
+    pub listings: Vec<(ListingKey, FileHandle)>,
+}
+
+/// A file, which only `ui` looks into: a blob, or the `String` that was pasted.
+#[derive(Clone, Debug)]
+pub struct FileHandle(Rc<dyn Any>);
+
+impl FileHandle {
+    pub fn new(file: impl Any) -> Self {
+        Self(Rc::new(file))
+    }
+
+    pub fn get<File: Any>(&self) -> Option<&File> {
+        self.0.downcast_ref()
+    }
+}
+
+pub enum Intake {
+    Files(Vec<(String, FileHandle)>),
+    /// Its name, and its files by their paths in it.
+    Folder(String, Vec<(String, FileHandle)>),
+    Paste(String),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Saving {
+    View(Format),
+    Selection,
+    Review,
+    Report,
+    Link,
+    App,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Dialog {
+    Help,
+    Paste,
+    FindFile,
+    Note,
+    Author,
+    Storage,
+    LinkTemplate,
+    /// The address, and what it holds.
+    Link(String, Contents),
+    SkippedLines(ListingKey),
+    GoneMarks(ListingKey),
+    SkippedFiles,
+}
+
+macro_rules! actions_from {
+    ($($source:ty => $make:expr),+ $(,)?) => {$(
+        impl From<$source> for Action {
+            fn from(source: $source) -> Self {
+                $make(source)
+            }
+        }
+    )+};
+}
+
+actions_from! {
+    Change => Action::Change,
+    Request => Action::Send,
+    Saving => Action::Save,
+    Notice => Action::Notify,
+    Intake => Action::Open,
+    Dialog => |dialog| Action::Dialog(Some(dialog)),
+    Gesture => |gesture| Action::Send(Request::View(gesture)),
+    Edit => |edit| Action::Send(Request::Review(edit)),
+}

@@ -1,0 +1,128 @@
+//! Hands files to the worker under unique keys, and remembers them, so that a new worker can be
+//! given the same.
+
+use std::collections::BTreeMap;
+
+use super::action::{FileHandle, Intake};
+use super::effect::{Effect, Parcel};
+use crate::protocol::{ListingKey, Origin, Request, Workspace};
+use crate::syntax::Language;
+use crate::wording::counted;
+
+#[derive(Default)]
+pub struct Library {
+    /// A tree is here under its name, as a file is.
+    parcels: BTreeMap<ListingKey, Parcel>,
+}
+
+impl Library {
+    pub fn has(&self, key: &ListingKey) -> bool {
+        self.parcels.contains_key(key)
+    }
+
+    pub fn open(&mut self, intake: Intake, workspace: &Workspace) -> Vec<Effect> {
+        match intake {
+            Intake::Paste(text) => {
+                // A kept paste's key stays its own while it is closed.
+                let is_kept = |key: &_| {
+                    workspace
+                        .stored
+                        .iter()
+                        .any(|it| it.is_kept && it.key == *key)
+                };
+                let key = ListingKey::Paste(1)
+                    .unused(|key| workspace.listing(key).is_some() || is_kept(key));
+                vec![self.open_file(key, FileHandle::new(text), Origin::Paste)]
+            }
+            Intake::Folder(name, files) => vec![self.open_folder(name, files)],
+            Intake::Files(files) => {
+                let (sources, others): (Vec<_>, Vec<_>) = files
+                    .into_iter()
+                    .partition(|(name, _)| Language::of_path(Some(name)) != Language::Text);
+                let (mut keys, mut effects) = (Vec::new(), Vec::new());
+                for (name, file) in others {
+                    let key = ListingKey::file(&name)
+                        .unused(|key| workspace.listing(key).is_some() || keys.contains(key));
+                    keys.push(key.clone());
+                    effects.push(self.open_file(key, file, Origin::File));
+                }
+                effects.extend(match &sources[..] {
+                    [] => None,
+                    [(name, _)] => Some(self.open_folder(name.clone(), sources)),
+                    _ => Some(self.open_folder(counted(sources.len(), "source file"), sources)),
+                });
+                effects
+            }
+        }
+    }
+
+    pub fn open_file(&mut self, key: ListingKey, file: FileHandle, origin: Origin) -> Effect {
+        self.send(
+            key.clone(),
+            [(Request::Open { key, origin }, vec![file])].into(),
+        )
+    }
+
+    pub fn open_shared(&mut self, payload: String) -> Effect {
+        self.send(
+            ListingKey::SharedLink,
+            [(Request::OpenShared(payload), Vec::new())].into(),
+        )
+    }
+
+    fn open_folder(&mut self, name: String, files: Vec<(String, FileHandle)>) -> Effect {
+        /// Posting a file makes the browser look at the disk, so a message must have few.
+        const BATCH: usize = 50;
+        let count = files.len().div_ceil(BATCH).max(1);
+        let mut files = files.into_iter();
+        let message = |index| {
+            let (paths, files) = files.by_ref().take(BATCH).unzip();
+            let request = Request::OpenFolder {
+                name: name.clone(),
+                paths,
+                is_first: index == 0,
+                is_last: index + 1 == count,
+            };
+            (request, files)
+        };
+        let parcel = (0..count).map(message).collect();
+        self.send(ListingKey::file(&name), parcel)
+    }
+
+    fn send(&mut self, key: ListingKey, parcel: Parcel) -> Effect {
+        self.parcels.insert(key, parcel.clone());
+        Effect::SendParcel(parcel)
+    }
+
+    pub fn forget(&mut self, key: &ListingKey) {
+        self.parcels.remove(key);
+    }
+
+    /// Opens again what had finished opening. What had not may be what stopped the worker.
+    pub fn reopen(&mut self, workspace: &Workspace) -> Vec<Effect> {
+        let listings = workspace
+            .listings
+            .iter()
+            .filter(|listing| listing.is_complete);
+        let tree = workspace
+            .tree
+            .as_ref()
+            .map(|tree| ListingKey::file(&tree.name));
+        let mut parcels = std::mem::take(&mut self.parcels);
+        let reopen = |key: ListingKey| {
+            let parcel = parcels.remove(&key)?;
+            Some(match &*parcel {
+                [(Request::Open { origin, .. }, files)] => {
+                    let origin = match origin {
+                        Origin::Paste | Origin::PasteAgain => Origin::PasteAgain,
+                        _ => Origin::Bundled,
+                    };
+                    self.open_file(key, files[0].clone(), origin)
+                }
+                _ => self.send(key, parcel),
+            })
+        };
+        let keys = listings.map(|listing| listing.key.clone()).chain(tree);
+        keys.filter_map(reopen).collect()
+    }
+}

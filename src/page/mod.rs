@@ -1,0 +1,23 @@
+//! The page's state, and the one function that changes it. No browser.
+//!
+//! [`update`] takes an [`Action`] and gives the [`Effect`]s that `ui` is to carry out, so all that
+//! the page decides can be tested natively.
+
+mod action;
+mod effect;
+mod first_screen;
+mod library;
+mod preferences;
+mod state;
+
+mod address;
+mod opening;
+mod replies;
+mod reviewing;
+mod update;
+
+pub use action::{Action, Dialog, FileHandle, Intake, Report, Saving, Seed, Start};
+pub use effect::{Effect, Parcel, Target};
+pub use preferences::{Preferences, Theme};
+pub use state::State;
+pub use update::update;

@@ -1,0 +1,163 @@
+//! Opens, searches and closes: the site's own files, and the user's.
+
+use super::action::{FileHandle, Intake, Start};
+use super::effect::{Effect, Target};
+use super::first_screen::FirstScreen;
+use super::state::State;
+use super::{address, replies};
+use crate::protocol::{ListingKey, Notice, Origin, Request, seeds_opened_at_first};
+use crate::view_state::{Change, View};
+
+/// Opens the report that this file was saved with and the small seeds, the shown one first.
+pub fn start(state: &mut State, start: Start) {
+    state.seeds = start.seeds.into();
+    let mut fragment = start.fragment;
+    match start.report {
+        Ok(None) => {}
+        Ok(Some(report)) => {
+            for (key, file) in report.listings {
+                state
+                    .effects
+                    .push(state.library.open_file(key, file, Origin::Bundled));
+            }
+            if fragment.len() <= 1 {
+                fragment = report.fragment;
+            }
+        }
+        Err(problem) => state.notify(Notice::Problem(problem)),
+    }
+    address::follow(state, &fragment);
+    for seed in seeds_opened_at_first(&state.seeds.clone(), |seed| (&seed.name, seed.size)) {
+        state.fetch_if_new(&ListingKey::file(&seed.name));
+    }
+    if let Some(replies) = start.first_screen.filter(|_| fragment.len() <= 1) {
+        for reply in replies {
+            replies::receive(state, reply);
+        }
+        state.first_screen = FirstScreen::showing();
+    }
+}
+
+pub fn fetched(state: &mut State, name: &str, origin: Origin, file: Result<FileHandle, String>) {
+    state.fetching.retain(|other| other != name);
+    match file {
+        Ok(file) => state.effects.push(state.library.open_file(
+            ListingKey::file(name),
+            file,
+            origin,
+        )),
+        Err(problem) => replies::notify(state, Notice::Problem(problem)),
+    }
+    if let Some(query) = state.pending.search.take_if(|_| state.fetching.is_empty()) {
+        state.send(Request::Search(query));
+    }
+    state.await_engine();
+}
+
+pub fn open(state: &mut State, intake: Intake) {
+    state.effects.push(Effect::CloseDialog);
+    if let Intake::Paste(text) = &intake
+        && let Some(fragment) = fragment_of_share_link(text)
+    {
+        state.effects.push(Effect::SetAddress {
+            fragment: fragment.to_owned(),
+            is_new_step: true,
+        });
+        return address::follow(state, fragment);
+    }
+    state.pending.has_opened_own = true;
+    let is_folder = matches!(intake, Intake::Folder(..));
+    if is_folder && state.pending.attach.is_none() {
+        state.effects.push(Effect::Focus(Target::Search));
+    }
+    state
+        .effects
+        .extend(state.library.open(intake, &state.workspace));
+    let to_attach = state.pending.attach.take().filter(|_| is_folder);
+    if let Some(key) = to_attach.filter(|key| state.view.lens.listings == [key.clone()]) {
+        state.send(Request::Attach(key));
+    }
+    if let Some(query) = state.pending.search.take() {
+        state.send(Request::Search(query));
+    }
+    state.is_listing_folder = false;
+    state.notices.clear();
+    state.await_engine();
+}
+
+/// A link made by another copy of refsift, such as a single file on someone else's disk, opens in
+/// this one if it is pasted.
+fn fragment_of_share_link(text: &str) -> Option<&str> {
+    let text = text.trim();
+    let fragment = &text[text.find('#')?..];
+    let is_address = text.contains("://") && !text.contains(char::is_whitespace);
+    (is_address && View::from_fragment(fragment).shared.is_some()).then_some(fragment)
+}
+
+pub fn listing_folder(state: &mut State, is_listing: bool) {
+    state.is_listing_folder = is_listing;
+    if !is_listing && state.fetching.is_empty() {
+        state.pending.search = None;
+    }
+}
+
+/// With no tree of the user's own, the site's first archive is searched.
+pub fn search(state: &mut State, query: String) {
+    let has_tree = state.workspace.tree.is_some()
+        || (state.is_awaiting && state.pending.has_opened_own)
+        || state.workspace.jobs.iter().any(|job| job.loads_tree);
+    let on_its_way = state
+        .archives()
+        .find(|seed| state.fetching.contains(&seed.name));
+    let archive = on_its_way.or_else(|| state.archives().next().filter(|_| !has_tree));
+    match archive.map(|seed| seed.name.clone()) {
+        _ if state.is_listing_folder => state.pending.search = Some(query),
+        Some(name) => {
+            state.pending.search = Some(query);
+            state.fetch(name, Origin::Bundled);
+        }
+        None => state.send(Request::Search(query)),
+    }
+    state.search_error = None;
+    state
+        .notices
+        .retain(|(_, notice)| matches!(notice, Notice::Problem(_)));
+    state.await_engine();
+}
+
+pub fn attach(state: &mut State) {
+    match (&state.view.lens.listings[..], &state.workspace.tree) {
+        ([key], Some(_)) => state.send(Request::Attach(key.clone())),
+        (keys, _) => {
+            state.pending.attach = keys.first().cloned();
+            state.effects.push(Effect::PickFolder);
+        }
+    }
+}
+
+pub fn close_if_safe(state: &mut State, key: ListingKey) {
+    if state
+        .workspace
+        .listing(&key)
+        .is_some_and(|listing| listing.is_at_risk)
+    {
+        state.effects.push(Effect::ConfirmClosing(key));
+    } else {
+        close(state, key);
+    }
+}
+
+pub fn close(state: &mut State, key: ListingKey) {
+    state.library.forget(&key);
+    let other = state
+        .workspace
+        .listings
+        .iter()
+        .rfind(|listing| listing.key != key);
+    let change = match other.filter(|_| state.view.lens.listings == [key.clone()]) {
+        Some(other) => Change::Listing(other.key.clone()),
+        None => Change::Closed(key.clone()),
+    };
+    address::change(state, change);
+    state.send(Request::Close(key));
+}

@@ -1,0 +1,210 @@
+//! All that the page draws, and what it must remember to decide its next step.
+
+use std::rc::Rc;
+
+use super::action::{Dialog, Seed};
+use super::effect::Effect;
+use super::first_screen::FirstScreen;
+use super::library::Library;
+use super::preferences::Preferences;
+use crate::model::Verdict;
+use crate::protocol::{
+    Detail, Edit, Gesture, ListingInfo, ListingKey, Notice, Origin, Page, Request, Summary,
+    Workspace, is_archive_name,
+};
+use crate::query::QueryError;
+use crate::view_state::{Steps, View};
+
+#[derive(Default)]
+pub struct State {
+    pub view: View,
+    /// Counts the lenses sent, so that a result can be told to be the latest.
+    pub generation: u32,
+    pub workspace: Rc<Workspace>,
+    pub summary: Rc<Summary>,
+    pub page: Rc<Page>,
+    pub detail: Option<Rc<Detail>>,
+    pub seeds: Rc<[Seed]>,
+    /// What the page is still getting hold of, before the engine has heard of it.
+    pub fetching: Vec<String>,
+    /// The engine has yet to take up something that was opened or searched for.
+    pub is_awaiting: bool,
+    pub is_listing_folder: bool,
+    pub search_error: Option<QueryError>,
+    pub notices: Vec<(u32, Notice)>,
+    pub dialog: Option<Dialog>,
+    /// The listings that the user does not want kept in this browser.
+    pub declined: Vec<ListingKey>,
+    pub preferences: Preferences,
+    pub is_sidebar_open: bool,
+    pub is_dragging: bool,
+    pub has_update: bool,
+
+    pub(super) library: Library,
+    pub(super) first_screen: FirstScreen,
+    pub(super) steps: Steps,
+    pub(super) line: Line,
+    pub(super) pending: Pending,
+    pub(super) last_notice: u32,
+    pub(super) last_crash: Option<f64>,
+    /// The effects of the action being handled.
+    pub(super) effects: Vec<Effect>,
+}
+
+/// What has been said to the present worker, to tell how far behind it is.
+#[derive(Default)]
+pub(super) struct Line {
+    pub last_echo: u32,
+    pub moves_sent: u32,
+    pub moves_seen: u32,
+    pub edits_sent: u32,
+    /// The last thing that the user did was to mark a finding, and the cursor has moved on from it.
+    pub follows_finding: bool,
+}
+
+/// What is to happen once something else has.
+#[derive(Default)]
+pub(super) struct Pending {
+    /// The user has opened something, which may be a tree.
+    pub has_opened_own: bool,
+    /// A search that waits for a tree that the engine has not heard of yet.
+    pub search: Option<String>,
+    /// The listing to attach to the next tree that is opened.
+    pub attach: Option<ListingKey>,
+    /// The latest listing to be opened, and the view to return to if it fails or is cancelled.
+    pub before_opening: Option<(ListingKey, View)>,
+    /// The address may lack the selected row, which is written only once the cursor rests.
+    pub is_address_behind: bool,
+}
+
+impl State {
+    /// Comes with the effects that start the page.
+    pub fn new(preferences: Preferences) -> (Self, Vec<Effect>) {
+        let mut state = Self {
+            preferences,
+            generation: 1,
+            ..Self::default()
+        };
+        state.start_worker();
+        let effects = std::mem::take(&mut state.effects);
+        (state, effects)
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.summary.generation != self.generation
+            || self.summary.busy
+            || self.is_starting()
+            || self.is_listing_folder
+    }
+
+    /// Listings may yet appear that nobody has to open.
+    pub fn is_starting(&self) -> bool {
+        self.summary.generation == 0 || self.is_awaiting || !self.fetching.is_empty()
+    }
+
+    pub fn shown(&self) -> Vec<&ListingInfo> {
+        let keys = self.view.lens.listings.iter();
+        keys.filter_map(|key| self.workspace.listing(key)).collect()
+    }
+
+    /// The site's own source archives.
+    pub fn archives(&self) -> impl Iterator<Item = &Seed> {
+        self.seeds.iter().filter(|seed| is_archive_name(&seed.name))
+    }
+
+    pub fn seed_position(&self, key: &ListingKey) -> Option<usize> {
+        (self.seeds.iter()).position(|seed| ListingKey::file(&seed.name) == *key)
+    }
+
+    /// Marks and notes that the engine has not acted on yet.
+    pub(super) fn unheard_edits(&self) -> u32 {
+        self.line
+            .edits_sent
+            .saturating_sub(self.workspace.edits_seen)
+    }
+
+    pub fn would_lose_work(&self) -> bool {
+        self.unheard_edits() > 0
+            || self.workspace.is_saving
+            || self
+                .workspace
+                .listings
+                .iter()
+                .any(|listing| listing.is_at_risk)
+    }
+
+    /// Whether it is time to ask, once, for a name to put to marks.
+    pub fn wants_author(&self) -> bool {
+        self.preferences.author.is_none() && self.workspace.can_undo
+    }
+
+    pub(super) fn start_worker(&mut self) {
+        self.line = Line {
+            last_echo: self.line.last_echo,
+            ..Line::default()
+        };
+        self.effects.push(Effect::StartWorker);
+        self.send(Request::Sign(self.preferences.name()));
+    }
+
+    pub(super) fn send(&mut self, request: Request) {
+        self.line.moves_sent += u32::from(request.may_move_cursor());
+        match &request {
+            Request::Review(edit) => {
+                if self.line.edits_sent == 0 {
+                    self.effects.push(Effect::AskToPersist);
+                }
+                self.line.edits_sent += 1;
+                self.line.follows_finding =
+                    matches!(edit, Edit::Mark(Some(Verdict::Todo | Verdict::Bug)));
+                self.notices
+                    .retain(|(_, notice)| !matches!(notice, Notice::Choice { .. }));
+            }
+            Request::View(Gesture::Scroll(_)) => {}
+            _ => self.line.follows_finding = false,
+        }
+        self.effects.push(Effect::Send(request));
+    }
+
+    /// The result counts as incomplete until the engine has seen all that was sent.
+    pub(super) fn await_engine(&mut self) {
+        self.line.last_echo += 1;
+        self.is_awaiting = true;
+        self.send(Request::Echo(self.line.last_echo));
+    }
+
+    /// A problem stays until it is dismissed; other news fades, a choice more slowly.
+    pub(super) fn notify(&mut self, notice: Notice) {
+        self.last_notice += 1;
+        let milliseconds = match notice {
+            Notice::Done(_) => Some(6000),
+            Notice::Choice { .. } => Some(20_000),
+            Notice::Problem(_) => None,
+        };
+        if let Some(milliseconds) = milliseconds {
+            let kind = std::mem::discriminant(&notice);
+            self.notices
+                .retain(|(_, other)| std::mem::discriminant(other) != kind);
+            self.effects
+                .push(Effect::DismissLater(self.last_notice, milliseconds));
+        }
+        self.notices.retain(|(_, other)| *other != notice);
+        self.notices.push((self.last_notice, notice));
+    }
+
+    /// Fetches a seed, unless that is under way.
+    pub(super) fn fetch(&mut self, name: String, origin: Origin) {
+        if !self.fetching.contains(&name) {
+            self.fetching.push(name.clone());
+            self.effects.push(Effect::FetchSeed(name, origin));
+        }
+    }
+
+    /// Only the site's own files can be named in an address.
+    pub(super) fn fetch_if_new(&mut self, key: &ListingKey) {
+        let is_new = !self.library.has(key) && self.workspace.listing(key).is_none();
+        if let Some(at) = self.seed_position(key).filter(|_| is_new) {
+            self.fetch(self.seeds[at].name.clone(), Origin::Bundled);
+        }
+    }
+}

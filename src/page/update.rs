@@ -1,0 +1,39 @@
+//! The one place that changes the page's state.
+
+use super::action::Action;
+use super::effect::Effect;
+use super::state::State;
+use super::{address, opening, replies, reviewing};
+use crate::protocol::Origin;
+
+/// The effects are to be carried out in order.
+pub fn update(state: &mut State, action: Action) -> Vec<Effect> {
+    match action {
+        Action::Start(start) => opening::start(state, start),
+        Action::Change(change) => address::change(state, change),
+        Action::Navigated(fragment) => address::follow(state, &fragment),
+        Action::Send(request) => state.send(request),
+        Action::Replies(replies) => replies::receive_all(state, replies),
+        Action::Open(intake) => opening::open(state, intake),
+        Action::ListingFolder(is_listing) => opening::listing_folder(state, is_listing),
+        Action::OpenSeed(name) => state.fetch(name, Origin::File),
+        Action::Fetched(name, origin, file) => opening::fetched(state, &name, origin, file),
+        Action::Refilter => address::show(state),
+        Action::Search(query) => opening::search(state, query),
+        Action::Attach => opening::attach(state),
+        Action::Close(key) => opening::close_if_safe(state, key),
+        Action::CloseAnyway(key) => opening::close(state, key),
+        Action::WriteNote => reviewing::write_note(state),
+        Action::Save(what) => state.effects.push(Effect::Save(what)),
+        Action::Dialog(dialog) => state.dialog = dialog,
+        Action::Notify(notice) => replies::notify(state, notice),
+        Action::Dismiss(id) => state.notices.retain(|(other, _)| *other != id),
+        Action::DeclineKeeping(key) => state.declined.push(key),
+        Action::Prefer(preferences) => reviewing::prefer(state, preferences),
+        Action::Sidebar(is_open) => state.is_sidebar_open = is_open,
+        Action::Dragging(is_dragging) => state.is_dragging = is_dragging,
+        Action::UpdateReady(is_offered) => state.has_update = is_offered,
+        Action::Crashed(reason, now) => replies::recover(state, &reason, now),
+    }
+    std::mem::take(&mut state.effects)
+}

@@ -1,0 +1,13 @@
+//! The review file: a listing with its labels and the facts about its lines, as JSON.
+//!
+//! Invariants: the same review always gives the same bytes, and a row's marks have a line to
+//! themselves, so that git merges marks on neighbouring rows. `docs/review-file.md` has the format.
+
+mod conflict;
+mod marks;
+mod read;
+mod rows;
+mod write;
+
+pub use read::{FileError, is_review_file, read_file};
+pub use write::{write_file, write_without_marks};

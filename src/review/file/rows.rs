@@ -1,0 +1,300 @@
+//! The rows and the gone lines of a review file. What is unknown or usual is left out.
+
+use std::borrow::Cow;
+use std::fmt;
+
+use foldhash::HashMap;
+use serde::de::{Error, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::value::RawValue;
+
+use super::marks::{
+    FileMark, Result, entry_of, is_usual, read_hash, read_lines, read_print, write_lines,
+    write_print,
+};
+use crate::hashing::hash_all;
+use crate::model::{
+    Access, Change, Hit, Label, Listing, MAX_ROWS, MAX_TEXT_BYTES, NameId, Passage, Place, Role,
+    Row, RowId, Spot, Surroundings,
+};
+use crate::review::entry::Entry;
+use crate::review::ledger::{GoneLine, SeenLines};
+
+type Text<'a> = Option<Cow<'a, str>>;
+
+#[derive(Serialize, Deserialize)]
+pub struct FileRow<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    path: Text<'a>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    line: Option<u32>,
+    text: Cow<'a, str>,
+    #[serde(default, skip_serializing_if = "is_usual")]
+    role: Role,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    scope: Text<'a>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tag: Text<'a>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    change: Option<Change>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    before: Text<'a>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    hits: Vec<FileHit<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    source: Option<FileSource>,
+    /// The writer adds these itself, on a line of their own.
+    #[serde(borrow, skip_serializing)]
+    marks: Option<&'a RawValue>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct FileHit<'a> {
+    bytes: [usize; 2],
+    #[serde(rename = "in", skip_serializing_if = "Option::is_none")]
+    place: Option<Place>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    access: Option<Access>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tag: Text<'a>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    member: Text<'a>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    via: Text<'a>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    callee: Text<'a>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    argument: Option<u8>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    through: Text<'a>,
+}
+
+/// A row's spot. The first row of a passage also has the passage.
+#[derive(Serialize, Deserialize)]
+struct FileSource {
+    print: String,
+    /// The passage's first line.
+    from: u32,
+    /// Which of its lines this is, from 0.
+    at: u32,
+    #[serde(default, skip_serializing_if = "is_usual")]
+    name: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    lines: Option<String>,
+}
+
+impl<'a> FileRow<'a> {
+    /// `is_written` has one flag for each passage of the listing.
+    pub fn new(listing: &'a Listing, id: RowId, is_written: &mut [bool]) -> Self {
+        let (row, changes) = (listing.rows.get(id), listing.changes.as_ref());
+        let hit = |Hit { span, label }: Hit<'a>| FileHit {
+            bytes: [span.start, span.end],
+            place: label.place,
+            access: label.access,
+            tag: label.tag.map(Cow::from),
+            member: label.member.map(Cow::from),
+            via: label.via.map(Cow::from),
+            callee: label.callee.map(Cow::from),
+            argument: label.argument,
+            through: label.through.map(Cow::from),
+        };
+        let source = listing.surroundings.as_ref().and_then(|all| {
+            let spot = all.spots[id.index()]?;
+            let passage = &all.passages[spot.passage as usize];
+            let is_first = !std::mem::replace(&mut is_written[spot.passage as usize], true);
+            Some(FileSource {
+                print: write_print(&spot.print),
+                from: passage.first_line,
+                at: spot.line,
+                name: if is_first { passage.name } else { 0 },
+                lines: is_first.then(|| write_lines(&passage.lines)),
+            })
+        });
+        Self {
+            path: row.path.map(Cow::from),
+            line: row.line,
+            source,
+            marks: None,
+            text: row.text.into(),
+            role: row.role,
+            scope: row.scope.map(Cow::from),
+            tag: row.tag.map(Cow::from),
+            change: changes.map(|changes| changes.kinds[id.index()]),
+            before: changes
+                .and_then(|changes| changes.before.get(&id))
+                .map(Cow::from),
+            hits: listing.hits.of(id).map(hit).collect(),
+        }
+    }
+}
+
+/// The rows of a file, put in a listing as they are parsed.
+#[derive(Default)]
+pub struct Table {
+    pub listing: Listing,
+    pub entries: Vec<(RowId, Entry)>,
+    pub seen_lines: SeenLines,
+    /// By its file, its first line and its hash, the index of a passage.
+    passages: HashMap<(NameId, u32, u64), u32>,
+    /// By their JSON, the entries met lately, so that rows marked together share one again.
+    recent: HashMap<String, Entry>,
+}
+
+impl Table {
+    fn push(&mut self, row: FileRow) -> Result<()> {
+        let Listing {
+            rows,
+            hits,
+            changes,
+            ..
+        } = &mut self.listing;
+        if rows.len() >= MAX_ROWS || rows.all_text().len() + row.text.len() >= MAX_TEXT_BYTES {
+            return Err("it passes 1 GiB of text or 20 million rows");
+        }
+        if row.text.contains('\n') {
+            return Err("a row holds a line feed");
+        }
+        if !rows.is_empty() && changes.is_some() != row.change.is_some() {
+            return Err("only some rows have a change");
+        }
+        let id = rows.push(Row {
+            path: row.path.as_deref(),
+            line: row.line,
+            role: row.role,
+            scope: row.scope.as_deref(),
+            tag: row.tag.as_deref(),
+            text: &row.text,
+        });
+        for hit in &row.hits {
+            let span = hit.bytes[0]..hit.bytes[1];
+            row.text
+                .get(span.clone())
+                .ok_or("a hit lies outside its row's text")?;
+            let label = Label {
+                place: hit.place,
+                access: hit.access,
+                tag: hit.tag.as_deref(),
+                member: hit.member.as_deref(),
+                via: hit.via.as_deref(),
+                callee: hit.callee.as_deref(),
+                argument: hit.argument,
+                through: hit.through.as_deref(),
+            };
+            hits.push(Hit { span, label });
+        }
+        hits.end_row();
+        if let Some(change) = row.change {
+            let changes = changes.get_or_insert_default();
+            changes.kinds.push(change);
+            changes
+                .before
+                .extend(row.before.map(|before| (id, before.into_owned())));
+        }
+        self.push_source(id, row.source)?;
+        match row.marks.map(RawValue::get) {
+            None | Some("[]") => Ok(()),
+            Some(marks) => self.push_marks(id, marks),
+        }
+    }
+
+    fn push_source(&mut self, id: RowId, source: Option<FileSource>) -> Result<()> {
+        let Some(source) = source else {
+            return Ok(());
+        };
+        let Surroundings {
+            passages, spots, ..
+        } = self.listing.surroundings.get_or_insert_default();
+        let print = read_print(&source.print)?;
+        let key = (
+            self.listing.rows.paths.ids()[id.index()],
+            source.from,
+            print.passage,
+        );
+        let index = *self.passages.entry(key).or_insert(passages.len() as u32);
+        if index as usize == passages.len() {
+            passages.push(Passage {
+                hash: print.passage,
+                name: source.name,
+                first_line: source.from,
+                lines: read_lines(source.lines.as_deref().unwrap_or_default())?,
+            });
+        }
+        spots.resize(id.index(), None);
+        spots.push(Some(Spot {
+            passage: index,
+            line: source.at,
+            print,
+        }));
+        Ok(())
+    }
+
+    fn push_marks(&mut self, id: RowId, json: &str) -> Result<()> {
+        const REMEMBERED: usize = 1024;
+        if !self.recent.contains_key(json) {
+            let marks = serde_json::from_str(json).map_err(|_| "a row's marks are damaged")?;
+            if self.recent.len() == REMEMBERED {
+                self.recent.clear();
+            }
+            self.recent
+                .insert(json.to_owned(), entry_of(marks, &mut self.seen_lines)?);
+        }
+        self.entries.push((id, self.recent[json].clone()));
+        Ok(())
+    }
+}
+
+impl<'de> Deserialize<'de> for Table {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
+        deserializer.deserialize_seq(Self::default())
+    }
+}
+
+impl<'de> Visitor<'de> for Table {
+    type Value = Self;
+
+    fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str("a list of rows")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(mut self, mut rows: A) -> std::result::Result<Self, A::Error> {
+        while let Some(row) = rows.next_element()? {
+            self.push(row).map_err(A::Error::custom)?;
+        }
+        if let Some(surroundings) = &mut self.listing.surroundings {
+            surroundings.spots.resize(self.listing.rows.len(), None);
+        }
+        Ok(self)
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct FileGone {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub path: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub line: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub text: Option<String>,
+    /// In hexadecimal: of the text and of the path. Version 1 has those of the text, its names,
+    /// its scope, and each component of the path.
+    pub hashes: Vec<String>,
+    /// The writer adds these itself, on a line of their own.
+    #[serde(skip_serializing)]
+    pub marks: Vec<FileMark>,
+}
+
+impl FileGone {
+    pub fn gone_line(&self) -> Result<GoneLine> {
+        let hashes = self.hashes.iter().map(|hash| read_hash(hash));
+        let (text, path) = match &hashes.collect::<Result<Vec<_>>>()?[..] {
+            &[text, path] => (text, path),
+            [text, _, _, components @ ..] => (*text, hash_all(components)),
+            _ => return Err("a gone mark has lost its hashes"),
+        };
+        Ok(GoneLine {
+            path,
+            number: self.line.unwrap_or(0),
+            text,
+        })
+    }
+}

@@ -1,0 +1,131 @@
+//! Writes a review file of version 2.
+
+use std::io::{self, Write};
+
+use serde::Serialize;
+
+use super::marks::marks_of;
+use super::rows::{FileGone, FileRow};
+use crate::model::Listing;
+use crate::review::entry::{Entry, Memo};
+use crate::review::ledger::SeenLines;
+use crate::review::marking::Review;
+use crate::review::reading;
+use crate::review::sheet::{GoneText, Sheet};
+
+pub const VERSION: u64 = 2;
+pub const VERSION_KEY: &str = "refsift_review";
+
+/// Writes all of a labelled listing.
+pub fn write_file(listing: &Listing, review: &mut Review, out: &mut Vec<u8>) {
+    let sheet = review.has_facts().then(|| &*review.sheet(listing));
+    write_fields(listing, sheet, out).expect("plain data always fits in a vector");
+}
+
+pub fn write_without_marks(listing: &Listing) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    write_file(listing, &mut Review::default(), &mut bytes);
+    bytes
+}
+
+fn write_fields(listing: &Listing, sheet: Option<&Sheet>, out: &mut Vec<u8>) -> io::Result<()> {
+    let provenance = &listing.provenance;
+    write!(out, "{{\"{VERSION_KEY}\": {VERSION}")?;
+    write_field(out, "subject", &listing.subject)?;
+    if let Some(tree) = &listing.tree {
+        write_field(out, "tree", tree)?;
+    }
+    write_field(out, "format", &provenance.format)?;
+    write_field(out, "prose", &provenance.is_prose)?;
+    write_list(out, "notices", &provenance.notices, write_value)?;
+    write_list(out, "skipped", &provenance.skipped, write_value)?;
+
+    let mut marks = MarksWriter {
+        unwritten: sheet
+            .map(|it| it.ledger().seen_lines.clone())
+            .unwrap_or_default(),
+        written: Memo::default(),
+    };
+    let passages = listing
+        .surroundings
+        .as_ref()
+        .map_or(0, |it| it.passages.len());
+    let mut is_written = vec![false; passages];
+    write_list(out, "rows", listing.rows.ids(), |out, row| {
+        write_value(out, FileRow::new(listing, row, &mut is_written))?;
+        if listing.takes_mark(row) {
+            let line = sheet.and_then(|sheet| Some((sheet, sheet.line_of(listing, row)?)));
+            let first = line.filter(|(sheet, line)| sheet.first_row(*line) == row);
+            marks.add(
+                out,
+                first.map_or(&Entry::EMPTY, |(it, line)| it.ledger().get(line)),
+            );
+        }
+        Ok(())
+    })?;
+    let gone = sheet.iter().flat_map(|sheet| {
+        let gone = sheet.ledger().gone.iter();
+        gone.map(|(line, entry)| (line, entry, sheet.gone_text(line)))
+    });
+    write_list(out, "gone", gone, |out, (line, entry, known)| {
+        // Of a mark that was cleared, only the history leaves.
+        let GoneText { path, text } = reading::marking(entry).map(|_| known).unwrap_or_default();
+        let gone = FileGone {
+            path,
+            line: Some(line.number).filter(|&number| number != 0),
+            text,
+            hashes: [line.text, line.path]
+                .map(|hash| format!("{hash:x}"))
+                .into(),
+            marks: Vec::new(),
+        };
+        write_value(out, gone)?;
+        marks.add(out, entry);
+        Ok(())
+    })?;
+    out.write_all(b"}\n")
+}
+
+struct MarksWriter {
+    unwritten: SeenLines,
+    written: Memo<usize, std::rc::Rc<[u8]>>,
+}
+
+impl MarksWriter {
+    /// Adds `marks` to the object that `out` ends with, on a new line.
+    fn add(&mut self, out: &mut Vec<u8>, entry: &Entry) {
+        let json = self.written.get(entry, self.unwritten.len(), || {
+            let marks = marks_of(entry, &mut self.unwritten);
+            serde_json::to_vec(&marks)
+                .expect("marks are plain data")
+                .into()
+        });
+        out.pop();
+        for piece in [b",\n \"marks\":", &**json, b"}"] {
+            out.extend_from_slice(piece);
+        }
+    }
+}
+
+fn write_value(out: &mut Vec<u8>, value: impl Serialize) -> io::Result<()> {
+    Ok(serde_json::to_writer(out, &value)?)
+}
+
+fn write_field(out: &mut Vec<u8>, key: &str, value: &impl Serialize) -> io::Result<()> {
+    write!(out, ",\n\"{key}\": ")?;
+    write_value(out, value)
+}
+
+fn write_list<Item>(
+    out: &mut Vec<u8>,
+    key: &str,
+    items: impl IntoIterator<Item = Item>,
+    mut write_item: impl FnMut(&mut Vec<u8>, Item) -> io::Result<()>,
+) -> io::Result<()> {
+    write!(out, ",\n\"{key}\": [")?;
+    for (index, item) in items.into_iter().enumerate() {
+        out.write_all(if index == 0 { b"\n" } else { b",\n" })?;
+        write_item(out, item)?;
+    }
+    out.write_all(b"\n]")
+}

@@ -1,0 +1,103 @@
+//! Goes through a listing's files one by one.
+
+use std::sync::Arc;
+
+use super::file::FileSurvey;
+use crate::hashing::{chain, hash_all, path_components};
+use crate::model::{Listing, RowId, Surroundings, TreeFiles};
+use crate::tree::{Drift, FileId, Location, Progress, Tree};
+
+/// About a few milliseconds of work.
+const BYTES_IN_A_STEP: usize = 400_000;
+
+pub struct Survey {
+    /// The rows that are left, sorted so that the next comes last.
+    rows: Vec<(FileId, u32, RowId)>,
+    surroundings: Surroundings,
+}
+
+impl Survey {
+    /// For the complete result of a search in this tree.
+    pub fn of_search(tree: &Tree, listing: &Listing) -> Self {
+        let paths = &listing.rows.paths;
+        let files: Vec<_> = paths.names().iter().map(|path| tree.file(path?)).collect();
+        Self::new(listing, |row| {
+            files[paths.ids()[row.index()].index()].zip(listing.rows.line(row))
+        })
+    }
+
+    /// For a listing that is attached at these locations, one for each row.
+    pub fn of_attached(listing: &Listing, locations: &[Option<Location>]) -> Self {
+        Self::new(listing, |row| {
+            let found = locations[row.index()].filter(|it| it.drift != Drift::Changed)?;
+            Some((found.file, found.line))
+        })
+    }
+
+    fn new(listing: &Listing, locate: impl Fn(RowId) -> Option<(FileId, u32)>) -> Self {
+        let to_mark = listing.rows.ids().filter(|&row| listing.takes_mark(row));
+        let located = |row| locate(row).map(|(file, line)| (file, line, row));
+        let mut rows: Vec<_> = to_mark.filter_map(located).collect();
+        rows.sort_unstable_by(|a, b| b.cmp(a));
+        Self {
+            rows,
+            surroundings: Surroundings {
+                spots: vec![None; listing.rows.len()],
+                ..Surroundings::default()
+            },
+        }
+    }
+
+    /// Works for a few milliseconds, and says whether it is done. Pass the same tree and listing
+    /// each time.
+    pub fn step(&mut self, tree: &mut Tree, listing: &Listing) -> bool {
+        let mut bytes = 0;
+        while let Some(&(file, ..)) = self.rows.last().filter(|_| bytes < BYTES_IN_A_STEP) {
+            let landmarks = tree.landmarks(file);
+            let text = tree.text(file);
+            let mut survey = FileSurvey::new(text, &landmarks);
+            let Surroundings {
+                passages, spots, ..
+            } = &mut self.surroundings;
+            while let Some((_, line, row)) = self.rows.pop_if(|(of, ..)| *of == file) {
+                spots[row.index()] = survey.spot(listing, row, line, passages);
+            }
+            bytes += text.len();
+        }
+        self.rows.is_empty()
+    }
+
+    /// In rows.
+    pub fn progress(&self) -> Progress {
+        let total = self.surroundings.spots.len();
+        Progress {
+            done: (total - self.rows.len()) as u64,
+            total: total as u64,
+        }
+    }
+
+    /// Does whatever is left. `files` are those of this tree.
+    pub fn finish(
+        mut self,
+        tree: &mut Tree,
+        listing: &Listing,
+        files: Arc<TreeFiles>,
+    ) -> Surroundings {
+        while !self.step(tree, listing) {}
+        Surroundings {
+            files: Some(files),
+            ..self.surroundings
+        }
+    }
+}
+
+pub fn files_of(tree: &Tree) -> Arc<TreeFiles> {
+    let mut files = TreeFiles::default();
+    for file in tree.file_ids() {
+        let path = hash_all(&path_components(Some(tree.path(file))));
+        files.paths.push(path);
+        files.digest = chain(files.digest ^ path, tree.text(file).len() as u64);
+    }
+    files.paths.sort_unstable();
+    Arc::new(files)
+}

@@ -1,0 +1,162 @@
+//! The root component: it holds the state, and carries out the effects of changing it.
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+use gloo::events::EventListener;
+use gloo::timers::callback::Timeout;
+use wasm_bindgen_futures::spawn_local;
+use yew::prelude::*;
+
+use super::bridge::Bridge;
+use super::commands::Commands;
+use super::{browser, preferences, saving, shell};
+use crate::page::{Action, Effect, FileHandle, Start, State, Target, update};
+use crate::protocol::{Notice, Request};
+use crate::site;
+
+pub struct App {
+    state: State,
+    commands: Commands,
+    /// Writes the selected row in the address once the cursor rests.
+    address_timer: Option<Timeout>,
+    would_lose_work: Rc<Cell<bool>>,
+    _listeners: Vec<EventListener>,
+}
+
+pub fn run() {
+    std::panic::set_hook(Box::new(|panic| {
+        browser::show_last_words(&panic.to_string())
+    }));
+    yew::Renderer::<App>::new().render();
+}
+
+impl Component for App {
+    type Message = Action;
+    type Properties = ();
+
+    fn create(context: &Context<Self>) -> Self {
+        let act = context.link().callback(|action| action);
+        let on_crash = act.reform(|reason| Action::Crashed(reason, js_sys::Date::now()));
+        let bridge = Bridge::new(act.reform(Action::Replies), on_crash);
+        let commands = Commands { act, bridge };
+        let updated = commands.clone();
+        site::on_update(move || updated.emit(Action::UpdateReady(true)));
+        context.link().send_future(async {
+            match site::seeds().await {
+                Ok(seeds) => Action::Start(Start {
+                    seeds,
+                    report: site::embedded_report(),
+                    fragment: browser::fragment(),
+                    first_screen: site::first_screen(),
+                }),
+                Err(problem) => Notice::Problem(problem).into(),
+            }
+        });
+        let (state, effects) = State::new(preferences::load());
+        let would_lose_work = Rc::<Cell<bool>>::default();
+        let mut app = Self {
+            state,
+            _listeners: shell::listen(&commands, would_lose_work.clone()),
+            commands,
+            address_timer: None,
+            would_lose_work,
+        };
+        app.carry_out(effects);
+        app
+    }
+
+    fn update(&mut self, _: &Context<Self>, action: Action) -> bool {
+        // A request changes nothing that is drawn until it is answered, but an edit ends a choice.
+        let needs_drawing = match &action {
+            Action::Send(Request::Review(_)) => !self.state.notices.is_empty(),
+            Action::Send(_) => false,
+            _ => true,
+        };
+        let effects = update(&mut self.state, action);
+        self.would_lose_work.set(self.state.would_lose_work());
+        self.carry_out(effects);
+        needs_drawing
+    }
+
+    fn view(&self, _: &Context<Self>) -> Html {
+        html! {
+            <ContextProvider<Commands> context={self.commands.clone()}>
+                { shell::frame(&self.state, &self.commands) }
+            </ContextProvider<Commands>>
+        }
+    }
+
+    fn rendered(&mut self, _: &Context<Self>, is_first: bool) {
+        let mut names: Vec<_> = self.state.shown().iter().map(|it| it.name()).collect();
+        names.push("refsift".to_owned());
+        browser::set_title(&names.join(" · "));
+        if is_first {
+            browser::focus(browser::RESULTS);
+        }
+    }
+}
+
+impl App {
+    fn carry_out(&mut self, effects: Vec<Effect>) {
+        for effect in effects {
+            self.carry_out_one(effect);
+        }
+    }
+
+    fn carry_out_one(&mut self, effect: Effect) {
+        const REST_MILLISECONDS: u32 = 120;
+        let commands = self.commands.clone();
+        match effect {
+            Effect::Send(request) => commands.bridge.send(&request, &[]),
+            Effect::SendParcel(parcel) => commands.bridge.send_parcel(parcel),
+            Effect::StartWorker => commands.bridge.restart(),
+            Effect::StopWorker => commands.bridge.stop(),
+            Effect::SetAddress {
+                fragment,
+                is_new_step,
+            } => {
+                self.address_timer = None;
+                browser::set_fragment(&fragment, is_new_step);
+            }
+            Effect::SetAddressOnceAtRest(fragment) => {
+                let write = move || browser::set_fragment(&fragment, false);
+                self.address_timer = Some(Timeout::new(REST_MILLISECONDS, write));
+            }
+            Effect::LeaveAddress => self.address_timer = None,
+            Effect::Focus(target) => {
+                browser::focus(match target {
+                    Target::Results => browser::RESULTS,
+                    Target::Search => browser::SEARCH,
+                    Target::Note => browser::NOTE,
+                });
+            }
+            Effect::CloseDialog => browser::close_dialog(),
+            Effect::PickFolder => _ = browser::click(browser::FOLDER_PICKER),
+            Effect::FetchSeed(name, origin) => spawn_local(async move {
+                let file = site::seed(&name).await.map(FileHandle::new);
+                commands.emit(Action::Fetched(name, origin, file));
+            }),
+            Effect::Save(what) => {
+                let (view, workspace) = (self.state.view.clone(), self.state.workspace.clone());
+                spawn_local(async move {
+                    if let Err(problem) = saving::save(&commands, what, view, &workspace).await {
+                        commands.emit(Notice::Problem(problem));
+                    }
+                });
+            }
+            Effect::DismissLater(id, milliseconds) => {
+                Timeout::new(milliseconds, move || commands.emit(Action::Dismiss(id))).forget();
+            }
+            Effect::StorePreferences => preferences::store(&self.state.preferences),
+            Effect::AskToPersist => browser::ask_to_persist(),
+            Effect::ConfirmClosing(key) => {
+                let risk =
+                    "This listing has marks that would be lost: it is neither kept nor saved.";
+                if browser::confirm(&format!("{risk} Close it anyway?")) {
+                    commands.emit(Action::CloseAnyway(key));
+                }
+            }
+        }
+    }
+}

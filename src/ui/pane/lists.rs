@@ -1,0 +1,202 @@
+//! The lists beside the source: an outline, callers as a tree, and definitions.
+
+use yew::prelude::*;
+
+use crate::protocol::{CallersOf, DefinitionsAt, Location, OutlineOf, Portion};
+use crate::syntax::Tag;
+use crate::tree::{Caller, OutlineEntry, Site, Use};
+use crate::ui::browser;
+use crate::ui::commands::{use_commands, use_list};
+use crate::ui::widgets::more_button;
+use crate::view_state::Change;
+
+/// Where the reader is.
+#[derive(Clone, PartialEq)]
+pub enum Here {
+    Function(String),
+    Line(String, u32),
+}
+
+impl Here {
+    fn is_at(&self, site: &Site) -> bool {
+        matches!(self, Self::Line(path, line) if (path, *line) == (&site.path, site.line))
+    }
+}
+
+fn list<T>(
+    answer: Option<&Result<Portion<T>, String>>,
+    more: Callback<MouseEvent>,
+    entry: impl Fn(&T) -> Html,
+) -> Html {
+    match answer {
+        None => html! { <p class="hint">{ "Looking…" }</p> },
+        Some(Err(problem)) => html! { <p class="hint">{ problem.clone() }</p> },
+        Some(Ok(list)) if list.total == 0 => html! { <p class="hint">{ "None in this tree." }</p> },
+        Some(Ok(list)) => html! {
+            <>
+                <ul>{ for list.entries.iter().map(entry) }</ul>
+                { more_button(list.more(), more) }
+            </>
+        },
+    }
+}
+
+/// `qp.c:120`
+fn short_place(site: &Site) -> String {
+    format!(
+        "{}:{}",
+        site.path.rsplit('/').next().unwrap_or_default(),
+        site.line
+    )
+}
+
+#[derive(PartialEq, Properties)]
+pub struct OutlineProps {
+    pub path: String,
+    pub here: Here,
+}
+
+#[component]
+pub fn Outline(OutlineProps { path, here }: &OutlineProps) -> Html {
+    let asked = path.clone();
+    let (answer, more) = use_list(
+        Box::new(move |limit| OutlineOf {
+            path: asked.clone(),
+            limit,
+        }),
+        300,
+    );
+    list(answer.as_deref(), more, |entry: &OutlineEntry| {
+        let is_here = match here {
+            Here::Function(name) => entry.name == *name && entry.tag != Tag::Prototype,
+            Here::Line(_, line) => entry.line == *line,
+        };
+        let (name, detail) = (entry.name.clone(), entry.tag.word().unwrap_or_default());
+        html! { <Entry {name} {detail} at={Location::of_line(path, entry.line)} {is_here} /> }
+    })
+}
+
+#[derive(PartialEq, Properties)]
+pub struct DefinitionsProps {
+    pub at: Location,
+    pub here: Here,
+}
+
+#[component]
+pub fn Definitions(DefinitionsProps { at, here }: &DefinitionsProps) -> Html {
+    let at = at.clone();
+    let (answer, more) = use_list(
+        Box::new(move |limit| DefinitionsAt {
+            at: at.clone(),
+            limit,
+        }),
+        60,
+    );
+    list(answer.as_deref(), more, |site: &Site| {
+        let at = Location::of_line(&site.path, site.line);
+        html! { <Entry name={site.text.clone()} detail={short_place(site)} {at} is_here={here.is_at(site)} /> }
+    })
+}
+
+#[derive(PartialEq, Properties)]
+pub struct CallersProps {
+    pub name: String,
+    /// The file in which the function was met.
+    pub in_file: String,
+    pub here: Here,
+}
+
+#[component]
+pub fn Callers(
+    CallersProps {
+        name,
+        in_file,
+        here,
+    }: &CallersProps,
+) -> Html {
+    let (name, in_file) = (name.clone(), in_file.clone());
+    let ask = move |limit| CallersOf {
+        name: name.clone(),
+        in_file: in_file.clone(),
+        limit,
+    };
+    let (answer, more) = use_list(Box::new(ask), 60);
+    list(answer.as_deref(), more, |Caller { site, kind }: &Caller| {
+        let how = match kind {
+            Use::Call => "",
+            Use::MemberCall => "a member of that name, ",
+            Use::Address => "not a call, ",
+        };
+        html! {
+            <Entry
+                name={site.scope.clone().unwrap_or_else(|| site.text.clone())}
+                detail={format!("{how}{}", short_place(site))}
+                at={Location::of_line(&site.path, site.line)}
+                is_here={here.is_at(site)}
+                opens={site.scope.as_ref().map(|_| here.clone())}
+            />
+        }
+    })
+}
+
+#[derive(PartialEq, Properties)]
+struct EntryProps {
+    name: String,
+    detail: AttrValue,
+    at: Location,
+    is_here: bool,
+    /// Present for a function, whose callers open below it. Only such an entry needs to know where
+    /// the reader is, so the rest need not be drawn again.
+    #[prop_or_default]
+    opens: Option<Here>,
+}
+
+#[component]
+fn Entry(
+    EntryProps {
+        name,
+        detail,
+        at,
+        is_here,
+        opens,
+    }: &EntryProps,
+) -> Html {
+    let (commands, is_open) = (use_commands(), use_state(|| false));
+    let toggle = {
+        let is_open = is_open.clone();
+        move |_| is_open.set(!*is_open)
+    };
+    let onkeydown = {
+        let is_open = is_open.setter();
+        move |event: KeyboardEvent| match event.key().as_str() {
+            "ArrowRight" => is_open.set(true),
+            "ArrowLeft" => is_open.set(false),
+            _ => {}
+        }
+    };
+    let node = use_node_ref();
+    use_effect_with((*is_here, node.clone()), |(is_here, node)| {
+        if let Some(element) = node.cast().filter(|_| *is_here) {
+            browser::reveal(&element);
+        }
+    });
+    let go = commands.with(Change::Source(Some(at.clone())));
+    html! {
+        <li>
+            <div ref={node} class="entry" {onkeydown}>
+                if opens.is_some() {
+                    <button
+                        class="twisty" tabindex="-1" aria-expanded={is_open.to_string()}
+                        aria-label={format!("Callers of {name}")} onclick={toggle}
+                    />
+                }
+                <button class="target" aria-current={is_here.then_some("true")} title={at.path.clone()} onclick={go}>
+                    <code>{ name.clone() }</code><span class="hint">{ detail.clone() }</span>
+                </button>
+            </div>
+            if let Some(here) = opens.clone().filter(|_| *is_open) {
+                <Callers name={name.clone()} in_file={at.path.clone()} {here} />
+            }
+        </li>
+    }
+}

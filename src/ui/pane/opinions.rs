@@ -1,0 +1,67 @@
+//! Who said what of the selected row, and why its mark is in doubt.
+
+use yew::prelude::*;
+
+use crate::model::{Mark, Marking, Opinion, Standing};
+use crate::protocol::{Detail, Edit};
+use crate::ui::commands::Commands;
+
+pub fn opinions(detail: &Detail, commands: &Commands) -> Html {
+    let marking = &detail.marking;
+    // The note box has one person's note already. Several are told apart here.
+    let shows_notes = marking.opinions.len() > 1;
+    let is_listed =
+        |opinion: &&Opinion| shows_notes || opinion.verdict.is_some() || opinion.author.is_some();
+    let listed: Vec<_> = marking.opinions.iter().filter(is_listed).collect();
+    html! {
+        <>
+            if let Some(doubt) = doubt(marking) {
+                <p class="doubted">
+                    <span>
+                        { doubt }
+                        if let Some(diff) = &detail.passage_diff { <span class="remark">{ format!(" {diff}") }</span> }
+                    </span>
+                    if marking.mark == Mark::Stale && detail.owner.is_some() {
+                        <button title={CONFIRM} onclick={commands.with(Edit::Confirm)}>
+                            { "Confirm " }<kbd>{ "y" }</kbd>
+                        </button>
+                    }
+                </p>
+            }
+            if !listed.is_empty() {
+                <ul class="opinions" aria-label="Who said what">
+                    { for listed.into_iter().map(|it| opinion(it, shows_notes)) }
+                </ul>
+            }
+        </>
+    }
+}
+
+const CONFIRM: &str = "Give every stale line of this function its earlier verdict again";
+
+fn doubt(marking: &Marking) -> Option<String> {
+    match marking.mark {
+        Mark::Stale => Some(format!("Stale: it {}.", marking.explanation()?)),
+        Mark::Conflict => Some(
+            "Conflict: it was changed twice, independently. Mark it again to settle it.".to_owned(),
+        ),
+        _ => None,
+    }
+}
+
+fn opinion(opinion: &Opinion, shows_note: bool) -> Html {
+    let is_said_above = matches!(opinion.standing, Standing::Stale(_)) && !shows_note;
+    let caveat = opinion
+        .standing
+        .caveat()
+        .filter(|_| opinion.verdict.is_some() && !is_said_above);
+    html! {
+        <li>
+            { opinion.headline() }
+            if let Some(caveat) = caveat { { format!(", {caveat}") } }
+            if let Some(note) = opinion.note.as_ref().filter(|_| shows_note) {
+                { ": " }<q>{ note.to_string() }</q>
+            }
+        </li>
+    }
+}

@@ -1,0 +1,134 @@
+//! The selected row: its place, labels, mark and note, above its source.
+
+use std::rc::Rc;
+
+use yew::prelude::*;
+
+use super::opinions::opinions;
+use super::{note, source};
+use crate::export::LinkTemplate;
+use crate::model::{Mark, Verdict};
+use crate::protocol::{Detail, Edit, Gesture, HitDetail, Location, Whereabouts};
+use crate::query::Field;
+use crate::query::edit::term;
+use crate::ui::commands::{Commands, use_commands};
+use crate::ui::widgets::{Icon, code, icon_button, mark_sign, path};
+use crate::view_state::Change;
+use crate::wording::counted;
+
+#[derive(PartialEq, Properties)]
+pub struct PaneProps {
+    pub detail: Option<Rc<Detail>>,
+    /// What the source view shows, and the serial number of its tree.
+    pub source: Option<(Location, u32)>,
+    /// The source view has gone somewhere else than the selected row.
+    pub has_strayed: bool,
+    pub link: Option<LinkTemplate>,
+}
+
+#[component]
+pub fn Pane(
+    PaneProps {
+        detail,
+        source,
+        has_strayed,
+        link,
+    }: &PaneProps,
+) -> Html {
+    let commands = use_commands();
+    let is_large = use_state(|| false);
+    let close = {
+        let commands = commands.clone();
+        Callback::from(move |_| {
+            commands.emit(Change::Source(None));
+            commands.emit(Gesture::Deselect);
+        })
+    };
+    let enlarge = {
+        let is_large = is_large.clone();
+        Callback::from(move |_| is_large.set(!*is_large))
+    };
+    let shows_row_in_source = source.is_some() && !has_strayed;
+    let diff = detail.as_ref().and_then(|detail| {
+        let is_in_view = detail.source.as_ref()?.path == source.as_ref()?.0.path;
+        detail.passage_diff.as_ref().filter(|_| is_in_view)
+    });
+    html! {
+        <section class={classes!("pane", source.is_some().then_some("with-source"), is_large.then_some("large"))} aria-label="Selected line">
+            <div class="pane-bar">
+                if let Some(detail) = detail { { bar(detail, link.as_ref(), &commands) } } else { <span class="where">{ "Source" }</span> }
+                if source.is_some() { { icon_button(Icon::Enlarge, if *is_large { "Shrink the source" } else { "Enlarge the source" }, enlarge) } }
+                { icon_button(Icon::Close, "Close the pane", close) }
+            </div>
+            if let Some(detail) = detail {
+                <div class="pane-facts" tabindex="0" role="group" aria-label="Labels">
+                    if let Some(before) = &detail.before { <code class="whole before">{ code(before) }</code> }
+                    if !shows_row_in_source || detail.before.is_some() || detail.whereabouts.is_some() { <code class="whole">{ code(&detail.code) }</code> }
+                    <div class="hits">
+                        { for detail.hits.iter().map(|hit| labels(hit, &commands)) }
+                        if detail.more_hits > 0 { <span class="hint">{ format!("and {}", counted(detail.more_hits, "more hit")) }</span> }
+                    </div>
+                    { opinions(detail, &commands) }
+                    if let Some(whereabouts) = detail.whereabouts { <p class="remark">{ explain(whereabouts) }</p> }
+                </div>
+            }
+            if let Some((at, tree)) = source {
+                <source::Source key={*tree} at={at.clone()} has_strayed={*has_strayed && detail.is_some()} diff={diff.cloned()} />
+            }
+        </section>
+    }
+}
+
+fn explain(whereabouts: Whereabouts) -> &'static str {
+    match whereabouts {
+        Whereabouts::FileMissing => "This line's file is not in the tree.",
+        Whereabouts::TextChanged => {
+            "The tree no longer has this text. The source shows where it probably was."
+        }
+    }
+}
+
+fn bar(detail: &Detail, link: Option<&LinkTemplate>, commands: &Commands) -> Html {
+    let verdict = |verdict: Verdict| {
+        let (is_set, word) = (detail.marking.mark == Mark::from(verdict), verdict.word());
+        html! {
+            <button aria-pressed={is_set.to_string()} title={format!("Mark as {word} ({})", &word[..1])} onclick={commands.with(Edit::Mark((!is_set).then_some(verdict)))}>
+                <span class={classes!("mark", word)} aria-hidden="true">{ mark_sign(verdict.into()) }</span>{ word }
+            </button>
+        }
+    };
+    let column = detail.hits.first().map_or(1, |hit| hit.column);
+    html! {
+        <>
+            <span class="where">
+                if let Some(file) = &detail.path { { path(file) } }
+                if let Some(line) = detail.line { <span>{ format!("{}{line}", if detail.path.is_some() { ":" } else { "line " }) }</span> }
+                if let Some(scope) = &detail.scope { <code>{ format!("{scope}()") }</code> }
+                if let Some(href) = link.and_then(|link| link.link(detail.path.as_deref(), detail.line, column)) {
+                    <a id="row-link" {href} target="_blank" rel="noopener noreferrer" title="Open in your editor or code host (e)">{ "open" }</a>
+                }
+            </span>
+            if let Some(owner) = &detail.owner {
+                <note::Note owner={owner.clone()} text={detail.marking.note.as_deref().unwrap_or_default().to_owned()} />
+                <span class="verdicts">{ for Verdict::ALL.iter().copied().map(verdict) }</span>
+            }
+        </>
+    }
+}
+
+fn labels(hit: &HitDetail, commands: &Commands) -> Html {
+    let chip = |(field, value): &(Field, String)| {
+        html! {
+            <button class="chip" tabindex="-1" title={field.meaning()} onclick={commands.with(Change::Narrow(term(*field, value)))}>
+                <span class="hint">{ format!("{}:", field.word()) }</span>{ value.clone() }
+            </button>
+        }
+    };
+    html! {
+        <span class="hit">
+            <code><b>{ hit.symbol.clone() }</b></code>
+            { for hit.labels.iter().map(chip) }
+            if let Some(reason) = &hit.reason { <span class="reason">{ reason.clone() }</span> }
+        </span>
+    }
+}

@@ -1,0 +1,54 @@
+//! Lays out the whole page.
+
+use yew::prelude::*;
+
+use super::{dialogs, empty, heading, offers, sidebar, toasts, toolbar, top_bar};
+use crate::page::Action;
+use crate::page::State;
+use crate::protocol::Grouping;
+use crate::ui::commands::Commands;
+use crate::ui::pane::Pane;
+use crate::ui::results::{Place, Results};
+
+pub fn frame(state: &State, commands: &Commands) -> Html {
+    let (lens, summary) = (&state.view.lens, &state.summary);
+    let place = Place {
+        path: summary.has_paths && !matches!(lens.grouping, Grouping::Location | Grouping::File),
+        scope: summary.has_scopes
+            && !matches!(lens.grouping, Grouping::Location | Grouping::Function),
+    };
+    let symbol = match state.shown()[..] {
+        [only] if only.symbol.is_some() => only.name(),
+        _ => "the symbol".to_owned(),
+    };
+    let location = state
+        .view
+        .source
+        .as_ref()
+        .or_else(|| state.detail.as_ref()?.source.as_ref());
+    let source = location
+        .cloned()
+        .zip(state.workspace.tree.as_ref().map(|tree| tree.serial));
+    html! {
+        <div class={classes!("app", state.is_sidebar_open.then_some("sidebar-open"))}>
+            { top_bar::top_bar(state, commands) }
+            { sidebar::sidebar(state, commands) }
+            <div class="scrim" onclick={commands.on(|| Action::Sidebar(false))} />
+            <main>
+                { heading::heading(state, commands) }
+                { offers::offers(state, commands) }
+                { toolbar::toolbar(state, commands) }
+                <div class={classes!("stage", state.is_busy().then_some("busy"))}>
+                    <Results page={state.page.clone()} summary={summary.clone()} busy={state.is_busy()} {place} {symbol} />
+                    { empty::empty(state, commands) }
+                    { toasts::toasts(state, commands) }
+                </div>
+                if state.detail.is_some() || source.is_some() {
+                    <Pane detail={state.detail.clone()} {source} has_strayed={state.view.source.is_some()} link={state.preferences.link()} />
+                }
+            </main>
+            { dialogs::dialog(state, commands) }
+            if state.is_dragging { <div class="drop-target">{ "Drop listings, a review file, a folder or an archive" }</div> }
+        </div>
+    }
+}

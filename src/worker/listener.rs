@@ -1,0 +1,43 @@
+//! Takes the page's messages.
+
+use std::rc::Rc;
+
+use gloo::events::EventListener;
+use wasm_bindgen::JsCast;
+use web_sys::MessageEvent;
+
+use super::blob::File;
+use super::folder::Arrivals;
+use super::host::{Host, scope};
+use crate::protocol::Request;
+use crate::wire;
+
+pub fn run() {
+    std::panic::set_hook(Box::new(|panic| {
+        drop(scope().post_message(&panic.to_string().into()))
+    }));
+    let host = Host::new();
+    let mut folders = Arrivals::default();
+    let listener = EventListener::new(&scope(), "message", move |event| {
+        let message = event.unchecked_ref::<MessageEvent>().data();
+        let Some((mut request, mut files)) = wire::unpack(message) else {
+            return;
+        };
+        let Request::OpenFolder {
+            paths,
+            is_first,
+            is_last,
+            ..
+        } = &mut request
+        else {
+            return host.handle(request, files.pop().map(|file| Rc::new(File(file)) as _));
+        };
+        let (paths, is_last) = (std::mem::take(paths), *is_last);
+        if *is_first {
+            host.handle(request, None);
+            folders.begin(&host);
+        }
+        folders.add(&host, paths.into_iter().zip(files), is_last);
+    });
+    listener.forget();
+}
