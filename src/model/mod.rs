@@ -2,6 +2,7 @@
 //!
 //! An import and a search build the same [`Listing`]; nothing downstream knows which made it.
 
+mod alphabet;
 mod hits;
 mod line_regex;
 mod listing;
@@ -10,6 +11,7 @@ mod names;
 mod pattern;
 mod rows;
 
+pub use alphabet::Alphabet;
 pub use hits::{Access, Hit, HitId, Hits, Label, Place};
 pub use line_regex::PatternError;
 pub use listing::{Basis, Change, Changes, Listing, Provenance, SkippedLine, Subject};

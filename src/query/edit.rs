@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::grammar::{Clause, parse_clauses};
 use super::{Dialect, Expr, Field, Value};
-use crate::model::is_name_byte;
+use crate::model::Alphabet;
 
 /// A term that is true of exactly this value.
 pub fn term(field: Field, value: &str) -> String {
@@ -24,8 +24,8 @@ pub fn folder_term(folder: &str) -> String {
 /// The text as it stands if it is plain, and otherwise in quotes.
 pub fn literal(text: &str) -> String {
     let plain = text
-        .bytes()
-        .all(|byte| is_name_byte(byte) || b".-".contains(&byte));
+        .chars()
+        .all(|letter| Alphabet::Words.holds(letter) || ".-".contains(letter));
     if plain && !text.is_empty() && !["AND", "OR", "NOT"].contains(&text) && !text.starts_with('-')
     {
         return text.to_owned();

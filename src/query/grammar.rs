@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::{Dialect, Expr, Field, QueryError, Term, Value};
-use crate::model::is_name_byte;
+use crate::model::Alphabet;
 
 const MAX_DEPTH: usize = 64;
 const MAX_BYTES: usize = 100_000;
@@ -210,11 +210,7 @@ impl<'a> Parser<'a> {
     }
 
     fn field(&mut self) -> Option<Field> {
-        let length = self
-            .rest()
-            .bytes()
-            .take_while(|&byte| is_name_byte(byte))
-            .count();
+        let length = Alphabet::Words.name_from(self.rest(), 0).len();
         let (name, after) = self.rest().split_at(length);
         let field = Field::from_word(name).filter(|field| self.dialect.fields().contains(field))?;
         if !after.starts_with(':') || after.starts_with("::") {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::model::is_name_byte;
+use crate::model::Alphabet;
 use crate::protocol::{Emphasis, SourceSpan, Span};
 use crate::syntax::Class;
 
@@ -79,16 +79,10 @@ pub fn source_spans(text: &str, classes: &[(Range<usize>, Class)]) -> Vec<Source
                 let limit = classes
                     .peek()
                     .map_or(shown.end, |(span, _)| span.start.min(shown.end));
-                let bytes = &text.as_bytes()[at..limit];
-                let is_name = is_name_byte(bytes[0]);
-                (
-                    at + bytes
-                        .iter()
-                        .take_while(|&&byte| is_name_byte(byte) == is_name)
-                        .count(),
-                    None,
-                    is_name,
-                )
+                let rest = &text[at..limit];
+                let is_name = rest.starts_with(|first| Alphabet::Words.holds(first));
+                let length = rest.find(|next| Alphabet::Words.holds(next) != is_name);
+                (at + length.unwrap_or(rest.len()), None, is_name)
             }
         };
         let span = Span {

@@ -4,7 +4,7 @@
 
 use crate::import::lines::Held;
 use crate::import::scan::number_and_text;
-use crate::model::{Row, is_name_byte};
+use crate::model::{Alphabet, Row};
 
 /// Kinds that ctags and OpenGrok give by default. The set is open; these need least proof.
 #[rustfmt::skip]
@@ -177,10 +177,7 @@ fn last_word(text: &str) -> (&str, &str) {
 
 /// Splits before what has the shape of a tag: `member`, `enum constant`, `method in class:Ring`.
 fn split_tag(text: &str) -> Option<(&str, &str)> {
-    if !text
-        .bytes()
-        .next_back()
-        .is_some_and(|last| is_name_byte(last) || last == b':' || !last.is_ascii())
+    if !text.ends_with(|last: char| Alphabet::Words.holds(last) || last == ':' || !last.is_ascii())
     {
         return None;
     }

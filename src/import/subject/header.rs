@@ -1,7 +1,7 @@
 //! Turns the query in an OpenGrok title into the patterns that its rows hold.
 
 use super::{SAMPLE_ROWS, missed_by};
-use crate::model::{Finder, Pattern, Rows, is_name_byte};
+use crate::model::{Alphabet, Finder, Pattern, Rows};
 use crate::query::{self, Dialect, Field, Term, Value};
 
 /// What may stand between the words of a phrase, whose punctuation OpenGrok mostly ignores.
@@ -50,8 +50,10 @@ fn pattern(term: &Term) -> Option<Pattern> {
 fn phrase(words: &str) -> Pattern {
     let mut source = String::new();
     let mut follows_name = false;
+    // The boundary `(?-u:\b)` knows only ASCII.
+    let has_boundary = |letter: char| letter.is_ascii() && Alphabet::Words.holds(letter);
     for word in words.to_lowercase().split_whitespace() {
-        let starts_name = word.bytes().next().is_some_and(is_name_byte);
+        let starts_name = word.starts_with(has_boundary);
         source += &match (source.is_empty(), starts_name) {
             (true, true) => r"(?-u:\b)".to_owned(),
             (true, false) => String::new(),
@@ -59,7 +61,7 @@ fn phrase(words: &str) -> Pattern {
             (false, _) => format!("{GAP}*?"),
         };
         source += &regex_syntax::escape(word);
-        follows_name = word.bytes().next_back().is_some_and(is_name_byte);
+        follows_name = word.ends_with(has_boundary);
     }
     Pattern::Regex(source + if follows_name { r"(?-u:\b)" } else { "" })
 }

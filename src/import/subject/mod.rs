@@ -3,7 +3,7 @@
 mod common;
 mod header;
 
-use crate::model::{Basis, Finder, Listing, Pattern, Role, RowId, Rows, Subject, is_name_byte};
+use crate::model::{Alphabet, Basis, Finder, Listing, Pattern, Role, RowId, Rows, Subject};
 
 /// More distinct hits than this are a regular expression's, and have no name.
 const MAX_PATTERNS: usize = 64;
@@ -54,8 +54,7 @@ impl Clues {
         if self.pointed.len() > common::MAX_SYMBOLS {
             return;
         }
-        let rest = text.get(start..).unwrap_or_default();
-        let name = &rest[..rest.bytes().take_while(|&byte| is_name_byte(byte)).count()];
+        let name = Alphabet::Words.name_from(text, start);
         if !self.pointed.iter().any(|known| known == name) {
             self.pointed.push(name.to_owned());
         }
@@ -140,17 +139,13 @@ fn marked_patterns(listing: &Listing) -> Vec<Pattern> {
             span.end as usize,
         );
         let hit = &text[start..end];
-        let neighbours = [
-            text[..start].bytes().next_back(),
-            text[end..].bytes().next(),
-        ];
-        let is_whole = !neighbours.into_iter().flatten().any(is_name_byte);
+        let is_whole = Alphabet::Words.stands_alone(text, &(start..end));
         match seen.iter().position(|(known, ..)| *known == hit) {
             Some(index) => seen[index] = (hit, seen[index].1 + 1, seen[index].2 && is_whole),
             None if seen.len() == MAX_PATTERNS || hit.len() > MAX_SAMPLE_ROW_BYTES => {
                 return Vec::new();
             }
-            None => seen.push((hit, 1, is_whole && hit.bytes().all(is_name_byte))),
+            None => seen.push((hit, 1, is_whole && Alphabet::Words.holds_all(hit))),
         }
     }
     seen.sort_by_key(|&(_, count, _)| std::cmp::Reverse(count));

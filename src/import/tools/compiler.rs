@@ -7,7 +7,7 @@ use crate::import::ImportError;
 use crate::import::lines::{Held, Line, Parser};
 use crate::import::scan::{MAX_PATH_BYTES, is_possible_path, number};
 use crate::import::sink::Sink;
-use crate::model::{Row, is_name_byte};
+use crate::model::{Alphabet, Row};
 
 const SEVERITIES: &[&str] = &[
     "warning",
@@ -115,11 +115,9 @@ impl Compiler {
                     .starts_with(|first: char| first.is_alphabetic() || "'\"".contains(first))
             }) {
                 let is_name_at = |column: u32| {
-                    message
-                        .as_bytes()
-                        .get((column as usize).wrapping_sub(1))
-                        .copied()
-                        .is_some_and(is_name_byte)
+                    !Alphabet::Words
+                        .name_from(message, (column as usize).wrapping_sub(1))
+                        .is_empty()
                 };
                 worded += 1;
                 pointing += usize::from(is_name_at(column) && !is_name_at(column - 1));

@@ -20,7 +20,7 @@ pub use xref::Xref;
 
 use std::ops::Range;
 
-use crate::model::{Pattern, is_name_byte};
+use crate::model::{Alphabet, Pattern};
 
 /// The options of an editor's search box.
 struct SearchBox {
@@ -31,7 +31,7 @@ struct SearchBox {
 
 impl SearchBox {
     fn pattern(&self, query: &str) -> Pattern {
-        let is_name = query.bytes().all(is_name_byte);
+        let is_name = Alphabet::Words.holds_all(query);
         let has_capital = query.contains(char::is_uppercase);
         match (is_name && self.is_whole_word, self.is_regex && !is_name) {
             (true, _) if self.keeps_case => Pattern::Name(query.to_owned()),
@@ -46,14 +46,10 @@ impl SearchBox {
 
 /// Where `symbol` stands in `text` as a whole name.
 fn occurrences(symbol: &str, text: &str) -> impl Iterator<Item = Range<usize>> {
-    let (symbol, text) = (symbol.as_bytes(), text.as_bytes());
-    let is_name_at = |at: usize| text.get(at).copied().is_some_and(is_name_byte);
-    let starts = memchr::memchr_iter(symbol.first().copied().unwrap_or(b'\n'), text);
+    let starts = memchr::memchr_iter(symbol.bytes().next().unwrap_or(b'\n'), text.as_bytes());
     starts
         .map(|start| start..start + symbol.len())
         .filter(move |span| {
-            !is_name_at(span.start.wrapping_sub(1))
-                && !is_name_at(span.end)
-                && text[span.start..].starts_with(symbol)
+            text[span.start..].starts_with(symbol) && Alphabet::Words.stands_alone(text, span)
         })
 }
