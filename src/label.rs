@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use crate::model::{
-    Basis, Finder, Hit, HitId, Hits, Listing, Pattern, Role, RowId, Subject, is_name_byte,
+    Alphabet, Basis, Finder, Hit, HitId, Hits, Listing, Pattern, Role, RowId, Subject,
 };
 use crate::query::{Dialect, QueryError, Value, parse};
 use crate::syntax::{Fragments, Language};
@@ -26,8 +26,8 @@ pub fn chosen_subject(text: &str) -> Result<Subject, QueryError> {
     let mut patterns = Vec::new();
     for term in parse(text, Dialect::Search)?.wanted_terms() {
         let is_name = |name: &str| {
-            name.bytes()
-                .all(|byte| is_name_byte(byte) || b"*?".contains(&byte))
+            name.split(['*', '?'])
+                .all(|part| Alphabet::Code.holds_all(part))
         };
         let pattern = match &term.value {
             Value::Bare(name) if is_name(name.trim_end_matches(',')) => {
@@ -47,17 +47,17 @@ pub fn chosen_subject(text: &str) -> Result<Subject, QueryError> {
 
 #[derive(Default)]
 pub struct Labeller {
-    /// What the hits so far were found by.
+    /// The subject by which the hits so far were found.
     subject: Subject,
     finders: Vec<Finder>,
     fragments: Fragments,
-    /// The first of the producer's marks that is not yet used.
+    /// The first span of `provenance.marked`, which the listing's tool highlighted, that is not yet used.
     next_mark: usize,
     /// The run's source lines, each once.
     text: String,
     spans: Vec<Range<usize>>,
     /// For each span, its row and where that row's line starts in `text`.
-    owners: Vec<(RowId, usize)>,
+    span_rows: Vec<(RowId, usize)>,
 }
 
 impl Labeller {
@@ -69,7 +69,8 @@ impl Labeller {
         listing.shapes.take();
         let rows = &listing.rows;
         let (total, goal) = (rows.len(), listing.hits.labelled_rows() + ROWS_IN_A_STEP);
-        let mut language = (None, Language::C);
+        let mut last_path = None;
+        let mut language = Language::Text;
         while listing.hits.labelled_rows() < goal.min(total) {
             let (rows, start) = (&listing.rows, listing.hits.labelled_rows());
             let joins =
@@ -83,18 +84,10 @@ impl Labeller {
                 return false;
             }
             let path = rows.paths.ids()[start];
-            if language.0 != Some(path) {
-                let of_path = Language::of_path(rows.paths.get(start));
-                language = (
-                    Some(path),
-                    if listing.provenance.is_prose {
-                        Language::Text
-                    } else {
-                        of_path
-                    },
-                );
+            if last_path.replace(path) != Some(path) && !listing.provenance.is_prose {
+                language = Language::of_path(rows.paths.get(start));
             }
-            self.label_run(listing, start as u32..end as u32, language.1);
+            self.label_run(listing, start as u32..end as u32, language);
         }
         listing.hits.labelled_rows() < total
     }
@@ -123,7 +116,12 @@ impl Labeller {
     fn label_run(&mut self, listing: &mut Listing, run: Range<u32>, language: Language) {
         self.text.clear();
         self.spans.clear();
-        self.owners.clear();
+        self.span_rows.clear();
+        // A subject that was not typed here came from a tool such as `grep -w el`, which lists `$el`.
+        let alphabet = match self.subject.basis {
+            Basis::Chosen | Basis::Search => language.alphabet(),
+            _ => Alphabet::Words,
+        };
         let mut first = run.start;
         while first < run.end {
             let end = first
@@ -131,7 +129,7 @@ impl Labeller {
                 + (first + 1..run.end)
                     .take_while(|&row| listing.rows.repeats(RowId(row)))
                     .count() as u32;
-            self.add_line(listing, first..end);
+            self.add_line(listing, first..end, alphabet);
             first = end;
         }
         let Listing {
@@ -148,14 +146,17 @@ impl Labeller {
             let index = index.ok().filter(|&index| index < given.entry_count())?;
             Some(given.get(HitId(index as u32)).label).filter(|label| label.place.is_some())
         };
-        let end_rows_before =
-            |hits: &mut Hits, row: usize| (hits.labelled_rows()..row).for_each(|_| hits.end_row());
+        let end_rows_before = |hits: &mut Hits, row: usize| {
+            while hits.labelled_rows() < row {
+                hits.end_row();
+            }
+        };
         self.fragments.label(
             self.text.strip_suffix('\n').unwrap_or_default(),
             language,
             &self.spans,
             &mut |index, label| {
-                let ((row, line_start), span) = (self.owners[index], &self.spans[index]);
+                let ((row, line_start), span) = (self.span_rows[index], &self.spans[index]);
                 end_rows_before(hits, row.index());
                 let span = span.start - line_start..span.end - line_start;
                 let label = has_given
@@ -175,6 +176,7 @@ impl Labeller {
             rows, provenance, ..
         }: &Listing,
         repeats: Range<u32>,
+        alphabet: Alphabet,
     ) {
         let (line, line_start, first_span) = (
             rows.text(RowId(repeats.start)),
@@ -198,9 +200,9 @@ impl Labeller {
             );
         }
         if self.spans.len() == first_span {
-            self.finders
-                .iter()
-                .for_each(|finder| self.spans.extend(finder.find_all(line)));
+            for finder in &self.finders {
+                self.spans.extend(finder.find_all_in(alphabet, line));
+            }
         }
         self.spans[first_span..].sort_unstable_by_key(|span| (span.start, usize::MAX - span.end));
         let (mut kept, mut free_from) = (first_span, 0);
@@ -209,8 +211,9 @@ impl Labeller {
             if start >= free_from {
                 let row = (repeats.start + (kept - first_span) as u32).min(repeats.end - 1);
                 self.spans[kept] = line_start + start..line_start + end;
-                self.owners.push((RowId(row), line_start));
-                (kept, free_from) = (kept + 1, end);
+                self.span_rows.push((RowId(row), line_start));
+                kept += 1;
+                free_from = end;
             }
         }
         self.spans.truncate(kept);

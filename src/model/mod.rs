@@ -17,7 +17,7 @@ pub use line_regex::PatternError;
 pub use listing::{Basis, Change, Changes, Listing, Provenance, SkippedLine, Subject};
 pub use marks::{Mark, Marks, Verdict};
 pub use names::{NameColumn, NameId, Names};
-pub use pattern::{Finder, Pattern, is_name_byte, wildcard_matches};
+pub use pattern::{Finder, Pattern, wildcard_matches};
 pub use rows::{MAX_ROWS, MAX_TEXT_BYTES, Role, Row, RowId, Rows};
 
 /// Declares an enum whose variants have the fixed words that filters and exports use.

@@ -11,6 +11,7 @@ use regex_automata::meta::Regex;
 use serde::{Deserialize, Serialize};
 use wide::u8x16;
 
+use super::Alphabet;
 use super::line_regex::{PatternError, compile, has_capital};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -32,16 +33,11 @@ impl fmt::Display for Pattern {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Name(name) | Self::Word(name) => out.write_str(name),
-            Self::Text(text) if text.bytes().all(is_name_byte) => out.write_str(text),
+            Self::Text(text) if Alphabet::Words.holds_all(text) => out.write_str(text),
             Self::Text(text) => write!(out, "\"{text}\""),
             Self::Regex(source) | Self::NameRegex(source) => write!(out, "/{source}/"),
         }
     }
-}
-
-#[inline]
-pub fn is_name_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || byte == b'_'
 }
 
 /// Whether all of `text` matches `pattern`, in which `*` is any run and `?` any one character.
@@ -52,6 +48,7 @@ pub fn wildcard_matches(pattern: &str, text: &str) -> bool {
         let before = text.clone();
         match (pattern.next(), text.next()) {
             (None, None) => return true,
+            (Some('*'), _) if pattern.as_str().is_empty() => return true,
             (Some('*'), _) => {
                 text = before;
                 last_star = Some((pattern.clone(), text.clone()));
@@ -64,7 +61,8 @@ pub fn wildcard_matches(pattern: &str, text: &str) -> bool {
                 if rest.next().is_none() {
                     return false;
                 }
-                (pattern, text) = (after_star.clone(), rest.clone());
+                pattern = after_star.clone();
+                text = rest.clone();
             }
         }
     }
@@ -72,60 +70,109 @@ pub fn wildcard_matches(pattern: &str, text: &str) -> bool {
 
 #[derive(Clone, Debug)]
 pub struct Finder {
-    engine: Engine,
-    whole_name: bool,
+    method: Method,
+    /// The pattern spells out a `$`, which is then a letter in any language.
+    has_dollar: bool,
 }
 
 #[derive(Clone, Debug)]
-enum Engine {
+enum Method {
+    Text(Matcher),
+    /// A match counts only if it is a whole name.
+    Name(Matcher),
+    Wildcard(Wildcard),
+    /// Tried on each name of the text in turn.
+    NameRegex(Regex),
+}
+
+/// Finds a pattern anywhere, knowing nothing of names.
+#[derive(Clone, Debug)]
+enum Matcher {
     Exact(Box<memmem::Finder<'static>>),
     AnyCase(AnyCase),
     Regex(Regex),
-    /// Tried on each name of the text in turn.
-    EachName(Regex),
+}
+
+#[derive(Clone, Debug)]
+struct Wildcard {
+    /// In lower case, if case does not matter.
+    pattern: String,
+    any_case: bool,
+    /// Finds the longest part that has no wildcard: `_send` of `ib_*_send`. `*` has none.
+    anchor: Option<Matcher>,
 }
 
 impl Finder {
     pub fn new(pattern: &Pattern) -> Result<Self, PatternError> {
-        let (engine, whole_name) = match pattern {
-            Pattern::Name(name) => (Engine::name(name, false)?, true),
-            Pattern::Word(word) => (Engine::name(word, true)?, true),
+        let (method, has_dollar) = match pattern {
+            Pattern::Name(name) => (Method::of_name(name, false)?, name.contains('$')),
+            Pattern::Word(word) => (Method::of_name(word, true)?, word.contains('$')),
             Pattern::NameRegex(source) => {
+                // Compiled alone first, so that an error quotes what was typed.
                 compile(source, false)?;
-                (
-                    Engine::EachName(compile(&format!("^(?:{source})$"), false)?),
-                    false,
-                )
+                let whole = compile(&format!("^(?:{source})$"), false)?;
+                (Method::NameRegex(whole), source.contains(r"\$"))
             }
-            Pattern::Text(text) => (
-                Engine::literal(text, !text.chars().any(char::is_uppercase))?,
-                false,
-            ),
+            Pattern::Text(text) => {
+                let any_case = !text.chars().any(char::is_uppercase);
+                (Method::Text(Matcher::literal(text, any_case)?), false)
+            }
             Pattern::Regex(source) => {
-                (Engine::Regex(compile(source, !has_capital(source))?), false)
+                let regex = compile(source, !has_capital(source))?;
+                (Method::Text(Matcher::Regex(regex)), false)
             }
         };
-        Ok(Self { engine, whole_name })
+        Ok(Self { method, has_dollar })
+    }
+
+    /// Like [`Self::find_in`], for text whose language is not known.
+    #[inline(always)]
+    pub fn find(&self, text: &str, from: usize) -> Option<Range<usize>> {
+        self.find_in(Alphabet::Words, text, from)
     }
 
     /// The first occurrence that starts at or after `from`. A regular expression may give an empty one.
     #[inline(always)]
-    pub fn find(&self, text: &str, mut from: usize) -> Option<Range<usize>> {
-        loop {
-            let found = self.engine.find(text, from)?;
-            if !self.whole_name || stands_alone(text, &found) {
-                return Some(found);
+    pub fn find_in(&self, alphabet: Alphabet, text: &str, mut from: usize) -> Option<Range<usize>> {
+        let alphabet = if self.has_dollar {
+            Alphabet::Code
+        } else {
+            alphabet
+        };
+        match &self.method {
+            Method::Text(matcher) => matcher.find(text, from),
+            Method::Name(matcher) => loop {
+                let found = matcher.find(text, from)?;
+                if alphabet.stands_alone(text, &found) {
+                    return Some(found);
+                }
+                from = text.ceil_char_boundary(found.start + 1);
+            },
+            Method::Wildcard(wildcard) => {
+                let fits = |name: &str| wildcard.fits(name);
+                find_name(wildcard.anchor.as_ref(), &fits, alphabet, text, from)
             }
-            from = text.ceil_char_boundary(found.start + 1);
+            Method::NameRegex(regex) => {
+                find_name(None, &|name| regex.is_match(name), alphabet, text, from)
+            }
         }
     }
 
-    /// Every occurrence that is not empty, without overlaps.
+    /// Like [`Self::find_all_in`], for text whose language is not known.
     pub fn find_all<'a>(&'a self, text: &'a str) -> impl Iterator<Item = Range<usize>> + 'a {
+        self.find_all_in(Alphabet::Words, text)
+    }
+
+    /// Every occurrence that is not empty, without overlaps.
+    pub fn find_all_in<'a>(
+        &'a self,
+        alphabet: Alphabet,
+        text: &'a str,
+    ) -> impl Iterator<Item = Range<usize>> + 'a {
         let mut from = 0;
         std::iter::from_fn(move || {
             while from < text.len() {
-                let found = self.find(text, from)?;
+                let found = self.find_in(alphabet, text, from)?;
                 if !found.is_empty() {
                     from = found.end;
                     return Some(found);
@@ -139,19 +186,50 @@ impl Finder {
     pub fn occurs_in(&self, text: &str) -> bool {
         self.find(text, 0).is_some()
     }
+
+    /// Whether the pattern matches all of `name`, which is one name.
+    pub fn matches_name(&self, name: &str) -> bool {
+        match &self.method {
+            Method::Text(matcher) | Method::Name(matcher) => {
+                matcher.find(name, 0) == Some(0..name.len())
+            }
+            Method::Wildcard(wildcard) => wildcard.fits(name),
+            Method::NameRegex(regex) => regex.is_match(name),
+        }
+    }
 }
 
-impl Engine {
-    fn name(name: &str, any_case: bool) -> Result<Self, PatternError> {
+impl Method {
+    fn of_name(name: &str, any_case: bool) -> Result<Self, PatternError> {
         if !name.contains(['*', '?']) {
-            return Self::literal(name, any_case);
+            return Matcher::literal(name, any_case).map(Self::Name);
         }
-        let source = regex_syntax::escape(name)
-            .replace(r"\*", "[0-9A-Za-z_]*")
-            .replace(r"\?", "[0-9A-Za-z_]");
-        compile(&format!(r"(?-u:\b){source}(?-u:\b)"), any_case).map(Self::Regex)
+        let parts = name.split(['*', '?']).filter(|part| !part.is_empty());
+        let anchor = parts.max_by_key(|part| part.len());
+        Ok(Self::Wildcard(Wildcard {
+            pattern: if any_case {
+                name.to_lowercase()
+            } else {
+                name.to_owned()
+            },
+            any_case,
+            anchor: anchor
+                .map(|part| Matcher::literal(part, any_case))
+                .transpose()?,
+        }))
     }
+}
 
+impl Wildcard {
+    fn fits(&self, name: &str) -> bool {
+        if self.any_case && name.contains(char::is_uppercase) {
+            return wildcard_matches(&self.pattern, &name.to_lowercase());
+        }
+        wildcard_matches(&self.pattern, name)
+    }
+}
+
+impl Matcher {
     fn literal(text: &str, any_case: bool) -> Result<Self, PatternError> {
         Ok(if !any_case || !text.chars().any(char::is_alphabetic) {
             Self::Exact(Box::new(memmem::Finder::new(text).into_owned()))
@@ -173,30 +251,30 @@ impl Engine {
                     .find(Input::new(text).range(from..))
                     .map(|found| found.range());
             }
-            Self::EachName(regex) => return find_name(regex, text, from),
         };
         Some(from + offset..from + offset + length)
     }
 }
 
-#[inline]
-fn stands_alone(text: &str, span: &Range<usize>) -> bool {
-    let in_name = |character: char| character == '_' || character.is_alphanumeric();
-    !text[..span.start].ends_with(in_name) && !text[span.end..].starts_with(in_name)
-}
-
-fn find_name(regex: &Regex, text: &str, mut from: usize) -> Option<Range<usize>> {
-    let bytes = text.as_bytes();
+/// The first whole name at or after `from` that `fits`. With an anchor, only names that hold it are tried.
+fn find_name(
+    anchor: Option<&Matcher>,
+    fits: &dyn Fn(&str) -> bool,
+    alphabet: Alphabet,
+    text: &str,
+    from: usize,
+) -> Option<Range<usize>> {
+    let mut next = from;
     loop {
-        let start = from + bytes[from..].iter().position(|&byte| is_name_byte(byte))?;
-        from = start
-            + bytes[start..]
-                .iter()
-                .take_while(|&&byte| is_name_byte(byte))
-                .count();
-        if stands_alone(text, &(start..from)) && regex.is_match(&text[start..from]) {
-            return Some(start..from);
+        let inside = match anchor {
+            Some(anchor) => anchor.find(text, next)?.start,
+            None => next + text[next..].find(|character| alphabet.holds(character))?,
+        };
+        let name = alphabet.name_around(text, inside);
+        if name.start >= from && name.end > inside && fits(&text[name.clone()]) {
+            return Some(name);
         }
+        next = text.ceil_char_boundary(name.end.max(inside + 1));
     }
 }
 
@@ -276,6 +354,31 @@ mod tests {
             found(Pattern::NameRegex("s.*b".into()), "skb = s + b; askb"),
             ["skb"]
         );
+    }
+
+    #[test]
+    fn accents_are_letters_and_the_alphabet_decides_on_a_dollar() {
+        let text = "$box = café + b$x，box";
+        let check = |pattern: Pattern, in_code: &[&str], in_words: &[&str]| {
+            let finder = Finder::new(&pattern).unwrap();
+            for (alphabet, expected) in [(Alphabet::Code, in_code), (Alphabet::Words, in_words)] {
+                let found: Vec<_> = finder
+                    .find_all_in(alphabet, text)
+                    .map(|span| &text[span])
+                    .collect();
+                assert_eq!(found, expected, "{pattern} in {alphabet:?}");
+            }
+        };
+        check(Pattern::Name("box".into()), &["box"], &["box", "box"]);
+        check(Pattern::Name("$b*".into()), &["$box"], &["$box"]);
+        check(
+            Pattern::Name("b*".into()),
+            &["b$x", "box"],
+            &["box", "b", "box"],
+        );
+        check(Pattern::Name("caf".into()), &[], &[]);
+        check(Pattern::Word("CAF?".into()), &["café"], &["café"]);
+        check(Pattern::NameRegex("c.*".into()), &["café"], &["café"]);
     }
 
     #[test]

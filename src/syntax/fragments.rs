@@ -9,7 +9,6 @@ use super::effects::BuiltIn;
 use super::keywords::Keywords;
 use super::links::{Facts, Holder, Links, Scratch};
 use super::open_comment::leading_comment;
-use super::scanner::is_whole_word;
 use super::token::{Group, Kind};
 use crate::model::{Access, Label, Place};
 
@@ -47,7 +46,7 @@ impl Fragments {
         let is_keyword = |hit: &Range<usize>| {
             let word = text.as_bytes().get(hit.clone()).unwrap_or_default();
             keywords.kind(word) != Kind::Name
-                && is_whole_word(text, hit)
+                && language.alphabet().stands_alone(text, hit)
                 && !text[..hit.start].ends_with('.')
         };
         let needs_names = last.start >= comment && !hits.iter().all(is_keyword);

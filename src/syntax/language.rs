@@ -1,6 +1,6 @@
 //! Which rules a file is read by, chosen from its name.
 
-use crate::model::vocabulary;
+use crate::model::{Alphabet, vocabulary};
 
 vocabulary! {
     Language {
@@ -78,6 +78,15 @@ impl Language {
     /// Whether names get an access. Elsewhere only comments and strings are told from code.
     pub fn has_expressions(self) -> bool {
         self <= Self::Python
+    }
+
+    /// Which characters its names are made of.
+    pub fn alphabet(self) -> Alphabet {
+        if self.has_expressions() {
+            Alphabet::Code
+        } else {
+            Alphabet::Words
+        }
     }
 
     /// Whether a declaration starts with its type rather than with a keyword.

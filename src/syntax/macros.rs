@@ -19,8 +19,8 @@ use super::effects::{
 };
 use super::headers::{Nearness, Paths, Sources, is_source, nearness};
 use super::scanner::{logical_line_end, starts_line};
-use super::token::{Group, is_word_byte, word_at};
-use crate::model::Access;
+use super::token::Group;
+use crate::model::{Access, Alphabet};
 
 /// How many macros deep an effect is followed. This also ends cycles.
 const DEEPEST: u8 = 16;
@@ -59,7 +59,7 @@ impl Macros {
                 continue;
             }
             let rest = rest.trim_start_matches([' ', '\t']);
-            let name = word_at(rest, 0);
+            let name = Alphabet::Code.name_from(rest, 0);
             let before = text[..found].trim_end_matches([' ', '\t']);
             if rest[name.len()..].starts_with('(')
                 && before.ends_with('#')
@@ -277,7 +277,7 @@ fn declares_function(text: &str, name: &str) -> bool {
             return false;
         }
         let head = text[..found].trim_end_matches(|letter: char| {
-            matches!(letter, ' ' | '*') || u8::try_from(letter).is_ok_and(is_word_byte)
+            matches!(letter, ' ' | '*') || Alphabet::Code.holds(letter)
         });
         let kind = &text[head.len()..found];
         head.ends_with('\n')

@@ -9,10 +9,9 @@ use memchr::memmem;
 use super::code::{Aside, place_at};
 use super::keywords::Keywords;
 use super::links::{Facts, Holder, Links, Scratch};
-use super::scanner::is_whole_word;
-use super::token::{Kind, word_at};
+use super::token::Kind;
 use super::{Language, Tag};
-use crate::model::{Access, Label, Place, is_name_byte};
+use crate::model::{Access, Alphabet, Label, Place};
 
 /// One name's label. Other names are given by their distance in names, with 0 for none.
 #[derive(Clone, Copy, Debug, Default)]
@@ -186,7 +185,8 @@ impl Outline {
                 .filter(|&(_, &other)| other == hash)
             {
                 let span = self.span(text, chunk * LANES + lane);
-                if text[span.clone()] == *name {
+                // In JavaScript's `/a/gX`, the token `X` is only the end of a word.
+                if text[span.clone()] == *name && Alphabet::Code.stands_alone(text, &span) {
                     each(span);
                 }
             }
@@ -194,19 +194,11 @@ impl Outline {
     }
 
     fn search(&self, text: &str, name: &str, each: &mut dyn FnMut(Range<usize>)) {
-        let joins = |at: usize| {
-            text.as_bytes()
-                .get(at)
-                .is_some_and(|&byte| is_name_byte(byte))
-        };
         for start in memmem::find_iter(text.as_bytes(), name) {
             let span = start..start + name.len();
-            let is_whole = if self.language.has_expressions() {
-                is_whole_word(text, &span)
-            } else {
-                !joins(start.wrapping_sub(1)) && !joins(span.end)
-            };
-            if is_whole && place_at(&self.asides, start) == Place::Code {
+            if self.language.alphabet().stands_alone(text, &span)
+                && place_at(&self.asides, start) == Place::Code
+            {
                 each(span);
             }
         }
@@ -214,7 +206,7 @@ impl Outline {
 
     fn span(&self, text: &str, index: usize) -> Range<usize> {
         let start = self.starts[index] as usize;
-        start..start + word_at(text, start).len()
+        start..start + Alphabet::Code.name_from(text, start).len()
     }
 
     /// The first name that overlaps `span`.
@@ -327,7 +319,7 @@ struct Stored<'a, 'text> {
 
 impl<'text> Links<'text> for Stored<'_, 'text> {
     fn name(&self, at: usize) -> &'text str {
-        word_at(self.text, self.outline.starts[at] as usize)
+        Alphabet::Code.name_from(self.text, self.outline.starts[at] as usize)
     }
 
     fn next_member(&mut self, at: usize) -> Option<usize> {

@@ -11,10 +11,12 @@ use memchr::{memchr, memchr2, memchr3, memmem};
 use super::Language;
 use super::interpolation::{is_interpolated, text_pieces};
 use super::keywords::Keywords;
-use super::token::{Kind, is_word_byte};
+use super::token::Kind;
+use crate::model::Alphabet;
 
 pub(super) struct Scanner<'a> {
     lexer: Lexer<'a, Kind>,
+    source: &'a str,
     text: &'a [u8],
     language: Language,
     keywords: &'static Keywords,
@@ -32,6 +34,7 @@ impl<'a> Scanner<'a> {
         lexer.bump(from.max(mark));
         Self {
             lexer,
+            source: text,
             text: text.as_bytes(),
             language,
             keywords: Keywords::of(language),
@@ -233,6 +236,30 @@ impl<'a> Scanner<'a> {
                 .all(|letter| b"bfLrRuU8$".contains(letter))
     }
 
+    /// Finishes a token that is, or is followed by, a character outside ASCII: `café`, `été`, `—`.
+    #[cold]
+    fn beyond_ascii(&mut self, mut kind: Kind) -> Option<(Kind, Range<usize>)> {
+        loop {
+            let mut span = self.lexer.span();
+            if !matches!(kind, Kind::Name | Kind::Number | Kind::Foreign) {
+                return Some((kind, span));
+            }
+            span.end = span.start + Alphabet::Code.name_from(self.source, span.start).len();
+            if !span.is_empty() {
+                self.skip_to(span.end);
+                return Some((
+                    if kind == Kind::Foreign {
+                        Kind::Name
+                    } else {
+                        kind
+                    },
+                    span,
+                ));
+            }
+            kind = self.lexer.next()?.unwrap_or(Kind::Operator);
+        }
+    }
+
     /// Settles the tokens whose meaning or length depends on the language.
     fn refine(&mut self, kind: Kind, Range { start, end }: Range<usize>) -> (Kind, usize) {
         let language = self.language;
@@ -295,6 +322,9 @@ impl Iterator for Scanner<'_> {
     fn next(&mut self) -> Option<Self::Item> {
         let mut kind = self.lexer.next()?.unwrap_or(Kind::Operator);
         let mut span = self.lexer.span();
+        if kind == Kind::Foreign || self.text.get(span.end).is_some_and(|next| !next.is_ascii()) {
+            (kind, span) = self.beyond_ascii(kind)?;
+        }
         let is_script = self.language == Language::JavaScript;
         if let Some(piece) = self.pieces.pop_if(|piece| piece.start <= span.start) {
             span.end = span.end.max(piece.end);
@@ -345,14 +375,4 @@ pub(super) fn logical_line_end(text: &[u8], mut from: usize) -> usize {
         from += found + 1;
     }
     text.len()
-}
-
-/// Whether `span` is not part of a longer name.
-pub(super) fn is_whole_word(text: &str, span: &Range<usize>) -> bool {
-    let joins = |at: usize| {
-        text.as_bytes()
-            .get(at)
-            .is_some_and(|&byte| is_word_byte(byte))
-    };
-    !joins(span.start.wrapping_sub(1)) && !joins(span.end)
 }

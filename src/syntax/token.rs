@@ -4,17 +4,18 @@ use logos::Logos;
 
 use super::Tag;
 
-/// Names may hold any character outside ASCII, except from the blocks of spaces and punctuation
-/// that start with the bytes C2 and E2. [`is_word_byte`] says the same.
+/// These patterns know only ASCII. The scanner goes on from them by the language's `Alphabet`.
 #[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
 #[logos(utf8 = false)]
 #[logos(skip br"[\x00-\x20\\]+")]
-#[logos(skip br"\xC2[\x80-\xBF]|\xE2[\x80-\xBF][\x80-\xBF]")]
 pub(super) enum Kind {
-    #[regex(br"[A-Za-z_$\xC3-\xE1\xE3-\xFF][A-Za-z0-9_$\x80-\xC1\xC3-\xE1\xE3-\xFF]*")]
+    #[regex(br"[A-Za-z_$][A-Za-z0-9_$]*")]
     Name,
-    #[regex(br"[0-9][A-Za-z0-9_]*")]
+    #[regex(br"[0-9][A-Za-z0-9_$]*")]
     Number,
+    /// One character outside ASCII, which the scanner makes a name of or passes over.
+    #[regex(br"[\xC0-\xFF][\x80-\xBF]*")]
+    Foreign,
     #[regex(br#"["'`]"#)]
     String,
     #[token(b"/*")]
@@ -147,27 +148,6 @@ impl Kind {
             Self::Type | Self::Qualifier | Self::Record | Self::Enum | Self::Typeof
         )
     }
-}
-
-pub(super) fn is_word_byte(byte: u8) -> bool {
-    const TABLE: [bool; 256] = {
-        let mut table = [false; 256];
-        let mut byte = 0;
-        while byte < 256 {
-            table[byte] = matches!(byte as u8, b'0'..=b'9' | b'A'..=b'Z' | b'a'..=b'z' | b'_' | b'$')
-                || (byte >= 0x80 && byte != 0xC2 && byte != 0xE2);
-            byte += 1;
-        }
-        table
-    };
-    TABLE[usize::from(byte)]
-}
-
-/// The name that starts at a byte of `text`.
-pub(super) fn word_at(text: &str, start: usize) -> &str {
-    let rest = text.get(start..).unwrap_or("");
-    let length = rest.bytes().position(|byte| !is_word_byte(byte));
-    &rest[..length.unwrap_or(rest.len())]
 }
 
 /// What a pair of brackets holds.

@@ -2,18 +2,13 @@
 
 use std::ops::Range;
 
-use refsift::model::{Label, Place, is_name_byte};
+use refsift::model::{Alphabet, Label, Place};
 use refsift::syntax::{Analyser, Fragments, Language, Macros, Outline, Scratch};
 
 pub fn words(text: &str, word: &str) -> Vec<Range<usize>> {
-    let joins = |at: usize| {
-        text.as_bytes()
-            .get(at)
-            .is_some_and(|&byte| is_name_byte(byte))
-    };
     text.match_indices(word)
         .map(|(start, _)| start..start + word.len())
-        .filter(|span| !joins(span.start.wrapping_sub(1)) && !joins(span.end))
+        .filter(|span| Alphabet::Words.stands_alone(text, span))
         .collect()
 }
 
