@@ -74,7 +74,7 @@ impl Tag {
         )
     }
 
-    pub(super) fn access(self) -> Option<Access> {
+    pub(in crate::syntax) fn access(self) -> Option<Access> {
         match self {
             Self::Mention => None,
             Self::Assigned => Some(Access::Write),
@@ -83,7 +83,7 @@ impl Tag {
     }
 
     /// What the keyword that opens a type's definition makes of its name.
-    pub(super) fn of_keyword(keyword: &str) -> Self {
+    pub(in crate::syntax) fn of_keyword(keyword: &str) -> Self {
         match keyword {
             "struct" => Self::Struct,
             "union" => Self::Union,

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use refsift::model::{Alphabet, Label, Place};
-use refsift::syntax::{Analyser, Fragments, Language, Macros, Outline, Scratch};
+use refsift::syntax::{Analyser, Facts, Fragments, Globals, Language, Outline, Scratch, Survey};
 
 pub fn words(text: &str, word: &str) -> Vec<Range<usize>> {
     text.match_indices(word)
@@ -46,7 +46,7 @@ pub fn fragment_labels(text: &str, language: Language, hits: &[Range<usize>]) ->
 }
 
 #[track_caller]
-fn check_all(cases: &[(&str, &str)], answer: impl Fn(&str) -> String) {
+pub fn check_all(cases: &[(&str, &str)], answer: impl Fn(&str) -> String) {
     let wrong: Vec<String> = cases
         .iter()
         .map(|&(source, expected)| (source, expected, answer(source)))
@@ -64,20 +64,20 @@ pub fn check_fragments(language: Language, cases: &[(&str, &str)]) {
     });
 }
 
+pub fn survey(tree: &[(&str, &str)]) -> Globals {
+    tree.iter()
+        .map(|&(path, text)| Survey::of(path, Language::of_path(Some(path)), text))
+        .collect()
+}
+
 /// Analyses the first of a tree's files.
+pub fn analyse_with_facts(tree: &[(&str, &str)]) -> (Outline, Facts) {
+    let (path, text) = tree[0];
+    Analyser::default().file(text, Language::of_path(Some(path)), 0, &survey(tree))
+}
+
 pub fn analyse(tree: &[(&str, &str)]) -> Outline {
-    let mut macros = Macros::default();
-    for (file, (path, text)) in (0..).zip(tree) {
-        macros.add_file(file, path, text);
-    }
-    let texts: Vec<&str> = tree.iter().map(|&(_, text)| text).collect();
-    Analyser::default().file(
-        texts[0],
-        Language::of_path(Some(tree[0].0)),
-        0,
-        &macros,
-        &texts,
-    )
+    analyse_with_facts(tree).0
 }
 
 pub fn file_labels(text: &str, outline: &Outline) -> String {

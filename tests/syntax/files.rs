@@ -172,7 +172,9 @@ fn any_span_has_a_place_and_a_function_has_lines() {
         ["b", "s\"", "{"].map(place),
         [Place::Comment, Place::String, Place::Code].map(Some)
     );
-    assert_eq!(outline.definitions(text).next().unwrap().lines(text), 3..=6);
+    let function = outline.definitions(text).next().unwrap().extent;
+    let line_at = |offset| text[..offset].matches('\n').count() + 1;
+    assert_eq!(line_at(function.start)..=line_at(function.end), 3..=6);
 }
 
 #[test]

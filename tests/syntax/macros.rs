@@ -1,8 +1,8 @@
 //! Effects derived from a tree's own `#define`s.
 
-use refsift::syntax::{Analyser, Language, Macros};
+use refsift::syntax::{Analyser, Language};
 
-use super::checks::{check_files, file_labels};
+use super::checks::{check_files, file_labels, survey};
 
 const HEADER: &str = "
 #define STORE(to, from) do { *(volatile typeof(to) *)&(to) = (from); } while (0)
@@ -140,15 +140,20 @@ fn a_macro_that_stands_in_for_a_function_is_a_function() {
 
 #[test]
 fn labels_do_not_depend_on_what_was_analysed_before() {
-    let texts = vec![HEADER, "void f() { PING(x); }", "void f() { PONG(x); }"];
+    let tree = [
+        ("a.h", HEADER),
+        ("b.c", "void f() { PING(x); }"),
+        ("c.c", "void f() { PONG(x); }"),
+    ];
     let labels = |order: [u32; 2]| {
-        let mut macros = Macros::default();
-        macros.add_file(0, "a.h", HEADER);
+        let globals = survey(&tree);
         order.map(|file| {
-            let text = texts[file as usize];
+            let text = tree[file as usize].1;
             file_labels(
                 text,
-                &Analyser::default().file(text, Language::C, file, &macros, &texts),
+                &Analyser::default()
+                    .file(text, Language::C, file, &globals)
+                    .0,
             )
         })
     };

@@ -1,0 +1,148 @@
+//! The table of languages, and which one a file is read by.
+
+use std::sync::LazyLock;
+
+use foldhash::HashMap;
+
+use super::spec::Spec;
+use super::{c, c_sharp, cpp, go, java, javascript, plain, python, rust};
+use crate::model::{Alphabet, vocabulary};
+use crate::syntax::structure::pair_angles;
+use crate::syntax::tokens::{Code, Dialect};
+
+vocabulary! {
+    Language {
+        C = "c",
+        Cpp = "cxx",
+        Java = "java",
+        CSharp = "csharp",
+        Go = "golang",
+        Rust = "rust",
+        /// TypeScript too.
+        JavaScript = "javascript",
+        Python = "python",
+        Assembly = "asm",
+        DeviceTree = "dts",
+        Shell = "sh",
+        /// Makefiles, Kconfig and CMake.
+        Make = "make",
+        /// Prose, and any language without rules of its own.
+        Text = "plain",
+    }
+}
+
+static BY_EXTENSION: LazyLock<HashMap<&str, Language>> = LazyLock::new(|| {
+    let entries = |&language: &Language| {
+        language
+            .spec()
+            .extensions
+            .iter()
+            .map(move |&ending| (ending, language))
+    };
+    Language::ALL.iter().flat_map(entries).collect()
+});
+
+impl Language {
+    fn spec(self) -> &'static Spec {
+        match self {
+            Self::C => &c::SPEC,
+            Self::Cpp => &cpp::SPEC,
+            Self::Java => &java::SPEC,
+            Self::CSharp => &c_sharp::SPEC,
+            Self::Go => &go::SPEC,
+            Self::Rust => &rust::SPEC,
+            Self::JavaScript => &javascript::SPEC,
+            Self::Python => &python::SPEC,
+            Self::Assembly => &plain::ASSEMBLY,
+            Self::DeviceTree => &plain::DEVICE_TREE,
+            Self::Shell => &plain::SHELL,
+            Self::Make => &plain::MAKE,
+            Self::Text => &plain::TEXT,
+        }
+    }
+
+    fn find(fits: impl Fn(&Spec) -> bool) -> Option<Self> {
+        Self::ALL
+            .iter()
+            .copied()
+            .find(|language| fits(language.spec()))
+    }
+
+    /// A row that names no file is taken to be C.
+    pub fn of_path(path: Option<&str>) -> Self {
+        let Some(path) = path else { return Self::C };
+        let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
+        let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
+        (BY_EXTENSION.get(extension).copied())
+            .or_else(|| BY_EXTENSION.get(&*extension.to_ascii_lowercase()).copied())
+            .or_else(|| Self::find(|spec| spec.file_stems.contains(&stem)))
+            .unwrap_or(Self::Text)
+    }
+
+    /// Like [`from_word`](Self::from_word), in any case, and also by extension or common name.
+    pub fn from_alias(alias: &str) -> Option<Self> {
+        let alias = &*alias.to_ascii_lowercase();
+        Self::from_word(alias).or_else(|| {
+            Self::find(|spec| spec.aliases.contains(&alias) || spec.extensions.contains(&alias))
+        })
+    }
+
+    /// The language that a file's tokens show it to be in, if its name was misleading.
+    pub(in crate::syntax) fn corrected_by(self, code: &Code) -> Option<Self> {
+        (self == Self::C && cpp::shows_at_top_level(code)).then_some(Self::Cpp)
+    }
+
+    /// Whether a name in one language can mean a definition in the other, as between C and C++.
+    pub fn shares_names_with(self, other: Self) -> bool {
+        self == other || (self.has_macros() && other.has_macros())
+    }
+
+    pub(in crate::syntax) fn dialect(self) -> &'static Dialect {
+        &self.spec().dialect
+    }
+
+    /// Gives every bracket its group, and every declared name its tag.
+    pub(in crate::syntax) fn read_structure(self, code: &mut Code) {
+        if code.traits.has_generics {
+            pair_angles(code);
+        }
+        (self.spec().read_structure)(code);
+    }
+
+    /// Which characters its names are made of.
+    pub fn alphabet(self) -> Alphabet {
+        self.dialect().traits.alphabet()
+    }
+
+    /// Whether names get an access. Elsewhere only comments and strings are told from code.
+    pub fn has_expressions(self) -> bool {
+        self.dialect().traits.has_expressions
+    }
+
+    /// Whether its `#define`s make macros that other files may use.
+    pub fn has_macros(self) -> bool {
+        self.dialect().traits.has_macros
+    }
+
+    /// Whether a line that starts with `#` is a directive.
+    pub fn has_directives(self) -> bool {
+        self.dialect().traits.has_directives
+    }
+
+    /// Whether the end of a line can end a statement.
+    pub fn ends_statements_at_lines(self) -> bool {
+        self.dialect().traits.ends_statements_at_lines
+    }
+
+    /// Whether a `static` function can be named only in its own file, and in those joined to it by `#include`.
+    pub fn static_means_private(self) -> bool {
+        self.dialect().traits.static_means_private
+    }
+
+    /// Whether `struct a`, `x.a` and a plain `a` are sure to be three different things, as in C. With
+    /// classes, a plain `a` may be a type or a member.
+    pub fn keeps_names_apart(self) -> bool {
+        let traits = &self.dialect().traits;
+        traits.declares_like_c && !traits.has_classes
+    }
+}

@@ -1,0 +1,15 @@
+//! One file for each language: its file names, keywords, traits and rules of its own.
+
+mod c;
+mod c_sharp;
+mod cpp;
+mod go;
+mod java;
+mod javascript;
+mod language;
+mod plain;
+mod python;
+mod rust;
+mod spec;
+
+pub use language::Language;

@@ -1,0 +1,15 @@
+//! What a language's file must say.
+
+use crate::syntax::tokens::{Code, Dialect};
+
+pub struct Spec {
+    /// In lower case, without the dot.
+    pub extensions: &'static [&'static str],
+    /// Names of files, less any extension, that are in the language: `Makefile`.
+    pub file_stems: &'static [&'static str],
+    /// What else `type:` may call it, besides its word and its extensions.
+    pub aliases: &'static [&'static str],
+    pub dialect: Dialect,
+    /// Gives every bracket its group, and every declared name its tag.
+    pub read_structure: fn(&mut Code),
+}

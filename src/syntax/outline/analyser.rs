@@ -1,0 +1,93 @@
+//! Runs every pass on a whole file.
+
+use super::details::Details;
+use super::facts::Facts;
+use super::gather::gather_facts;
+use super::name_index::NameIndex;
+use super::scopes::Scopes;
+use super::stored::Outline;
+use crate::syntax::Language;
+use crate::syntax::globals::{Globals, Resolver};
+use crate::syntax::tokens::{Buffers, Code, Group, TokenKind, lex};
+
+/// Holds buffers only, so one may serve any number of files and trees.
+#[derive(Debug, Default)]
+pub struct Analyser {
+    buffers: Buffers,
+    /// The tokens that are names, in the order of the text.
+    names: Vec<u32>,
+    /// Each such token's position in `names`.
+    numbers: Vec<u32>,
+}
+
+impl Analyser {
+    /// `file` is the number under which `globals` has this text's survey.
+    pub fn file(
+        &mut self,
+        text: &str,
+        language: Language,
+        file: u32,
+        globals: &Globals,
+    ) -> (Outline, Facts) {
+        let analysed = if language == Language::Text { "" } else { text };
+        let mut code = lex(
+            &mut self.buffers,
+            analysed,
+            language.dialect(),
+            Group::File,
+            0,
+        );
+        if let Some(language) = language.corrected_by(&code) {
+            return self.file(text, language, file, globals);
+        }
+        language.read_structure(&mut code);
+        list_names(&code, &mut self.names);
+        self.numbers.resize(code.tokens.len(), 0);
+        for (number, &name) in (0..).zip(&self.names) {
+            self.numbers[name as usize] = number;
+        }
+        let mut macros = Resolver::new(globals, file);
+        for function in code.functions.iter() {
+            macros.note_function(code.word(function.name));
+        }
+        let outline = Outline {
+            language,
+            names: NameIndex::new(
+                text,
+                self.names.iter().map(|&name| code.span(name as usize)),
+            ),
+            details: Details::new(&code, &self.names, &self.numbers, &mut macros),
+            non_code: code.non_code.into(),
+            scopes: Scopes::new(&code),
+        };
+        let tagged = self
+            .names
+            .iter()
+            .zip(outline.details.tags())
+            .filter_map(|(&name, tag)| Some((name as usize, tag?)));
+        let facts = gather_facts(&mut code, &outline.scopes, tagged);
+        (outline, facts)
+    }
+}
+
+/// Merges the names of the code with those of the directives. A language without expressions has
+/// only the names that it declares.
+fn list_names(code: &Code, names: &mut Vec<u32>) {
+    names.clear();
+    let is_listed = |&at: &usize| {
+        let token = code.token(at);
+        token.kind == TokenKind::Name && (code.traits.has_expressions || token.tag.is_some())
+    };
+    let mut directives = (code.first_directive..code.tokens.len())
+        .filter(is_listed)
+        .peekable();
+    for name in (1..code.first_directive).filter(is_listed) {
+        while let Some(earlier) =
+            directives.next_if(|&at| code.token(at).start < code.token(name).start)
+        {
+            names.push(earlier as u32);
+        }
+        names.push(name as u32);
+    }
+    names.extend(directives.map(|at| at as u32));
+}

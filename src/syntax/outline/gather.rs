@@ -1,0 +1,170 @@
+//! Gathers a file's facts from its tokens, once every name has its tag.
+
+use std::ops::Range;
+
+use super::facts::{Declaration, DeclarationWriter, Facts, Storage};
+use super::scopes::{Scope, Scopes};
+use crate::syntax::Tag;
+use crate::syntax::tokens::{Code, Declarator, Group, REACH, TokenKind};
+
+/// `tagged` gives the token and the final tag of each name that has one, in the order of the text.
+pub fn gather_facts(
+    code: &mut Code,
+    scopes: &Scopes,
+    tagged: impl Iterator<Item = (usize, Tag)>,
+) -> Facts {
+    code.declarators.sort_by_key(|declarator| declarator.name);
+    code.record_names.sort_unstable();
+    let code = &*code;
+    let mut declarators = code.declarators.iter().peekable();
+    let mut declarations = DeclarationWriter::default();
+    for (name, tag) in tagged {
+        if code.in_directive(name) || tag == Tag::Parameter || tag.word().is_none() {
+            continue;
+        }
+        while declarators
+            .next_if(|declarator| declarator.name < name)
+            .is_some()
+        {}
+        let declarator = declarators.next_if(|declarator| declarator.name == name);
+        declarations.push(&describe(code, scopes, name, tag, declarator));
+    }
+    let mut includes = Vec::new();
+    let mut defines = Vec::new();
+    for directive in code
+        .siblings(code.first_directive)
+        .filter(|&at| code.group(at) == Group::Directive)
+    {
+        defines.extend(define_at(code, directive));
+        includes.extend(include_at(code, directive));
+    }
+    Facts::new(includes, defines, declarations)
+}
+
+/// A directive's tokens are its own bracket, its word, and then a macro's name or a header's.
+fn define_at(code: &Code, directive: usize) -> Option<Range<u32>> {
+    let name = code.token(directive + 2);
+    let body = code.skip(directive);
+    let last = if code.group(body) == Group::MacroBody {
+        code.mate(body)
+    } else {
+        code.mate(directive)
+    };
+    (name.tag == Some(Tag::Macro)).then(|| name.start..code.token(last).end)
+}
+
+fn include_at(code: &Code, directive: usize) -> Option<Range<u32>> {
+    let header = code.token(directive + 2);
+    if header.kind != TokenKind::String || !code.word(directive + 1).starts_with("include") {
+        return None;
+    }
+    let name = code
+        .word(directive + 2)
+        .strip_prefix(['"', '<'])?
+        .strip_suffix(['"', '>'])?;
+    Some(header.start + 1..header.start + 1 + name.len() as u32)
+}
+
+fn describe(
+    code: &Code,
+    scopes: &Scopes,
+    name: usize,
+    tag: Tag,
+    declarator: Option<&Declarator>,
+) -> Declaration {
+    let span = code.span(name);
+    let mut declaration = Declaration {
+        tag,
+        storage: declarator.map_or(Storage::Unstated, |it| storage(code, &it.written_type)),
+        extent: declarator
+            .and_then(|it| bytes(code, &it.extent))
+            .unwrap_or(span.clone()),
+        written_type: declarator.and_then(|it| bytes(code, &it.written_type)),
+        owner: None,
+        in_view: None,
+        name: span.clone(),
+    };
+    if tag.is_local() {
+        let function = scopes.innermost_at(span.start);
+        declaration.owner = function.map(Scope::name);
+        declaration.in_view = function.map(|function| in_view(code, name, tag, function.extent()));
+        return declaration;
+    }
+    declaration.owner = owning_record(code, name).map(|record| code.span(record));
+    if matches!(tag, Tag::Function | Tag::Prototype)
+        && let Some(function) = scopes.named_at(span.start)
+    {
+        declaration.extent = function.extent();
+    }
+    declaration
+}
+
+/// The bytes of some tokens, if there are any.
+fn bytes(code: &Code, tokens: &Range<usize>) -> Option<Range<usize>> {
+    let span =
+        code.span(tokens.start).start..code.span(tokens.end.min(code.first_directive) - 1).end;
+    (!tokens.is_empty() && !span.is_empty()).then_some(span)
+}
+
+fn storage(code: &Code, written_type: &Range<usize>) -> Storage {
+    let mut words = code
+        .siblings(written_type.start)
+        .take_while(|&at| at < written_type.end)
+        .take(REACH);
+    let stated = words.find_map(|at| match code.kind(at) {
+        TokenKind::Extern => Some(Storage::Extern),
+        TokenKind::Storage if code.word(at) == "static" => Some(Storage::Static),
+        _ => None,
+    });
+    stated.unwrap_or(Storage::Unstated)
+}
+
+/// A label is in view in all of its function, an argument to its end, and a local to the end of its block.
+fn in_view(code: &Code, name: usize, tag: Tag, function: Range<usize>) -> Range<usize> {
+    let start = code.span(name).start;
+    match tag {
+        Tag::Label => function,
+        Tag::Local => {
+            // The braces of `let { a } = b` are a pattern's, and are followed by `=`.
+            let is_block = |&at: &usize| {
+                code.kind(at) == TokenKind::OpenBrace
+                    && code.kind(code.skip(at)) != TokenKind::Assign
+            };
+            let block_end = code
+                .ancestors(name)
+                .find(is_block)
+                .map(|block| code.span(code.mate(block)).end);
+            start
+                ..block_end
+                    .filter(|&end| end > start)
+                    .unwrap_or(function.end)
+                    .min(function.end)
+        }
+        _ => start..function.end,
+    }
+}
+
+/// The name of the record that a name is declared in. A record with no name of its own goes by its
+/// typedef's, as in `typedef struct { … } name;`, or else by that of the record around it.
+fn owning_record(code: &Code, name: usize) -> Option<usize> {
+    let is_in_record = |&opener: &usize| {
+        matches!(
+            code.group(opener),
+            Group::Record | Group::Enum | Group::Claimed
+        )
+    };
+    code.ancestors(name)
+        .take_while(is_in_record)
+        .find_map(|body| {
+            let named = code
+                .record_names
+                .binary_search_by_key(&body, |&(body, _)| body);
+            let after = code.skip(body);
+            let typedef = (code.traits.has_macros && code.token(after).tag == Some(Tag::Typedef))
+                .then_some(after);
+            named
+                .ok()
+                .map(|index| code.record_names[index].1)
+                .or(typedef)
+        })
+}

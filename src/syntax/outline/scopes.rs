@@ -1,0 +1,90 @@
+//! A file's functions, and which is innermost at any offset.
+
+use std::ops::Range;
+
+use crate::syntax::tokens::{Code, Function};
+
+/// The bytes of a function or a prototype, and of its name.
+#[derive(Clone, Debug)]
+pub struct Scope {
+    extent: Range<u32>,
+    name: Range<u32>,
+}
+
+impl Scope {
+    pub fn extent(&self) -> Range<usize> {
+        self.extent.start as usize..self.extent.end as usize
+    }
+
+    pub fn name(&self) -> Range<usize> {
+        self.name.start as usize..self.name.end as usize
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Scopes {
+    /// In order of their start.
+    all: Box<[Scope]>,
+    /// From each offset on, which of `all` is innermost. An index past their end means none.
+    changes: Box<[(u32, u32)]>,
+}
+
+impl Scopes {
+    pub fn new(code: &Code) -> Self {
+        let scope = |function: &Function| {
+            let (name, last) = (code.token(function.name), code.token(function.last));
+            Scope {
+                extent: code.token(function.first).start..last.end.max(name.end),
+                name: name.start..name.end,
+            }
+        };
+        let mut all: Box<[Scope]> = code.functions.iter().map(scope).collect();
+        all.sort_by_key(|scope| scope.extent.start);
+        Self {
+            changes: changes(&all),
+            all,
+        }
+    }
+
+    pub fn all(&self) -> &[Scope] {
+        &self.all
+    }
+
+    pub fn innermost_at(&self, offset: usize) -> Option<&Scope> {
+        let passed = self
+            .changes
+            .partition_point(|&(from, _)| from as usize <= offset);
+        self.all
+            .get(self.changes[passed.checked_sub(1)?].1 as usize)
+    }
+
+    /// The function whose name starts at `offset`.
+    pub fn named_at(&self, offset: usize) -> Option<&Scope> {
+        self.innermost_at(offset)
+            .filter(|scope| scope.name.start as usize == offset)
+    }
+
+    pub fn heap_bytes(&self) -> usize {
+        size_of_val(&*self.all) + size_of_val(&*self.changes)
+    }
+}
+
+fn changes(scopes: &[Scope]) -> Box<[(u32, u32)]> {
+    let mut changes: Vec<(u32, u32)> = Vec::new();
+    let mut open = Vec::new();
+    let starts = scopes
+        .iter()
+        .map(|scope| scope.extent.start)
+        .chain([u32::MAX]);
+    for (index, start) in (0..).zip(starts) {
+        let end = |index: u32| scopes[index as usize].extent.end;
+        while let Some(ended) = open.pop_if(|inner| end(*inner) <= start) {
+            // Heads in different `#if` branches can overlap without nesting.
+            let from = end(ended).max(changes.last().map_or(0, |&(from, _)| from));
+            changes.push((from, open.last().copied().unwrap_or(u32::MAX)));
+        }
+        changes.push((start, index));
+        open.push(index);
+    }
+    changes.into()
+}

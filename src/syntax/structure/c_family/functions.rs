@@ -1,0 +1,128 @@
+//! Reads a function from its parameters on: whether it has a body, and where it ends.
+
+use super::head::Head;
+use super::parameters::old_style_body;
+use crate::syntax::Tag;
+use crate::syntax::conventions::{names_a_parameter, result_type_precedes_name};
+use crate::syntax::tokens::{Code, Declarator, Group, REACH, TokenKind};
+
+/// Says whether the function has a body, which ends the declaration.
+pub fn read_function(
+    code: &mut Code,
+    start: usize,
+    name: usize,
+    parameters: usize,
+    head: &Head,
+) -> bool {
+    // `typedef int name(int a);`
+    if head.tag == Some(Tag::Typedef) {
+        code.set_group(parameters, Group::Parameters);
+        code.tag(name, Tag::Typedef);
+        return false;
+    }
+    // `record Point(int x, int y) { … }`
+    if !code.traits.has_macros && code.word(name.wrapping_sub(1)) == "record" {
+        let body = skip_to_body(code, head.end);
+        code.tag(name, Tag::Class);
+        code.set_record(parameters, Group::Record, Some(name));
+        code.set_record(body, Group::Record, Some(name));
+        return true;
+    }
+    let old_style = old_style_body(code, parameters);
+    let end = old_style.unwrap_or_else(|| skip_to_body(code, head.end));
+    let (tag, last) = match code.kind(end) {
+        TokenKind::OpenBrace => {
+            code.set_group(end, Group::Block);
+            (Tag::Function, code.mate(end))
+        }
+        // `int f() => 1;`
+        TokenKind::FatArrow => (
+            Tag::Function,
+            code.find(end, &[TokenKind::Semicolon]).unwrap_or(end),
+        ),
+        TokenKind::Semicolon | TokenKind::Comma | TokenKind::Assign => (Tag::Prototype, end),
+        // The next line, which is not seen, has either `{` or `;`.
+        _ if code.is_fragment() => (Tag::Undecided, end - 1),
+        // One of several heads for one body, each in its own `#if` branch.
+        _ => (Tag::Prototype, end - 1),
+    };
+    let has_body = tag == Tag::Function;
+    code.tag(name, tag);
+    code.set_group(
+        parameters,
+        if has_body {
+            Group::Arguments
+        } else {
+            Group::Parameters
+        },
+    );
+    // A prototype within a function is no scope of its own.
+    if has_body || code.context(start) != Group::Block {
+        code.add_function(start, name, last);
+    }
+    // Another declaration starts right after the parameters.
+    if old_style.is_some() || code.kind(end).is_keyword() {
+        code.set_group(code.mate(parameters), Group::Claimed);
+    }
+    has_body
+}
+
+/// Skips what may stand between parameters and body: `throws E`, `-> T`, `: member(1)`.
+fn skip_to_body(code: &mut Code, from: usize) -> usize {
+    use TokenKind::*;
+    if !code.traits.has_classes
+        || !matches!(code.kind(from), Colon | Arrow | Keyword | Ampersand | And)
+    {
+        return from;
+    }
+    let has_initializers = code.kind(from) == Colon && code.traits.has_direct_initialization;
+    let mut at = from;
+    for _ in 0..REACH {
+        match code.kind(at) {
+            // `member(1)` and `member{1}` write the member.
+            OpenBrace | OpenParen
+                if has_initializers && matches!(code.before(at), Name | CloseAngle) =>
+            {
+                code.set_group(at, Group::Targets);
+            }
+            Comma => code.set_group(at, Group::Claimed),
+            OpenBrace | Semicolon | FatArrow | Assign | Edge | CloseBrace => break,
+            _ => {}
+        }
+        at = code.skip(at);
+    }
+    at
+}
+
+/// `DEFINE_HANDLER(name, int, first, long, second) { … }` defines the function `name`.
+pub fn read_macro_function(code: &mut Code, start: usize, opener: usize) {
+    let (first, closer) = (opener + 1, code.mate(opener));
+    let is_lone = |code: &Code, at: usize| {
+        code.kind(at) == TokenKind::Name
+            && (code.kind(at + 1) == TokenKind::Comma || at + 1 == closer)
+    };
+    let name = match (is_lone(code, first), is_lone(code, first + 2)) {
+        (true, true) if result_type_precedes_name(code.word(first), code.word(first + 2)) => {
+            first + 2
+        }
+        (true, _) => first,
+        // With no name among its arguments, the function goes by the macro's.
+        _ => opener - 1,
+    };
+    code.tag(name, Tag::Function);
+    code.add_function(start, name, code.mate(closer + 1));
+    code.add_declarator(Declarator {
+        name,
+        written_type: start..opener - 1,
+        extent: opener - 1..closer + 1,
+    });
+    code.set_group(opener, Group::Arguments);
+    let last_position = code.token(closer - 1).commas;
+    for at in (first + 1..closer).take(REACH) {
+        let is_whole_argument =
+            code.parent(at) == opener && code.before(at) == TokenKind::Comma && is_lone(code, at);
+        if is_whole_argument && names_a_parameter(code.token(at).commas, last_position) {
+            code.tag(at, Tag::Argument);
+        }
+    }
+}

@@ -1,0 +1,10 @@
+//! The rules for declarations that start with a type: those of C, C++, Java and C#.
+
+mod declarations;
+mod functions;
+mod head;
+mod parameters;
+mod records;
+mod statements;
+
+pub use statements::read_statements;
