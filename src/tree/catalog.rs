@@ -1,11 +1,10 @@
-//! The tree itself: text files in a fixed order, and an account of what was left out.
+//! Which files a tree has, and an account of what was left out. It is small, and knows no file's text.
+
+use std::cmp::Ordering;
 
 use serde::{Deserialize, Serialize};
 
-use super::analysis::Analyses;
-use super::load::path_order;
-use super::symbols::Symbols;
-use super::{SkipReason, Skipped};
+use crate::model::vocabulary;
 use crate::syntax::Language;
 
 /// A file's position in its tree.
@@ -18,59 +17,71 @@ impl FileId {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Progress {
-    pub done: u64,
-    pub total: u64,
-}
-
-/// Each text is an allocation of its own, so a tree grows without ever being copied.
-pub(super) struct File {
-    pub path: Box<str>,
-    pub text: Box<str>,
-    pub language: Language,
-    /// Its text was left on disk, since the one search that the tree is for cannot match it.
-    pub is_dropped: bool,
-}
-
-impl File {
-    pub fn new(path: String, text: String, is_dropped: bool) -> Self {
-        Self {
-            language: Language::of_path(Some(&path)),
-            is_dropped,
-            path: path.into(),
-            text: text.into(),
-        }
+vocabulary! {
+    SkipReason {
+        Binary = "binary",
+        Git = ".git",
+        Ignored = "ignored",
+        Link = "link",
+        /// A device, a pipe or a socket.
+        Special = "special file",
+        Unreadable = "unreadable",
+        /// It leads out of the tree, is absurdly long, or holds a control character.
+        UnsafePath = "unsafe path",
+        /// A later file has the same path.
+        Duplicate = "duplicate",
     }
 }
 
-pub struct Tree {
-    pub(super) files: Vec<File>,
-    pub(super) analyses: Analyses,
-    pub(super) symbols: Symbols,
+/// A file that is not in the tree, or a whole folder if the path ends in `/`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Skipped {
+    pub path: String,
+    pub reason: SkipReason,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Entry {
+    path: Box<str>,
+    language: Language,
+    text_bytes: u32,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Catalog {
+    /// In [`path_order`].
+    files: Vec<Entry>,
     skipped: Vec<Skipped>,
     /// The files in which invalid bytes were replaced.
-    lossy: Vec<String>,
+    lossy: Vec<FileId>,
     text_bytes: u64,
     revision: Option<String>,
 }
 
-impl Tree {
-    pub(super) fn new(
-        files: Vec<File>,
-        skipped: Vec<Skipped>,
-        lossy: Vec<String>,
-        revision: Option<String>,
-    ) -> Self {
+impl Catalog {
+    pub(super) fn new(revision: Option<String>, capacity: usize) -> Self {
         Self {
-            text_bytes: files.iter().map(|file| file.text.len() as u64).sum(),
-            analyses: Analyses::new(files.len()),
-            symbols: Symbols::default(),
-            files,
-            skipped,
-            lossy,
+            files: Vec::with_capacity(capacity),
             revision,
+            ..Self::default()
         }
+    }
+
+    /// Files, the skipped ones too, must come in [`path_order`].
+    pub(super) fn add(&mut self, path: String, text_bytes: u32, is_lossy: bool) {
+        if is_lossy {
+            self.lossy.push(FileId(self.files.len() as u32));
+        }
+        self.text_bytes += u64::from(text_bytes);
+        self.files.push(Entry {
+            language: Language::of_path(Some(&path)),
+            path: path.into(),
+            text_bytes,
+        });
+    }
+
+    pub(super) fn skip(&mut self, skipped: Skipped) {
+        self.skipped.push(skipped);
     }
 
     /// In the order of `rg --sort path`.
@@ -95,8 +106,14 @@ impl Tree {
         &self.files[file.index()].path
     }
 
-    pub fn text(&self, file: FileId) -> &str {
-        &self.files[file.index()].text
+    /// The language that its name shows.
+    pub fn language(&self, file: FileId) -> Language {
+        self.files[file.index()].language
+    }
+
+    /// The size of its text, as UTF-8.
+    pub fn bytes_of(&self, file: FileId) -> usize {
+        self.files[file.index()].text_bytes as usize
     }
 
     /// The file with exactly this path.
@@ -124,7 +141,7 @@ impl Tree {
         let reasons: Vec<_> = SkipReason::ALL.iter().filter_map(describe).collect();
         let skipped = (!reasons.is_empty()).then(|| format!("Skipped {}.", reasons.join("; ")));
         let lossy = self.lossy.split_first().map(|(first, rest)| {
-            let files = some_of(first, rest.len());
+            let files = some_of(self.path(*first), rest.len());
             format!("Bytes that are not UTF-8 were replaced in {files}.")
         });
         skipped.into_iter().chain(lossy).collect()
@@ -136,4 +153,11 @@ fn some_of(first: &str, more: usize) -> String {
         0 => first.to_owned(),
         _ => format!("{first} and {more} more"),
     }
+}
+
+/// The order of a walk that sorts each folder, as `rg --sort path` does.
+pub(super) fn path_order(a: &str, b: &str) -> Ordering {
+    let shared = a.bytes().zip(b.bytes()).take_while(|(a, b)| a == b).count();
+    let next = |path: &str| (path.as_bytes().get(shared)).map(|&byte| (byte != b'/', byte));
+    next(a).cmp(&next(b))
 }

@@ -37,7 +37,13 @@ impl Effort {
         self.spend(2000 + bytes as u64 * 10);
     }
 
+    /// Labelling the hits of one row or file.
     pub fn label(&mut self, hits: usize) {
-        self.spend(100 + hits as u64 * 400);
+        self.spend(50 + hits as u64 * 250);
+    }
+
+    /// Adding one row and its hits to a listing.
+    pub fn append(&mut self, hits: usize) {
+        self.spend(50 + hits as u64 * 150);
     }
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{FileId, Tree};
+use super::catalog::{Catalog, FileId};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct FoundFiles {
@@ -11,29 +11,26 @@ pub struct FoundFiles {
     pub total: usize,
 }
 
-impl Tree {
-    /// Each word of `typed` must match, in any case. With no word, files come in the tree's order.
-    pub fn find_files(&self, typed: &str, limit: usize) -> FoundFiles {
-        let typed = typed.to_ascii_lowercase().replace('\\', "/");
-        let words: Vec<_> = typed.split_whitespace().collect();
-        let mut path = String::new();
-        let mut ranked = Vec::new();
-        for file in self.file_ids() {
-            self.path(file).clone_into(&mut path);
-            path.make_ascii_lowercase();
-            let cost: Option<usize> = words.iter().map(|word| cost(word, &path)).sum();
-            let length = if words.is_empty() { 0 } else { path.len() };
-            ranked.extend(cost.map(|cost| (cost, length, file)));
-        }
-        let total = ranked.len();
-        if limit < total {
-            ranked.select_nth_unstable(limit);
-            ranked.truncate(limit);
-        }
-        ranked.sort_unstable();
-        let files = ranked.into_iter().map(|(.., file)| file).collect();
-        FoundFiles { files, total }
+pub(super) fn find_files(catalog: &Catalog, typed: &str, limit: usize) -> FoundFiles {
+    let typed = typed.to_ascii_lowercase().replace('\\', "/");
+    let words: Vec<_> = typed.split_whitespace().collect();
+    let mut path = String::new();
+    let mut ranked = Vec::new();
+    for file in catalog.file_ids() {
+        catalog.path(file).clone_into(&mut path);
+        path.make_ascii_lowercase();
+        let cost: Option<usize> = words.iter().map(|word| cost(word, &path)).sum();
+        let length = if words.is_empty() { 0 } else { path.len() };
+        ranked.extend(cost.map(|cost| (cost, length, file)));
     }
+    let total = ranked.len();
+    if limit < total {
+        ranked.select_nth_unstable(limit);
+        ranked.truncate(limit);
+    }
+    ranked.sort_unstable();
+    let files = ranked.into_iter().map(|(.., file)| file).collect();
+    FoundFiles { files, total }
 }
 
 /// Lower is better: the file's name beats its folders, and adjacent letters beat scattered ones.

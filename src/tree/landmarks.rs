@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use super::{FileId, Tree};
 use crate::model::Place;
 use crate::syntax::{Language, Outline};
 
@@ -14,17 +13,11 @@ pub struct Landmarks {
 }
 
 impl Landmarks {
-    fn of(outline: &Outline) -> Self {
+    pub(super) fn of(outline: &Outline) -> Self {
         Self {
             language: outline.language(),
             functions: outline.functions().collect(),
             comments_and_strings: outline.comments_and_strings().collect(),
         }
-    }
-}
-
-impl Tree {
-    pub fn landmarks(&mut self, file: FileId) -> Landmarks {
-        Landmarks::of(&self.analysis(file).outline)
     }
 }

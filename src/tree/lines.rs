@@ -65,17 +65,6 @@ pub(super) fn line_around(text: &str, offset: usize) -> Range<usize> {
     start..end - usize::from(bytes[start..end].ends_with(b"\r"))
 }
 
-/// The start of the line that holds `offset`, or of the first line that backslashes join it to.
-pub(super) fn start_of_continued_line(text: &str, offset: usize) -> usize {
-    let feeds = memchr::memrchr_iter(b'\n', &text.as_bytes()[..offset]);
-    let mut breaks = feeds.filter(|&feed| {
-        !text[..feed]
-            .trim_end_matches([' ', '\t', '\r'])
-            .ends_with('\\')
-    });
-    breaks.next().map_or(0, |feed| feed + 1)
-}
-
 /// The offset of the next line feed, or of the end of the text.
 pub(super) fn end_of_line(text: &str, offset: usize) -> usize {
     memchr::memchr(b'\n', &text.as_bytes()[offset..]).map_or(text.len(), |feed| offset + feed)

@@ -1,8 +1,12 @@
 //! Source trees: loading, searching, navigating, and attaching one to a listing.
 //!
-//! A [`Tree`] keeps its files' text and no index. Files are analysed when something needs them,
-//! and [`Tree::idle_step`] does it ahead of time; neither changes any result. Long work is a value
-//! with a `step` of a few milliseconds and a `progress`; drop it to cancel.
+//! A [`Tree`] has a [`Catalog`], its files' texts and its [`Globals`](crate::syntax::Globals), and no
+//! index. Files are analysed when something needs them, and [`Tree::idle_step`] does it ahead of time;
+//! neither changes any result. `docs/analyser.md` has the parts.
+//!
+//! Long work is a value with a `progress`, and a `step` of a few milliseconds that says whether it is
+//! finished: with `true`, or with what it made. Drop it to cancel. A step that lacks a file's text does
+//! not finish, and [`Tree::take_awaited`] then says what to supply.
 //!
 //! | To | Use |
 //! |---|---|
@@ -42,34 +46,39 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-// The tree and what is known of it.
+// The parts, which do not know the whole.
 mod analysis;
+mod catalog;
 mod effort;
-mod files;
-mod lines;
-mod load;
-mod symbols;
-
-// What can be asked of it.
-mod attach;
 mod find_file;
 mod landmarks;
+mod lines;
+mod progress;
+mod source;
+mod symbols;
+mod texts;
+
+// The whole.
+mod source_tree;
+
+// What makes one, and the long work on one.
+mod attach;
+mod load;
 mod navigate;
 mod search;
-mod source;
 
 pub use attach::{Attach, Attached, Drift, Location};
-use files::File;
-pub use files::{FileId, Progress, Tree};
+pub use catalog::{Catalog, FileId, SkipReason, Skipped};
 pub use find_file::FoundFiles;
 pub use landmarks::Landmarks;
 #[cfg(not(target_arch = "wasm32"))]
 pub use load::read_folder;
 pub use load::{
     ArchiveKind, ArchiveLoader, FolderLoader, LoadError, MAX_TREE_BYTES, MAX_TREE_FILES, ReadSeek,
-    SkipReason, Skipped,
 };
 pub use navigate::{Caller, Callers, Definitions, Site, Use};
-pub use search::{Search, TooManyRows};
+pub use progress::Progress;
+pub use search::{Search, SearchError};
 pub use source::{FileOutline, OutlineEntry, SourceLine, SourceWindow};
+pub use source_tree::{Mismatch, Tree};
 pub use symbols::{Completion, Completions};

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::{FileId, Tree};
+use super::analysis::Analysis;
 use crate::model::Place;
 use crate::syntax::{Class, Outline, Tag, colour};
 
@@ -13,7 +13,7 @@ const MAX_LINE_BYTES: usize = 10_000;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct SourceWindow {
-    /// In the whole file.
+    /// How many lines the whole file has.
     pub line_count: u32,
     pub lines: Vec<SourceLine>,
 }
@@ -44,68 +44,59 @@ pub struct OutlineEntry {
     pub last_line: u32,
 }
 
-impl Tree {
-    /// Up to `count` lines from line `first`, which counts from 1.
-    pub fn source(&mut self, file: FileId, first: u32, count: usize) -> SourceWindow {
-        let analysis = self.analysis(file);
-        let text = self.text(file);
-        let line = |number| {
-            let span = analysis.lines.span_of(text, number)?;
-            let shown =
-                span.start..text.floor_char_boundary(span.end.min(span.start + MAX_LINE_BYTES));
-            Some(SourceLine {
-                number,
-                clipped_bytes: span.end - shown.end,
-                colours: colours(text, shown.clone(), &analysis.outline),
-                text: text[shown].to_owned(),
-            })
-        };
-        SourceWindow {
-            line_count: analysis.lines.line_count(text),
-            lines: (first.max(1)..u32::MAX)
-                .take(count)
-                .map_while(line)
-                .collect(),
-        }
-    }
-
-    /// The function that a line is in, or that starts on it.
-    pub fn scope_of_line(&mut self, file: FileId, line: u32) -> Option<&str> {
-        let analysis = self.analysis(file);
-        let text = self.text(file);
-        let span = analysis.lines.span_of(text, line)?;
-        let scope = |offset| analysis.outline.scope_at(offset);
-        let name =
-            scope(span.start).or_else(|| scope(span.end.saturating_sub(1).max(span.start)))?;
-        Some(&text[name])
-    }
-
-    /// What a file defines outside its functions, in order, if the name holds `filter` in any case.
-    pub fn outline(&mut self, file: FileId, filter: &str, limit: usize) -> FileOutline {
-        let analysis = self.analysis(file);
-        let text = self.text(file);
-        let filter = filter.to_lowercase();
-        let mut definitions = analysis.outline.definitions(text).filter(|definition| {
-            let name = &text[definition.name.clone()];
-            !definition.tag.is_local()
-                && (filter.is_empty() || name.to_lowercase().contains(&filter))
-        });
-        let entries: Vec<_> = (definitions.by_ref().take(limit))
-            .map(|definition| OutlineEntry {
-                line: analysis.lines.line_at(text, definition.name.start),
-                last_line: analysis.lines.line_at(text, definition.extent.end - 1),
-                name: text[definition.name].to_owned(),
-                tag: definition.tag,
-            })
-            .collect();
-        FileOutline {
-            total: entries.len() + definitions.count(),
-            entries,
-        }
+pub(super) fn window(text: &str, analysis: &Analysis, first: u32, count: usize) -> SourceWindow {
+    let line = |number| {
+        let span = analysis.lines.span_of(text, number)?;
+        let shown = span.start..text.floor_char_boundary(span.end.min(span.start + MAX_LINE_BYTES));
+        Some(SourceLine {
+            number,
+            clipped_bytes: span.end - shown.end,
+            colours: colours(text, shown.clone(), &analysis.outline),
+            text: text[shown].to_owned(),
+        })
+    };
+    SourceWindow {
+        line_count: analysis.lines.line_count(text),
+        lines: (first.max(1)..u32::MAX)
+            .take(count)
+            .map_while(line)
+            .collect(),
     }
 }
 
-/// The outline knows of a comment or a string that began on an earlier line.
+pub(super) fn scope_of_line<'a>(text: &'a str, analysis: &Analysis, line: u32) -> Option<&'a str> {
+    let span = analysis.lines.span_of(text, line)?;
+    let scope = |offset| analysis.outline.scope_at(offset);
+    let name = scope(span.start).or_else(|| scope(span.end.saturating_sub(1).max(span.start)))?;
+    Some(&text[name])
+}
+
+pub(super) fn file_outline(
+    text: &str,
+    analysis: &Analysis,
+    filter: &str,
+    limit: usize,
+) -> FileOutline {
+    let filter = filter.to_lowercase();
+    let mut definitions = analysis.outline.definitions(text).filter(|definition| {
+        let name = &text[definition.name.clone()];
+        !definition.tag.is_local() && (filter.is_empty() || name.to_lowercase().contains(&filter))
+    });
+    let entries: Vec<_> = (definitions.by_ref().take(limit))
+        .map(|definition| OutlineEntry {
+            line: analysis.lines.line_at(text, definition.name.start),
+            last_line: analysis.lines.line_at(text, definition.extent.end - 1),
+            name: text[definition.name].to_owned(),
+            tag: definition.tag,
+        })
+        .collect();
+    FileOutline {
+        total: entries.len() + definitions.count(),
+        entries,
+    }
+}
+
+/// Colours one line. The outline knows of a comment or a string that began on an earlier line.
 fn colours(text: &str, line: Range<usize>, outline: &Outline) -> Vec<(Range<usize>, Class)> {
     let place = (line.start.checked_sub(1)).and_then(|feed| outline.place_at(feed));
     let class = match place {

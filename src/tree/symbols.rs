@@ -1,6 +1,7 @@
 //! Every name in the tree's code with how often it is used, for completion.
 //!
-//! A name is stored as the place of its first use, so millions of them cost no text.
+//! A name is stored as the place of its first use, so millions of them cost no text. Only files whose
+//! text is at hand are counted.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -11,109 +12,14 @@ use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 use serde::{Deserialize, Serialize};
 
-use super::{File, FileId, Tree};
+use super::FileId;
+use super::texts::Texts;
 use crate::syntax::{Outline, Tag};
 
 /// Twice what Linux has. Past it, completion says that it is partial.
 const MAX_SYMBOLS: usize = 12_000_000;
 /// Names are shelved by five bits of each of their first two bytes, which ignores case.
 const SHELF_BITS: usize = 5;
-
-struct Symbol {
-    file: FileId,
-    start: u32,
-    uses: u32,
-    length: u16,
-    /// Of its first definition outside a function, or else of its first within one.
-    tag: Option<Tag>,
-}
-
-impl Symbol {
-    fn name<'a>(&self, files: &'a [File]) -> &'a [u8] {
-        &files[self.file.index()].text.as_bytes()[self.start as usize..][..self.length.into()]
-    }
-}
-
-pub(super) struct Symbols {
-    shelves: Vec<HashTable<Symbol>>,
-    hasher: RandomState,
-    count: usize,
-}
-
-impl Default for Symbols {
-    fn default() -> Self {
-        Self {
-            shelves: (0..1 << (2 * SHELF_BITS))
-                .map(|_| HashTable::new())
-                .collect(),
-            hasher: RandomState::default(),
-            count: 0,
-        }
-    }
-}
-
-/// The shelves of the names that start so.
-fn shelves_of(prefix: &[u8]) -> Range<usize> {
-    let bits = |byte: &u8| usize::from(*byte) % (1 << SHELF_BITS);
-    let (start, count) = match prefix {
-        [] => (0, 1 << (2 * SHELF_BITS)),
-        [first] => (bits(first) << SHELF_BITS, 1 << SHELF_BITS),
-        [first, second, ..] => (bits(first) << SHELF_BITS | bits(second), 1),
-    };
-    start..start + count
-}
-
-impl Symbols {
-    pub fn add_file(&mut self, files: &[File], file: FileId, outline: &Outline) {
-        let text = &files[file.index()].text;
-        for span in outline.names(text) {
-            if let Some(symbol) = self.entry(files, file, span) {
-                symbol.uses += 1;
-            }
-        }
-        for definition in outline.definitions(text) {
-            if let Some(symbol) = self.entry(files, file, definition.name) {
-                symbol.uses = symbol.uses.max(1);
-                if symbol
-                    .tag
-                    .is_none_or(|tag| tag.is_local() && !definition.tag.is_local())
-                {
-                    symbol.tag = Some(definition.tag);
-                }
-            }
-        }
-    }
-
-    #[inline]
-    fn entry(&mut self, files: &[File], file: FileId, span: Range<usize>) -> Option<&mut Symbol> {
-        let length = u16::try_from(span.len()).ok()?;
-        let name = &files[file.index()].text.as_bytes()[span.clone()];
-        let shelf = &mut self.shelves[shelves_of(name).start];
-        let hash = self.hasher.hash_one(name);
-        let is_it = |symbol: &Symbol| symbol.length == length && symbol.name(files) == name;
-        match shelf.find_entry(hash, is_it) {
-            Ok(entry) => Some(entry.into_mut()),
-            Err(_) if self.count == MAX_SYMBOLS => None,
-            Err(absent) => {
-                self.count += 1;
-                let symbol = Symbol {
-                    file,
-                    start: span.start as u32,
-                    uses: 0,
-                    length,
-                    tag: None,
-                };
-                let rehash = |symbol: &Symbol| self.hasher.hash_one(symbol.name(files));
-                Some(
-                    absent
-                        .into_table()
-                        .insert_unique(hash, symbol, rehash)
-                        .into_mut(),
-                )
-            }
-        }
-    }
-}
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Completion {
@@ -131,10 +37,116 @@ pub struct Completions {
     pub is_partial: bool,
 }
 
-impl Tree {
-    /// The names that start with `prefix`, in any case unless it has a capital. They come from the
-    /// files that [`Self::idle_step`] has visited.
-    pub fn complete(&self, prefix: &str, only_defined: bool, limit: usize) -> Completions {
+struct Symbol {
+    file: FileId,
+    start: u32,
+    uses: u32,
+    length: u16,
+    /// The tag of its first definition outside a function, or else of its first within one.
+    tag: Option<Tag>,
+}
+
+impl Symbol {
+    fn name<'a>(&self, texts: &'a Texts) -> &'a [u8] {
+        &texts.held(self.file).as_bytes()[self.start as usize..][..self.length.into()]
+    }
+}
+
+pub(super) struct Symbols {
+    shelves: Vec<HashTable<Symbol>>,
+    hasher: RandomState,
+    count: usize,
+    lacks_files: bool,
+}
+
+impl Default for Symbols {
+    fn default() -> Self {
+        Self {
+            shelves: (0..1 << (2 * SHELF_BITS))
+                .map(|_| HashTable::new())
+                .collect(),
+            hasher: RandomState::default(),
+            count: 0,
+            lacks_files: false,
+        }
+    }
+}
+
+/// The shelves of the names that start so.
+fn shelves_of(prefix: &[u8]) -> Range<usize> {
+    let bits = |byte: &u8| usize::from(*byte) % (1 << SHELF_BITS);
+    let (start, count) = match prefix {
+        [] => (0, 1 << (2 * SHELF_BITS)),
+        [first] => (bits(first) << SHELF_BITS, 1 << SHELF_BITS),
+        [first, second, ..] => (bits(first) << SHELF_BITS | bits(second), 1),
+    };
+    start..start + count
+}
+
+impl Symbols {
+    pub fn add_file(&mut self, texts: &Texts, file: FileId, outline: &Outline) {
+        let text = texts.held(file);
+        for span in outline.names(text) {
+            if let Some(symbol) = self.entry(texts, file, span) {
+                symbol.uses += 1;
+            }
+        }
+        for definition in outline.definitions(text) {
+            if let Some(symbol) = self.entry(texts, file, definition.name) {
+                symbol.uses = symbol.uses.max(1);
+                if symbol
+                    .tag
+                    .is_none_or(|tag| tag.is_local() && !definition.tag.is_local())
+                {
+                    symbol.tag = Some(definition.tag);
+                }
+            }
+        }
+    }
+
+    /// Notes that a file's names are not counted.
+    pub fn pass_over_file(&mut self) {
+        self.lacks_files = true;
+    }
+
+    #[inline]
+    fn entry(&mut self, texts: &Texts, file: FileId, span: Range<usize>) -> Option<&mut Symbol> {
+        let length = u16::try_from(span.len()).ok()?;
+        let name = &texts.held(file).as_bytes()[span.clone()];
+        let shelf = &mut self.shelves[shelves_of(name).start];
+        let hash = self.hasher.hash_one(name);
+        let is_it = |symbol: &Symbol| symbol.length == length && symbol.name(texts) == name;
+        match shelf.find_entry(hash, is_it) {
+            Ok(entry) => Some(entry.into_mut()),
+            Err(_) if self.count == MAX_SYMBOLS => None,
+            Err(absent) => {
+                self.count += 1;
+                let symbol = Symbol {
+                    file,
+                    start: span.start as u32,
+                    uses: 0,
+                    length,
+                    tag: None,
+                };
+                let rehash = |symbol: &Symbol| self.hasher.hash_one(symbol.name(texts));
+                Some(
+                    absent
+                        .into_table()
+                        .insert_unique(hash, symbol, rehash)
+                        .into_mut(),
+                )
+            }
+        }
+    }
+
+    /// The names that start with `prefix`, in any case unless it has a capital.
+    pub fn complete(
+        &self,
+        texts: &Texts,
+        prefix: &str,
+        only_defined: bool,
+        limit: usize,
+    ) -> Completions {
         let any_case = !prefix.contains(char::is_uppercase);
         let prefix = prefix.as_bytes();
         let fits = |name: &[u8]| {
@@ -144,26 +156,21 @@ impl Tree {
             })
         };
         let mut best = BinaryHeap::new();
-        for symbol in self.symbols.shelves[shelves_of(prefix)].iter().flatten() {
+        for symbol in self.shelves[shelves_of(prefix)].iter().flatten() {
             let rank = (Reverse(symbol.uses), symbol.file, symbol.start);
             // Ranking first spares most symbols a visit to their text.
             let is_beaten =
                 best.len() == limit && best.peek().is_none_or(|(worst, _)| *worst < rank);
-            if !is_beaten
-                && (symbol.tag.is_some() || !only_defined)
-                && fits(symbol.name(&self.files))
-            {
-                best.push((rank, symbol.name(&self.files)));
+            if !is_beaten && (symbol.tag.is_some() || !only_defined) && fits(symbol.name(texts)) {
+                best.push((rank, symbol.name(texts)));
                 if best.len() > limit {
                     best.pop();
                 }
             }
         }
         let describe = |((Reverse(uses), ..), name): ((Reverse<u32>, FileId, u32), &[u8])| {
-            let shelf = &self.symbols.shelves[shelves_of(name).start];
-            let symbol = shelf.find(self.symbols.hasher.hash_one(name), |it| {
-                it.name(&self.files) == name
-            });
+            let shelf = &self.shelves[shelves_of(name).start];
+            let symbol = shelf.find(self.hasher.hash_one(name), |it| it.name(texts) == name);
             Completion {
                 name: String::from_utf8_lossy(name).into_owned(),
                 uses,
@@ -172,7 +179,7 @@ impl Tree {
         };
         Completions {
             names: best.into_sorted_vec().into_iter().map(describe).collect(),
-            is_partial: !self.is_settled() || self.symbols.count == MAX_SYMBOLS,
+            is_partial: self.lacks_files || self.count == MAX_SYMBOLS,
         }
     }
 }

@@ -178,7 +178,7 @@ fn check_alike(make: impl Fn() -> Tree, folder: &std::path::Path, queries: &[&st
         let expected = dump(&search(&mut make(), query));
         assert_eq!(dump(&search(&mut settled, query)), expected, "{query}");
         assert_eq!(dump(&search(&mut starved, query)), expected, "{query}");
-        let once = Search::new(query).unwrap();
+        let mut once = Search::new(query).unwrap();
         let mut tree = once.read_folder(folder).unwrap();
         assert_eq!(dump(&once.run(&mut tree).unwrap()), expected, "{query}");
     }

@@ -6,13 +6,13 @@
 use foldhash::{HashMap, HashSet};
 
 /// A line's text less its whitespace, hashed.
-pub(super) type Print = u64;
+pub(super) type Fingerprint = u64;
 
 #[derive(Default)]
-pub(super) struct Printer(Vec<u8>);
+pub(super) struct Fingerprinter(Vec<u8>);
 
-impl Printer {
-    pub fn print(&mut self, line: &str) -> Print {
+impl Fingerprinter {
+    pub fn of(&mut self, line: &str) -> Fingerprint {
         self.0.clear();
         if line.is_ascii() {
             self.0.extend(
@@ -29,27 +29,27 @@ impl Printer {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Listed {
     pub line: Option<u32>,
-    pub print: Print,
+    pub print: Fingerprint,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Found {
+pub(super) enum Placement {
     At(u32),
     /// Its text is gone, but its neighbours are around this line.
     Near(u32),
 }
 
 /// `rows` are in order of line, without repeats.
-pub(super) fn align(rows: &[Listed], text: &str) -> Vec<Found> {
-    let mut printer = Printer::default();
-    let mut lines_of: HashMap<Print, (Vec<u32>, usize)> = HashMap::default();
+pub(super) fn align(rows: &[Listed], text: &str) -> Vec<Placement> {
+    let mut fingerprinter = Fingerprinter::default();
+    let mut lines_of: HashMap<Fingerprint, (Vec<u32>, usize)> = HashMap::default();
     for row in rows {
         lines_of.entry(row.print).or_default().1 += 1;
     }
     let mut line_count = 0;
     for line in text.lines() {
         line_count += 1;
-        if let Some((lines, _)) = lines_of.get_mut(&printer.print(line)) {
+        if let Some((lines, _)) = lines_of.get_mut(&fingerprinter.of(line)) {
             lines.push(line_count);
         }
     }
@@ -78,10 +78,10 @@ pub(super) fn align(rows: &[Listed], text: &str) -> Vec<Found> {
     });
 
     let mut found: Vec<_> = (placing.lines.iter())
-        .map(|line| Found::At(line.unwrap_or_default()))
+        .map(|line| Placement::At(line.unwrap_or_default()))
         .collect();
     placing.each_gap(|index, gap| {
-        found[index] = Found::Near(gap.likeliest().min(line_count).max(1));
+        found[index] = Placement::Near(gap.likeliest().min(line_count).max(1));
         None
     });
     found
@@ -158,13 +158,13 @@ mod tests {
     fn check(rows: &str, file: &str, expected: &str) {
         let listed = |row: &str| Listed {
             line: row[..row.len() - 1].parse().ok(),
-            print: Printer::default().print(&row[row.len() - 1..]),
+            print: Fingerprinter::default().of(&row[row.len() - 1..]),
         };
         let rows: Vec<_> = rows.split(' ').map(listed).collect();
         let text: String = file.chars().map(|line| format!("\t{line}\n")).collect();
         let render = |found| match found {
-            Found::At(line) => format!("{line}"),
-            Found::Near(line) => format!("~{line}"),
+            Placement::At(line) => format!("{line}"),
+            Placement::Near(line) => format!("~{line}"),
         };
         let found: Vec<_> = align(&rows, &text).into_iter().map(render).collect();
         assert_eq!(found.join(" "), expected);

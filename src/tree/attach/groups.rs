@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use foldhash::{HashMap, HashSet};
 
-use super::align::{Print, Printer};
+use super::align::{Fingerprint, Fingerprinter};
 use super::paths::{ByEnding, Resolved};
 use crate::model::{Finder, Listing, NameId, RowId};
 use crate::tree::effort::Effort;
@@ -17,13 +17,14 @@ use crate::tree::{FileId, Progress, Tree};
 /// A line that more groups than this share tells none of them apart.
 const MAX_SHARERS: usize = 64;
 
-pub(super) struct Group {
+pub(super) struct RowGroup {
     pub rows: Vec<RowId>,
     pub file: Option<FileId>,
     /// Present while the rows must decide.
     contest: Option<Contest>,
 }
 
+/// The choice of a file by how many of the group's lines it holds.
 struct Contest {
     /// Entries of [`ByEnding::files`]; without a path, any file may enter.
     entrants: Option<Range<usize>>,
@@ -43,27 +44,27 @@ struct Score {
 /// The groups that list one line, each with the number at which it first does.
 type Sharers = Vec<(usize, Option<u32>)>;
 
-pub(super) struct Groups {
-    pub groups: Vec<Group>,
+pub(super) struct RowGroups {
+    pub groups: Vec<RowGroup>,
     /// Each file's position among those that share a name with a listed one.
     ranks: HashMap<FileId, usize>,
-    clues: HashMap<Print, Sharers>,
+    clues: HashMap<Fingerprint, Sharers>,
     /// If there are any, only lines in which one finds something are clues.
     finders: Vec<Finder>,
     has_pathless: bool,
     next_file: u32,
 }
 
-impl Groups {
+impl RowGroups {
     pub fn new(tree: &Tree, listing: &Listing) -> Self {
         let rows = &listing.rows;
         let names = rows.paths.names();
         let by_ending = ByEnding::new(tree, &names.iter().flatten().collect::<Vec<_>>());
         let resolve = |path: Option<&str>| match path.and_then(|path| by_ending.resolve(tree, path))
         {
-            Some(Resolved::File(file)) => Group::new(Some(file), None),
-            Some(Resolved::Among(files)) => Group::new(None, Some(Contest::new(Some(files)))),
-            None => Group::new(None, None),
+            Some(Resolved::File(file)) => RowGroup::new(Some(file), None),
+            Some(Resolved::Among(files)) => RowGroup::new(None, Some(Contest::new(Some(files)))),
+            None => RowGroup::new(None, None),
         };
         let mut groups: Vec<_> = names.iter().map(resolve).collect();
         let mut last_line = None;
@@ -73,7 +74,7 @@ impl Groups {
                 // Numbers that fall show that the next file has begun.
                 let line = rows.line(row);
                 if groups.len() == names.id_count() || (line.is_some() && line < last_line) {
-                    groups.push(Group::new(None, Some(Contest::new(None))));
+                    groups.push(RowGroup::new(None, Some(Contest::new(None))));
                 }
                 last_line = line.or(last_line);
                 group = NameId(groups.len() as u32 - 1);
@@ -109,7 +110,7 @@ impl Groups {
         {
             finders.clear();
         }
-        let mut printer = Printer::default();
+        let mut fingerprinter = Fingerprinter::default();
         for (number, group) in self.groups.iter_mut().enumerate() {
             let Some(contest) = &mut group.contest else {
                 continue;
@@ -119,7 +120,7 @@ impl Groups {
                 if text.contains(char::is_alphanumeric)
                     && (finders.is_empty() || holds(&finders, row))
                 {
-                    let sharers = self.clues.entry(printer.print(text)).or_default();
+                    let sharers = self.clues.entry(fingerprinter.of(text)).or_default();
                     if sharers.last().is_none_or(|&(last, _)| last != number) {
                         sharers.push((number, rows.line(row)));
                         contest.clue_count += 1;
@@ -140,17 +141,20 @@ impl Groups {
         self.finders = finders;
     }
 
-    /// Says whether every group that can have a file has one.
-    pub fn step(&mut self, tree: &Tree, effort: &mut Effort) -> bool {
+    /// Says whether it is finished, so that every group that can have a file has one.
+    pub fn step(&mut self, tree: &mut Tree, effort: &mut Effort) -> bool {
         while (self.next_file as usize) < tree.file_count() {
             if !effort.remains() {
                 return false;
             }
             let file = FileId(self.next_file);
-            self.next_file += 1;
             if self.has_pathless || self.ranks.contains_key(&file) {
+                if !tree.request(file) {
+                    return false;
+                }
                 self.enter(file, tree.text(file), effort);
             }
+            self.next_file += 1;
         }
         for group in &mut self.groups {
             if let Some(contest) = group.contest.take() {
@@ -187,18 +191,19 @@ impl Groups {
             }
         }
         effort.label(starts.len());
+        effort.append(starts.len());
         starts.sort_unstable();
         starts.dedup();
         starts
     }
 
     fn enter(&mut self, file: FileId, text: &str, effort: &mut Effort) {
-        let mut printer = Printer::default();
+        let mut fingerprinter = Fingerprinter::default();
         let mut scores: HashMap<usize, Score> = HashMap::default();
         let mut seen = HashSet::default();
         let (mut counted, mut line) = (0, 1);
         for start in self.lines_to_try(text, effort) {
-            let print = printer.print(&text[start..end_of_line(text, start)]);
+            let print = fingerprinter.of(&text[start..end_of_line(text, start)]);
             let Some(sharers) = self.clues.get(&print) else {
                 continue;
             };
@@ -219,7 +224,7 @@ impl Groups {
     }
 }
 
-impl Group {
+impl RowGroup {
     fn new(file: Option<FileId>, contest: Option<Contest>) -> Self {
         Self {
             rows: Vec::new(),

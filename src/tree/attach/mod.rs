@@ -11,8 +11,8 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use self::align::{Found, Listed, Printer, align};
-use self::groups::{Group, Groups};
+use self::align::{Fingerprinter, Listed, Placement, align};
+use self::groups::{RowGroup, RowGroups};
 use super::effort::Effort;
 use super::{FileId, Progress, Tree};
 use crate::model::{Hit, Listing, Row, RowId};
@@ -44,7 +44,7 @@ pub struct Attached {
 }
 
 pub struct Attach {
-    groups: Groups,
+    groups: RowGroups,
     aligned_groups: usize,
     locations: Vec<Option<Location>>,
     listing: Listing,
@@ -60,7 +60,7 @@ impl Attach {
         copy.hits
             .reserve(listing.rows.len(), listing.hits.entry_count());
         Self {
-            groups: Groups::new(tree, listing),
+            groups: RowGroups::new(tree, listing),
             aligned_groups: 0,
             locations: vec![None; listing.rows.len()],
             listing: copy,
@@ -79,11 +79,14 @@ impl Attach {
             if !effort.remains() {
                 return None;
             }
+            if group.file.is_some_and(|file| !tree.request(file)) {
+                return None;
+            }
             locate(tree, listing, group, &mut self.locations, effort);
             self.aligned_groups += 1;
         }
         while self.listing.rows.len() < listing.rows.len() {
-            if !tree.analyses.learn_macros(&tree.files, effort) || !effort.remains() {
+            if !tree.survey_step(effort) || !effort.remains() {
                 return None;
             }
             self.add_row(tree, listing, effort);
@@ -104,7 +107,7 @@ impl Attach {
         })
     }
 
-    /// In files looked at and rows done.
+    /// Counts files looked at and rows done.
     pub fn progress(&self, tree: &Tree) -> Progress {
         let files = self.groups.progress(tree);
         Progress {
@@ -117,7 +120,7 @@ impl Attach {
         let id = RowId(self.listing.rows.len() as u32);
         let location = self.locations[id.index()];
         let analysis = (location.filter(|location| location.drift != Drift::Changed))
-            .map(|location| tree.analyses.get(&tree.files, location.file, effort));
+            .map(|location| tree.analysis(location.file, effort));
         let mut row: Row = from.rows.get(id);
         row.path = row
             .path
@@ -125,6 +128,7 @@ impl Attach {
         let is_labelled = id.index() < from.hits.labelled_rows();
         let hits = is_labelled.then(|| from.hits.of(id)).into_iter().flatten();
         effort.label(1);
+        effort.append(1);
         if let (Some(Location { file, line, .. }), Some(analysis)) = (location, &analysis)
             && let Some(line) = analysis.lines.span_of(tree.text(file), line)
         {
@@ -144,7 +148,9 @@ impl Attach {
             row.scope = scope.map(|name| &text[name]).or(row.scope);
             row.tag = tag.or(row.tag);
         } else {
-            hits.for_each(|hit| self.listing.hits.push(hit));
+            for hit in hits {
+                self.listing.hits.push(hit);
+            }
         }
         self.listing.rows.push(row);
         self.listing.hits.end_row();
@@ -168,7 +174,7 @@ impl Attach {
             .filter(|&(count, _)| count > 0)
             .map(|(count, words)| format!("{count} {words}"))
             .collect();
-        let is_unnamed = |group: &&Group| {
+        let is_unnamed = |group: &&RowGroup| {
             group
                 .rows
                 .first()
@@ -190,7 +196,7 @@ impl Attach {
 fn locate(
     tree: &Tree,
     listing: &Listing,
-    group: &Group,
+    group: &RowGroup,
     locations: &mut [Option<Location>],
     effort: &mut Effort,
 ) {
@@ -211,9 +217,9 @@ fn locate(
         }
         return;
     }
-    let mut printer = Printer::default();
+    let mut fingerprinter = Fingerprinter::default();
     let list = |&row: &RowId| {
-        let (line, print) = (rows.line(row), printer.print(rows.text(row)));
+        let (line, print) = (rows.line(row), fingerprinter.of(rows.text(row)));
         (Listed { line, print }, row)
     };
     let mut listed: Vec<_> = group.rows.iter().map(list).collect();
@@ -223,9 +229,11 @@ fn locate(
     for (found, rows) in align(&distinct, text).into_iter().zip(repeats()) {
         for (listed, row) in rows {
             let (line, drift) = match found {
-                Found::At(line) if listed.line.is_none_or(|it| it == line) => (line, Drift::Same),
-                Found::At(line) => (line, Drift::Moved),
-                Found::Near(line) => (line, Drift::Changed),
+                Placement::At(line) if listed.line.is_none_or(|it| it == line) => {
+                    (line, Drift::Same)
+                }
+                Placement::At(line) => (line, Drift::Moved),
+                Placement::Near(line) => (line, Drift::Changed),
             };
             locations[row.index()] = Some(Location { file, line, drift });
         }

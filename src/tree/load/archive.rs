@@ -8,13 +8,13 @@ use std::io::{self, Read, Seek};
 use foldhash::HashMap;
 
 use super::builder::{Builder, clean_path};
+use super::error::{LoadError, MAX_TREE_FILES};
 use super::ignores::{Ignores, checkout_of};
 use super::input::{ArchiveKind, Input, ReadSeek};
 use super::intake::{CHUNK_BYTES, Chunk, IntakeError, decode_owned, read_chunk};
 use super::members::{self, Member, MemberKind, Members};
 use super::revision::{commit_id, is_ref_file};
-use super::{LoadError, MAX_TREE_FILES, SkipReason};
-use crate::tree::{Progress, Tree};
+use crate::tree::{Progress, SkipReason, Tree};
 
 /// Source packs about ten to one, and the most repetitive of it a hundred to one.
 const MAX_RATIO: u64 = 200;
@@ -193,7 +193,7 @@ impl ArchiveLoader {
         };
         self.ignores.add_rules(&path, &text.text);
         self.count(&path)?;
-        self.builder.add(path, text)
+        self.builder.add(path, text.into())
     }
 
     fn skip(&mut self, path: String, reason: SkipReason) -> Result<(), LoadError> {

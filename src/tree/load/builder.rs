@@ -1,12 +1,13 @@
 //! Gathers files in any order and makes the tree of them.
 
-use std::cmp::Ordering;
-
+use super::error::{LoadError, MAX_TREE_BYTES};
 use super::ignores::{Ignores, folders_above};
-use super::intake::Text;
+use super::intake::Decoded;
 use super::revision::resolve_head;
-use super::{LoadError, MAX_TREE_BYTES, SkipReason, Skipped};
-use crate::tree::{File, Tree};
+use crate::syntax::{Globals, Survey};
+use crate::tree::Tree;
+use crate::tree::catalog::{Catalog, SkipReason, Skipped, path_order};
+use crate::tree::texts::Texts;
 
 const MAX_PATH_BYTES: usize = 4096;
 
@@ -29,28 +30,42 @@ pub(super) fn clean_path(path: &str) -> Option<String> {
     (!clean.is_empty()).then_some(clean)
 }
 
-/// The order of a walk that sorts each folder, as `rg --sort path` does.
-pub(in crate::tree) fn path_order(a: &str, b: &str) -> Ordering {
-    let shared = a.bytes().zip(b.bytes()).take_while(|(a, b)| a == b).count();
-    let next = |path: &str| (path.as_bytes().get(shared)).map(|&byte| (byte != b'/', byte));
-    next(a).cmp(&next(b))
+/// A text file, as the tree will have it.
+pub(super) struct Content {
+    /// `None` if it was left on disk.
+    pub text: Option<Box<str>>,
+    pub text_bytes: usize,
+    pub is_lossy: bool,
+    /// Made while the text was at hand. A loader gives one for every file or for none.
+    pub survey: Option<Survey>,
+}
+
+impl From<Decoded> for Content {
+    fn from(Decoded { text, is_lossy }: Decoded) -> Self {
+        Self {
+            text_bytes: text.len(),
+            text: Some(text.into()),
+            is_lossy,
+            survey: None,
+        }
+    }
 }
 
 #[derive(Default)]
 pub(super) struct Builder {
-    entries: Vec<(String, Result<Text, SkipReason>)>,
+    entries: Vec<(String, Result<Content, SkipReason>)>,
     text_bytes: u64,
     /// The commit, if it is known from something other than a `.git` among the entries.
     pub revision: Option<String>,
 }
 
 impl Builder {
-    pub fn add(&mut self, path: String, text: Text) -> Result<(), LoadError> {
-        if text.text.len() as u64 > self.room() {
+    pub fn add(&mut self, path: String, content: Content) -> Result<(), LoadError> {
+        if content.text_bytes as u64 > self.room() {
             return Err(LoadError::TooMuchText);
         }
-        self.text_bytes += text.text.len() as u64;
-        self.entries.push((path, Ok(text)));
+        self.text_bytes += content.text_bytes as u64;
+        self.entries.push((path, Ok(content)));
         Ok(())
     }
 
@@ -70,7 +85,7 @@ impl Builder {
     /// What was added or skipped as number `place`.
     pub fn text_at(&self, place: usize) -> Result<&str, SkipReason> {
         match &self.entries[place].1 {
-            Ok(text) => Ok(&text.text),
+            Ok(content) => content.text.as_deref().ok_or(SkipReason::Unreadable),
             Err(reason) => Err(*reason),
         }
     }
@@ -91,15 +106,15 @@ impl Builder {
     pub fn finish(mut self, ignores: &Ignores) -> Tree {
         self.entries.sort_by(|a, b| path_order(&a.0, &b.0));
         let revision = self.revision.take().or_else(|| self.embedded_revision());
-        let mut sieve = ignores.sieve();
-        let mut files = Vec::with_capacity(self.entries.len());
-        let mut skipped: Vec<Skipped> = Vec::new();
-        let mut lossy = Vec::new();
+        let mut skipped_part = ignores.path_judge();
+        let mut catalog = Catalog::new(revision, self.entries.len());
+        let mut texts = Vec::with_capacity(self.entries.len());
+        let mut globals = Globals::default();
         let mut entries = self.entries.into_iter().peekable();
         while let Some((path, mut content)) = entries.next() {
-            if let Some(outer) = sieve(&path) {
-                if skipped.last() != Some(&outer) {
-                    skipped.push(outer);
+            if let Some(outer) = skipped_part(&path) {
+                if catalog.skipped().last() != Some(&outer) {
+                    catalog.skip(outer);
                 }
                 continue;
             }
@@ -107,17 +122,16 @@ impl Builder {
                 content = Err(SkipReason::Duplicate);
             }
             match content {
-                Ok(Text {
-                    text,
-                    is_lossy,
-                    is_dropped,
-                }) => {
-                    lossy.extend(is_lossy.then(|| path.clone()));
-                    files.push(File::new(path, text, is_dropped));
+                Ok(content) => {
+                    catalog.add(path, content.text_bytes as u32, content.is_lossy);
+                    texts.push(content.text);
+                    if let Some(survey) = content.survey {
+                        globals.push(survey);
+                    }
                 }
-                Err(reason) => skipped.push(Skipped { path, reason }),
+                Err(reason) => catalog.skip(Skipped { path, reason }),
             }
         }
-        Tree::new(files, skipped, lossy, revision)
+        Tree::new(catalog, Texts::new(texts), globals)
     }
 }

@@ -3,99 +3,84 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Mutex, OnceLock, PoisonError};
 
 use rayon::prelude::*;
 
-use super::builder::{Builder, clean_path, path_order};
+use super::builder::{Builder, Content, clean_path};
+use super::error::{LoadError, MAX_TREE_BYTES, MAX_TREE_FILES};
 use super::ignores::{EXCLUDE, Ignores};
-use super::intake::{IntakeError, Text, decode, decode_owned, read_all};
-use super::{LoadError, MAX_TREE_BYTES, MAX_TREE_FILES, SkipReason, revision};
-use crate::syntax::{Language, Macros};
-use crate::tree::analysis::Backing;
-use crate::tree::{File, Tree};
+use super::intake::{Decoded, IntakeError, decode, decode_owned, read_all};
+use super::revision;
+use crate::syntax::{Language, Survey};
+use crate::tree::catalog::path_order;
+use crate::tree::{SkipReason, Tree};
+
+const FILES_IN_A_BATCH: usize = 8192;
+
+/// What to take from each file of a folder. A single search is spared the time and memory of the rest.
+pub(in crate::tree) struct Selection<'a> {
+    /// Whether to hold a file's text, given its path, its language and that text.
+    pub keeps_text: &'a (dyn Fn(&str, Language, &str) -> bool + Sync),
+    /// Whether to survey every file, without which none can be labelled.
+    pub surveys: bool,
+}
 
 /// Reads all of a folder and follows no link in it.
 pub fn read_folder(root: &Path) -> Result<Tree, LoadError> {
-    read_folder_keeping(root, &|_, _| true)
+    read_selection(
+        root,
+        &Selection {
+            keeps_text: &|_, _, _| true,
+            surveys: true,
+        },
+    )
 }
 
-/// Of a file whose path and text `keep` rejects, only the macros are noted. A single search is then
-/// spared the time and memory of holding the whole tree.
-pub(in crate::tree) fn read_folder_keeping(
+pub(in crate::tree) fn read_selection(
     root: &Path,
-    keep: &(dyn Fn(&str, &str) -> bool + Sync),
+    selection: &Selection,
 ) -> Result<Tree, LoadError> {
     let mut builder = Builder::default();
+    builder.revision = revision::of_folder(root);
     let mut places = walk(root, &mut builder)?;
     places.par_sort_unstable_by(|a, b| path_order(&a.0, &b.0));
-    let macros = Mutex::new(Macros::default());
     let text_bytes = AtomicU64::new(0);
-    let read = |bytes: &mut Vec<u8>, (number, (path, place)): (usize, &(String, PathBuf))| {
+    let read = |bytes: &mut Vec<u8>, (path, place): (String, PathBuf)| {
         let room = MAX_TREE_BYTES.saturating_sub(text_bytes.load(Relaxed));
-        match read_file(place, bytes, room) {
+        match read_file(&place, bytes, room) {
             Ok(()) => {}
-            Err(IntakeError::Io(_)) => return Ok(Err(SkipReason::Unreadable)),
+            Err(IntakeError::Io(_)) => return Ok((path, Err(SkipReason::Unreadable))),
             Err(IntakeError::Refused(error)) => return Err(error),
         }
-        let Some(Text { text, is_lossy, .. }) = decode(bytes) else {
-            return Ok(Err(SkipReason::Binary));
+        let Some(Decoded { text, is_lossy }) = decode(bytes) else {
+            return Ok((path, Err(SkipReason::Binary)));
         };
         let size = text.len() as u64;
         if text_bytes.fetch_add(size, Relaxed) + size > MAX_TREE_BYTES {
             return Err(LoadError::TooMuchText);
         }
-        if Language::of_path(Some(path)).has_macros() {
-            let mut macros = macros.lock().unwrap_or_else(PoisonError::into_inner);
-            macros.add_file(number as u32, path, &text);
-        }
-        let is_dropped = !keep(path, &text);
-        let text = if is_dropped {
-            String::new()
-        } else {
-            text.into_owned()
-        };
-        Ok(Ok(Text {
-            text,
+        let language = Language::of_path(Some(&path));
+        let content = Content {
+            text_bytes: text.len(),
             is_lossy,
-            is_dropped,
-        }))
+            survey: selection
+                .surveys
+                .then(|| Survey::of(&path, language, &text)),
+            text: (selection.keeps_text)(&path, language, &text).then(|| text.into()),
+        };
+        Ok((path, Ok(content)))
     };
-    let numbered = places.par_iter().enumerate();
-    let contents: Result<Vec<_>, _> = numbered.map_init(Vec::new, read).collect();
-    for ((path, _), content) in places.iter().zip(contents?) {
-        match content {
-            Ok(text) => builder.add(path.clone(), text)?,
-            Err(reason) => builder.skip(path.clone(), reason),
+    // A batch at a time, so that the entries are not held twice over.
+    while !places.is_empty() {
+        let batch = places.par_drain(..FILES_IN_A_BATCH.min(places.len()));
+        for entry in batch.map_init(Vec::new, read).collect::<Vec<_>>() {
+            match entry? {
+                (path, Ok(content)) => builder.add(path, content)?,
+                (path, Err(reason)) => builder.skip(path, reason),
+            }
         }
     }
-    builder.revision = revision::of_folder(root);
-    let mut tree = builder.finish(&Ignores::default());
-    let macros = macros.into_inner().unwrap_or_else(PoisonError::into_inner);
-    let read_again = vec![OnceLock::new(); places.len()];
-    (tree.analyses).adopt(macros, Box::new(Disk { places, read_again }));
-    Ok(tree)
-}
-
-/// Files are numbered in order of path, the skipped ones too.
-struct Disk {
-    places: Vec<(String, PathBuf)>,
-    read_again: Vec<OnceLock<String>>,
-}
-
-impl Backing for Disk {
-    fn number(&self, path: &str) -> u32 {
-        (self.places).partition_point(|(other, _)| path_order(other, path).is_lt()) as u32
-    }
-
-    fn text<'a>(&'a self, files: &'a [File], number: u32) -> &'a str {
-        let (path, place) = &self.places[number as usize];
-        match files.binary_search_by(|file| path_order(&file.path, path)) {
-            Ok(index) if !files[index].is_dropped => &files[index].text,
-            _ => self.read_again[number as usize]
-                .get_or_init(|| read_text(place).unwrap_or_default()),
-        }
-    }
+    Ok(builder.finish(&Ignores::default()))
 }
 
 fn read_file(place: &Path, bytes: &mut Vec<u8>, room: u64) -> Result<(), IntakeError> {

@@ -2,13 +2,14 @@
 
 use std::io::Read;
 
-use super::builder::{Builder, clean_path, path_order};
+use super::builder::{Builder, clean_path};
+use super::error::{LoadError, MAX_TREE_BYTES, MAX_TREE_FILES};
 use super::ignores::Ignores;
 use super::intake::{IntakeError, decode, decode_owned, read_all};
 use super::revision::is_ref_file;
-use super::{LoadError, MAX_TREE_BYTES, MAX_TREE_FILES, SkipReason};
 use crate::syntax::Language;
-use crate::tree::{Progress, Tree};
+use crate::tree::catalog::path_order;
+use crate::tree::{Progress, SkipReason, Tree};
 
 /// Files are named by their position in the list given to [`Self::new`].
 pub struct FolderLoader {
@@ -73,11 +74,11 @@ impl FolderLoader {
     pub fn wanted(&mut self) -> Result<Vec<usize>, LoadError> {
         let mut files: Vec<_> = self.pending().collect();
         files.sort_by(|a, b| path_order(a.1, b.1));
-        let mut sieve = self.ignores.sieve();
+        let mut skipped_part = self.ignores.path_judge();
         let (mut wanted, mut unwanted) = (Vec::new(), Vec::new());
         let (mut total, mut surely_text) = (0_u64, 0_u64);
         for (position, &(index, path, size)) in files.iter().enumerate() {
-            if let Some(outer) = sieve(path).filter(|_| !is_ref_file(path)) {
+            if let Some(outer) = skipped_part(path).filter(|_| !is_ref_file(path)) {
                 unwanted.push((index, outer.reason));
             } else if files.get(position + 1).is_some_and(|next| next.1 == path) {
                 unwanted.push((index, SkipReason::Duplicate));
@@ -89,7 +90,7 @@ impl FolderLoader {
                 }
             }
         }
-        drop(sieve);
+        drop(skipped_part);
         if wanted.len() > MAX_TREE_FILES {
             return Err(LoadError::TooManyFiles);
         }
@@ -105,7 +106,9 @@ impl FolderLoader {
 
     pub fn add(&mut self, index: usize, bytes: Vec<u8>) -> Result<(), LoadError> {
         match decode_owned(bytes) {
-            Some(text) => (self.take(index)).map_or(Ok(()), |path| self.builder.add(path, text)),
+            Some(text) => {
+                (self.take(index)).map_or(Ok(()), |path| self.builder.add(path, text.into()))
+            }
             None => {
                 self.skip(index, SkipReason::Binary);
                 Ok(())
@@ -137,7 +140,9 @@ impl FolderLoader {
 
     /// A wanted file that was never added is listed as unreadable.
     pub fn finish(mut self) -> Tree {
-        (0..self.files.len()).for_each(|index| self.add_unreadable(index));
+        for index in 0..self.files.len() {
+            self.add_unreadable(index);
+        }
         self.builder.finish(&self.ignores)
     }
 

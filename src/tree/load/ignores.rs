@@ -8,7 +8,7 @@ use std::cell::OnceCell;
 use foldhash::HashMap;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
-use super::{SkipReason, Skipped};
+use crate::tree::catalog::{SkipReason, Skipped};
 
 const GITIGNORE: &str = ".gitignore";
 pub(super) const EXCLUDE: &str = ".git/info/exclude";
@@ -132,7 +132,7 @@ impl Ignores {
 
     /// A judge of whole paths, which names the outermost part that is skipped. It is quickest on
     /// sorted paths.
-    pub fn sieve(&self) -> impl FnMut(&str) -> Option<Skipped> {
+    pub fn path_judge(&self) -> impl FnMut(&str) -> Option<Skipped> {
         let mut cleared = String::new();
         let mut last: Option<Skipped> = None;
         move |path| {

@@ -7,38 +7,28 @@ use std::io::{self, Read};
 
 use encoding_rs::{Encoding, UTF_8};
 
-use super::LoadError;
+use super::error::LoadError;
 
 /// A binary file gives itself away within this, before its whole size is allocated.
 pub(super) const CHUNK_BYTES: u64 = 256 << 10;
 
-pub(super) struct Text<T = String> {
+pub(super) struct Decoded<T = String> {
     pub text: T,
     /// Invalid bytes were replaced.
     pub is_lossy: bool,
-    /// See [`File::is_dropped`](crate::tree::File::is_dropped).
-    pub is_dropped: bool,
 }
 
-pub(super) fn decode(bytes: &[u8]) -> Option<Text<Cow<'_, str>>> {
+pub(super) fn decode(bytes: &[u8]) -> Option<Decoded<Cow<'_, str>>> {
     if !is_utf16(bytes) && has_zero(bytes) {
         return None;
     }
     let (text, encoding, is_lossy) = UTF_8.decode(bytes);
-    (encoding == UTF_8 || !has_zero(text.as_bytes())).then_some(Text {
-        text,
-        is_lossy,
-        is_dropped: false,
-    })
+    (encoding == UTF_8 || !has_zero(text.as_bytes())).then_some(Decoded { text, is_lossy })
 }
 
 /// Like [`decode`], but text that is valid already keeps its allocation.
-pub(super) fn decode_owned(bytes: Vec<u8>) -> Option<Text> {
-    let Text {
-        text,
-        is_lossy,
-        is_dropped,
-    } = decode(&bytes)?;
+pub(super) fn decode_owned(bytes: Vec<u8>) -> Option<Decoded> {
+    let Decoded { text, is_lossy } = decode(&bytes)?;
     let text = match text {
         // SAFETY: `text` is a `str` borrowed from `bytes`, and as long as all of them.
         Cow::Borrowed(text) if text.len() == bytes.len() => unsafe {
@@ -46,11 +36,7 @@ pub(super) fn decode_owned(bytes: Vec<u8>) -> Option<Text> {
         },
         text => text.into_owned(),
     };
-    Some(Text {
-        text,
-        is_lossy,
-        is_dropped,
-    })
+    Some(Decoded { text, is_lossy })
 }
 
 fn is_utf16(bytes: &[u8]) -> bool {

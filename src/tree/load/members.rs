@@ -11,8 +11,8 @@ use tar::EntryType;
 use zip::result::ZipError;
 use zip::{CompressionMethod, ZipArchive};
 
-use super::SkipReason;
 use super::input::{ArchiveKind, Input, TAR_BLOCK};
+use crate::tree::SkipReason;
 
 /// Long names and extended attributes are read whole, so they need a bound.
 const MAX_HEADER_BYTES: u64 = 4 << 20;

@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Site, is_member};
+use super::site::Site;
 use crate::model::Access;
-use crate::syntax::{Language, Scratch, Tag};
+use crate::syntax::{Declaration, Language, Lead, Scratch, Storage, Tag, is_compiled};
 use crate::tree::search::{Match, Plan, Scan};
 use crate::tree::{FileId, Progress, Tree};
 
@@ -25,125 +25,157 @@ pub struct Caller {
 }
 
 pub struct Callers {
+    /// Absent if what was asked about is no name.
     scan: Option<Scan>,
-    /// The file that defines the function, if one was named and does.
-    home: Option<FileId>,
-    /// It is `static`, so only files joined to its home by `#include` can name it.
-    is_private: bool,
+    home: Option<Home>,
     found: Vec<Caller>,
 }
 
+/// The file that defines the function, if one was named and does.
+struct Home {
+    file: FileId,
+    /// If only files joined to this one by `#include` can name the function, those that it includes.
+    private_with: Option<Vec<FileId>>,
+}
+
 impl Callers {
-    /// If `from` defines the function, other C files' own functions of that name are left out.
+    /// If `from` defines the function, other C files' own functions of that name are left out. The
+    /// text of `from` must be at hand.
     pub fn new(tree: &mut Tree, name: &str, from: Option<FileId>) -> Self {
-        let plan = Plan::references(name);
-        let here = (plan.as_ref().zip(from)).and_then(|(plan, file)| plan.examine_file(tree, file));
-        let here = here.filter(|here| defines_function(tree, here));
+        let scan = Plan::references(name).map(Scan::new);
+        let here = scan
+            .as_ref()
+            .zip(from)
+            .and_then(|(scan, file)| scan.match_in(tree, file));
+        let home = here
+            .filter(|here| defines_function(tree, here))
+            .map(|here| {
+                let is_private =
+                    is_compiled(tree.path(here.file)) && defines_private_function(tree, &here);
+                Home {
+                    file: here.file,
+                    private_with: is_private.then(|| included_by(tree, &here).collect()),
+                }
+            });
         Self {
-            scan: plan.map(Scan::new),
-            home: here.as_ref().map(|here| here.file),
-            is_private: here
-                .is_some_and(|here| tree.path(here.file).ends_with(".c") && is_static(tree, &here)),
+            scan,
+            home,
             found: Vec::new(),
         }
     }
 
-    /// Whether the name means some other function in this file.
-    fn is_another(&self, tree: &Tree, found: &Match) -> bool {
-        let Some(home) = self.home.filter(|&home| home != found.file) else {
-            return false;
-        };
-        let includes = |one: FileId, other: FileId| {
-            let name = tree.path(other).rsplit('/').next().unwrap_or_default();
-            tree.text(one).contains(&format!("{name}\""))
-        };
-        (defines_function(tree, found) && is_static(tree, found))
-            || (self.is_private && !includes(found.file, home) && !includes(home, found.file))
-    }
-
-    /// Works for a few milliseconds, and says whether all are found.
+    /// Works for a few milliseconds, and says whether it is finished.
     pub fn step(&mut self, tree: &mut Tree) -> bool {
-        let mut scan = self.scan.take();
-        let mut visit = |tree: &Tree, found: &Match| {
-            if !self.is_another(tree, found) {
-                self.add(tree, found);
-            }
+        let Self {
+            scan: Some(scan),
+            home,
+            found,
+        } = self
+        else {
+            return true;
         };
-        let is_done = scan.as_mut().is_none_or(|scan| scan.step(tree, &mut visit));
-        self.scan = scan;
-        is_done
+        scan.step(tree, &mut |tree, there| {
+            if home
+                .as_ref()
+                .is_none_or(|home| home.is_meant_in(tree, there))
+            {
+                add_callers(tree, there, found);
+            }
+        })
     }
 
-    /// In files.
+    /// Counts files.
     pub fn progress(&self, tree: &Tree) -> Progress {
-        (self.scan.as_ref()).map_or_else(Progress::default, |scan| scan.progress(tree))
+        self.scan
+            .as_ref()
+            .map_or_else(Progress::default, |scan| scan.progress(tree))
     }
 
     /// Those found so far, in order of path and line.
     pub fn found(&self) -> &[Caller] {
         &self.found
     }
+}
 
-    fn add(
-        &mut self,
-        tree: &Tree,
-        Match {
-            file,
-            analysis,
-            spans,
-        }: &Match,
-    ) {
-        let (text, outline) = (tree.text(*file), &analysis.outline);
-        if outline.language() == Language::Text {
-            return;
-        }
-        let mut scratch = Scratch::default();
-        // The function in which a variable hides the name.
-        let mut hidden_in = None;
-        for span in spans {
-            let scope = outline.scope_at(span.start);
-            if let Some(tag) = outline.tag_at(text, span.clone()) {
-                if matches!(tag, Tag::Local | Tag::Argument) {
-                    hidden_in = scope;
-                }
-                continue;
-            }
-            let access = outline.label(text, span.clone(), &mut scratch).access;
-            let is_called = text[span.end..].trim_ascii_start().starts_with('(');
-            let kind = match (is_member(text, outline, span.start), access) {
-                (true, _) if is_called => Use::MemberCall,
-                (true, _) => continue,
-                _ if scope.is_some() && scope == hidden_in => continue,
-                (_, Some(Access::Call)) => Use::Call,
-                _ if is_called => Use::Call,
-                _ => Use::Address,
-            };
-            let site = Site::new(tree, *file, analysis, span.clone());
-            self.found.push(Caller { site, kind });
-        }
+impl Home {
+    /// Whether the name means this file's function in the file of a match.
+    fn is_meant_in(&self, tree: &Tree, there: &Match) -> bool {
+        let is_joined = |included: &Vec<FileId>| {
+            included.contains(&there.file) || included_by(tree, there).any(|file| file == self.file)
+        };
+        there.file == self.file
+            || (self.private_with.as_ref().is_none_or(is_joined)
+                && !defines_private_function(tree, there))
     }
 }
 
-fn function_names<'a>(tree: &'a Tree, found: &'a Match) -> impl Iterator<Item = usize> {
-    let tag = |span| found.analysis.outline.tag_at(tree.text(found.file), span);
-    let names = (found.spans.iter()).filter(move |&span| tag(span.clone()) == Some(Tag::Function));
-    names.map(|span| span.start)
+/// The files that the file of a match includes directly.
+fn included_by<'a>(tree: &'a Tree, found: &'a Match) -> impl Iterator<Item = FileId> {
+    let includes = found.analysis.facts.includes(tree.text(found.file));
+    includes.filter_map(|included| tree.resolve_include(found.file, included))
+}
+
+fn declarations<'a>(tree: &'a Tree, found: &'a Match) -> impl Iterator<Item = Declaration> {
+    found
+        .analysis
+        .facts
+        .declarations_at(tree.text(found.file), &found.spans)
 }
 
 fn defines_function(tree: &Tree, found: &Match) -> bool {
-    function_names(tree, found).next().is_some()
+    let tag = |span| found.analysis.outline.tag_at(tree.text(found.file), span);
+    found
+        .spans
+        .iter()
+        .cloned()
+        .map(tag)
+        .any(|tag| tag == Some(Tag::Function))
 }
 
-/// Whether every C definition of the function in this file is private to it.
-fn is_static(tree: &Tree, found: &Match) -> bool {
+/// Whether a file defines the function, and only for itself in every `#if` branch.
+fn defines_private_function(tree: &Tree, found: &Match) -> bool {
+    found.analysis.outline.language().static_means_private()
+        && defines_function(tree, found)
+        && declarations(tree, found)
+            .all(|it| it.tag != Tag::Function || it.storage == Storage::Static)
+}
+
+fn add_callers(tree: &Tree, found: &Match, callers: &mut Vec<Caller>) {
     let (text, outline) = (tree.text(found.file), &found.analysis.outline);
-    let mut names = function_names(tree, found).peekable();
-    outline.language() == Language::C
-        && (outline.definitions(text))
-            .filter(|definition| names.next_if_eq(&definition.name.start).is_some())
-            .all(|it| {
-                text[it.extent.start..it.name.start]
-                    .split_whitespace()
-                    .any(|word| word == "static")
-            })
+    if outline.language() == Language::Text {
+        return;
+    }
+    let mut scratch = Scratch::default();
+    let mut declarations = declarations(tree, found);
+    // Up to this offset, a variable of the same name hides the function.
+    let mut hidden_until = 0;
+    for span in &found.spans {
+        if let Some(tag) = outline.tag_at(text, span.clone()) {
+            if matches!(tag, Tag::Local | Tag::Argument)
+                && let Some(in_view) = declarations
+                    .find(|it| it.name.start >= span.start)
+                    .and_then(|it| it.in_view)
+            {
+                hidden_until = hidden_until.max(in_view.end);
+            }
+            continue;
+        }
+        let neighbours = outline.neighbours_at(text, span.clone());
+        let kind = match neighbours.lead {
+            // `ops->run()`
+            Lead::MemberAccess if neighbours.is_called => Use::MemberCall,
+            Lead::MemberAccess => continue,
+            _ if span.start < hidden_until => continue,
+            _ if neighbours.is_called => Use::Call,
+            // `(*run)()`, or `CALL(run)` where the macro calls its argument.
+            _ if outline.label(text, span.clone(), &mut scratch).access == Some(Access::Call) => {
+                Use::Call
+            }
+            _ => Use::Address,
+        };
+        callers.push(Caller {
+            site: Site::new(tree, found.file, &found.analysis, span.clone()),
+            kind,
+        });
+    }
 }

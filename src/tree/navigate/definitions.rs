@@ -3,25 +3,17 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use super::{Site, code_before, is_member};
-use crate::model::Place;
-use crate::syntax::{Language, Outline, Tag};
-use crate::tree::search::{Match, Plan, Scan, in_name};
+use super::site::Site;
+use crate::model::Alphabet;
+use crate::syntax::{Lead, Tag, is_compiled, nearness};
+use crate::tree::effort::Effort;
+use crate::tree::search::{Match, Plan, Scan};
 use crate::tree::{FileId, Progress, Tree};
-
-/// What stands before a name says which kind of thing it is.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Wanted {
-    Member,
-    /// After `struct`, `union` or `enum`.
-    Type,
-    Label,
-    Value,
-}
 
 /// How well a declaration answers; only the best kind that the tree has is given.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Fit {
+    /// A member where a variable is meant, say.
     OtherKind,
     Declaration,
     Definition,
@@ -30,218 +22,155 @@ enum Fit {
 pub struct Definitions {
     name: String,
     from: FileId,
-    wanted: Wanted,
     /// Absent if the name's own file has the answer.
     scan: Option<Scan>,
-    fit: Fit,
-    found: Vec<Site>,
+    best: BestSites,
 }
 
-impl Tree {
-    /// The name that holds byte `column` of a line, or ends there. Lines count from 1, bytes from 0.
-    fn span_of_name(&mut self, file: FileId, line: u32, column: usize) -> Option<Range<usize>> {
-        let line = self.analysis(file).lines.span_of(self.text(file), line)?;
-        let (before, after) = self.text(file)[line.clone()].split_at_checked(column)?;
-        let start = line.start + before.trim_end_matches(in_name).len();
-        let end = line.end - after.trim_start_matches(in_name).len();
-        let is_name =
-            self.text(file)[start..end].starts_with(|first: char| !first.is_ascii_digit());
-        is_name.then_some(start..end)
-    }
+/// The declarations so far that fit best.
+struct BestSites {
+    /// What stands before the name that was asked about, which says which kind of thing it is.
+    lead: Lead,
+    fit: Fit,
+    sites: Vec<Site>,
 }
 
 impl Definitions {
-    /// Gives nothing if no name is there. Lines count from 1, and bytes from 0.
+    /// Asks about the name that holds byte `column` of a line, or ends there, if one does. Lines count
+    /// from 1, and bytes from 0. The file's text must be at hand.
     pub fn at(tree: &mut Tree, file: FileId, line: u32, column: usize) -> Option<Self> {
-        let span = tree.span_of_name(file, line, column)?;
-        let name = tree.text(file)[span.clone()].to_owned();
-        let plan = Plan::references(&name)?;
-        let here = plan.examine_file(tree, file);
-        let analysis = tree.analysis(file);
-        let mut lookup = Self {
-            name,
-            from: file,
-            wanted: wanted_at(tree.text(file), &analysis.outline, span.start),
-            scan: None,
+        let analysis = tree.analysis(file, &mut Effort::unlimited());
+        let text = tree.text(file);
+        let line = analysis.lines.span_of(text, line)?;
+        let offset = line.start + text[line.clone()].get(..column)?.len();
+        let span = Alphabet::Code.name_around(text, offset);
+        let name = text[span.clone()].to_owned();
+        let lead = analysis.outline.neighbours_at(text, span.clone()).lead;
+        let scan = Scan::new(Plan::references(&name)?);
+        let mut best = BestSites {
+            lead,
             fit: Fit::OtherKind,
-            found: Vec::new(),
+            sites: Vec::new(),
         };
-        if let Some(here) = &here {
-            if let Some(own) = lookup.in_function(tree.text(file), here, &span) {
-                lookup
-                    .found
-                    .push(Site::new(tree, file, &here.analysis, own));
-                return Some(lookup);
+        if let Some(here) = scan.match_in(tree, file) {
+            if let Some(own) = in_function(tree.text(file), &here, &span, lead) {
+                best.sites.push(Site::new(tree, file, &here.analysis, own));
+                return Some(Self {
+                    name,
+                    from: file,
+                    scan: None,
+                    best,
+                });
             }
-            lookup.add(tree, here);
+            best.add(tree, &here);
         }
         // Many types have a member of one name, and the nearest need not be the one.
-        if lookup.fit < Fit::Definition || lookup.wanted == Wanted::Member {
-            lookup.scan = Some(Scan::new(plan));
-        }
-        Some(lookup)
+        let goes_on = best.fit < Fit::Definition || lead == Lead::MemberAccess;
+        Some(Self {
+            name,
+            from: file,
+            scan: goes_on.then_some(scan),
+            best,
+        })
     }
 
     pub fn name(&self) -> &str {
         &self.name
     }
 
-    /// Works for a few milliseconds, and says whether all are found.
+    /// Works for a few milliseconds, and says whether it is finished.
     pub fn step(&mut self, tree: &mut Tree) -> bool {
-        let mut scan = self.scan.take();
-        let mut visit = |tree: &Tree, found: &Match| {
+        let Some(scan) = &mut self.scan else {
+            return true;
+        };
+        scan.step(tree, &mut |tree, found| {
             if found.file != self.from {
-                self.add(tree, found);
+                self.best.add(tree, found);
             }
-        };
-        let is_done = scan.as_mut().is_none_or(|scan| scan.step(tree, &mut visit));
-        self.scan = scan;
-        is_done
+        })
     }
 
-    /// In files.
+    /// Counts files.
     pub fn progress(&self, tree: &Tree) -> Progress {
-        (self.scan.as_ref()).map_or_else(Progress::default, |scan| scan.progress(tree))
+        self.scan
+            .as_ref()
+            .map_or_else(Progress::default, |scan| scan.progress(tree))
     }
 
-    /// The likeliest first: the same file, then near or public ones in its language. If the tree
+    /// The likeliest first: those in the name's own language, the nearest, and headers. If the tree
     /// has no definition, these are its prototypes and `extern`s.
-    pub fn finish(mut self, tree: &Tree) -> Vec<Site> {
-        let from = tree.path(self.from);
-        let family = |file: FileId| match tree.files[file.index()].language {
-            Language::Cpp => Language::C,
-            language => language,
-        };
-        self.found.sort_by_cached_key(|site| {
-            let parts = site.path.split('/');
-            let shared = (parts.clone().zip(from.split('/')))
-                .take_while(|(a, b)| a == b)
-                .count();
-            let rest: Vec<_> = parts.skip(shared).collect();
-            let is_in_view = rest.len() < 2 || rest[0] == "include";
+    pub fn finish(self, tree: &Tree) -> Vec<Site> {
+        let language = |file| tree.catalog().language(file);
+        let mut sites = self.best.sites;
+        sites.sort_by_cached_key(|site| {
             Reverse((
-                family(site.file) == family(self.from),
-                is_in_view,
-                shared,
-                !site.path.ends_with(".c"),
+                language(site.file).shares_names_with(language(self.from)),
+                nearness(tree.path(self.from), &site.path),
+                !is_compiled(&site.path),
             ))
         });
-        self.found
+        sites
     }
+}
 
-    /// The name itself if it defines something, or the nearest local, argument or label in view.
-    fn in_function(&self, text: &str, here: &Match, span: &Range<usize>) -> Option<Range<usize>> {
-        let outline = &here.analysis.outline;
-        let tag = |span: &Range<usize>| outline.tag_at(text, span.clone());
-        if tag(span).is_some_and(Tag::is_definition) {
-            return Some(span.clone());
-        }
-        let around: Vec<_> = (outline.definitions(text))
-            .filter(|definition| definition.extent.contains(&span.start))
-            .map(|definition| definition.name)
-            .chain(outline.scope_at(span.start))
-            .collect();
-        let is_near = |other: &&Range<usize>| {
-            outline
-                .scope_at(other.start)
-                .is_some_and(|scope| around.contains(&scope))
-        };
-        let mut nearby = here.spans.iter().rev().filter(is_near);
-        let found = match self.wanted {
-            Wanted::Label => nearby.find(|other| tag(other) == Some(Tag::Label)),
-            Wanted::Value => {
-                let mut blocks = OpenBlocks::new(text, outline, span.start);
-                nearby
-                    .filter(|other| other.start < span.start)
-                    .find(|other| match tag(other) {
-                        Some(Tag::Argument) => true,
-                        Some(Tag::Local) => blocks.hold(other.start),
-                        _ => false,
-                    })
-            }
-            Wanted::Member | Wanted::Type => None,
-        };
-        found.cloned()
+/// The name itself if it defines something, or the nearest local, argument or label in view.
+fn in_function(text: &str, here: &Match, span: &Range<usize>, lead: Lead) -> Option<Range<usize>> {
+    if here
+        .analysis
+        .outline
+        .tag_at(text, span.clone())
+        .is_some_and(Tag::is_definition)
+    {
+        return Some(span.clone());
     }
+    let tags: &[Tag] = match lead {
+        Lead::Goto => &[Tag::Label],
+        Lead::Nothing => &[Tag::Local, Tag::Argument],
+        Lead::MemberAccess | Lead::RecordKeyword => return None,
+    };
+    let declarations = here.analysis.facts.declarations_at(text, &here.spans);
+    declarations
+        .filter(|it| {
+            tags.contains(&it.tag)
+                && it
+                    .in_view
+                    .as_ref()
+                    .is_some_and(|view| view.contains(&span.start))
+        })
+        .last()
+        .map(|declaration| declaration.name)
+}
 
-    fn add(
-        &mut self,
-        tree: &Tree,
-        Match {
-            file,
-            analysis,
-            spans,
-        }: &Match,
-    ) {
-        let (text, outline) = (tree.text(*file), &analysis.outline);
-        for span in spans {
+impl BestSites {
+    fn add(&mut self, tree: &Tree, found: &Match) {
+        let (text, outline) = (tree.text(found.file), &found.analysis.outline);
+        for span in &found.spans {
             let Some(tag) = outline
                 .tag_at(text, span.clone())
                 .filter(|tag| !tag.is_local())
             else {
                 continue;
             };
-            let is_c = outline.language() == Language::C;
-            let is_wanted = match tag {
-                Tag::Struct | Tag::Union | Tag::Enum => self.wanted == Wanted::Type || !is_c,
-                Tag::Member => self.wanted == Wanted::Member || !is_c,
-                _ => self.wanted == Wanted::Value || !is_c,
+            let lead_of_uses = match tag {
+                Tag::Struct | Tag::Union | Tag::Enum => Lead::RecordKeyword,
+                Tag::Member => Lead::MemberAccess,
+                _ => Lead::Nothing,
             };
-            let fit = match (is_wanted, tag.is_definition()) {
-                (true, true) => Fit::Definition,
-                (true, false) => Fit::Declaration,
-                (false, _) => Fit::OtherKind,
+            let fit = match tag.is_definition() {
+                _ if lead_of_uses != self.lead && outline.language().keeps_names_apart() => {
+                    Fit::OtherKind
+                }
+                true => Fit::Definition,
+                false => Fit::Declaration,
             };
             if fit > self.fit {
                 self.fit = fit;
-                self.found.clear();
+                self.sites.clear();
             }
             if fit == self.fit {
-                self.found
-                    .push(Site::new(tree, *file, analysis, span.clone()));
+                self.sites
+                    .push(Site::new(tree, found.file, &found.analysis, span.clone()));
             }
         }
-    }
-}
-
-fn wanted_at(text: &str, outline: &Outline, start: usize) -> Wanted {
-    let before = code_before(text, outline, start);
-    match &before[before.trim_end_matches(in_name).len()..] {
-        _ if is_member(text, outline, start) => Wanted::Member,
-        "struct" | "union" | "enum" => Wanted::Type,
-        "goto" => Wanted::Label,
-        _ => Wanted::Value,
-    }
-}
-
-/// Walks back from a use, to tell declarations in its own blocks from those in closed ones.
-struct OpenBlocks<'a> {
-    text: &'a str,
-    outline: &'a Outline,
-    at: usize,
-    closed_depth: usize,
-}
-
-impl<'a> OpenBlocks<'a> {
-    fn new(text: &'a str, outline: &'a Outline, at: usize) -> Self {
-        Self {
-            text,
-            outline,
-            at,
-            closed_depth: 0,
-        }
-    }
-
-    /// Offsets must come in falling order.
-    fn hold(&mut self, offset: usize) -> bool {
-        let between = &self.text.as_bytes()[offset..self.at];
-        for brace in memchr::memchr2_iter(b'{', b'}', between).rev() {
-            if self.outline.place_at(offset + brace) == Some(Place::Code) {
-                let change = if between[brace] == b'}' { 1 } else { -1 };
-                self.closed_depth = self.closed_depth.saturating_add_signed(change);
-            }
-        }
-        self.at = offset;
-        self.closed_depth == 0
     }
 }

@@ -1,7 +1,7 @@
 //! A search expression, compiled: which files it chooses, and what it lists in them.
 
 use super::probe::{Probe, Sought};
-use crate::model::Pattern;
+use crate::model::{Alphabet, Pattern};
 use crate::query::{self, Dialect, Expr, Field, NameMatcher, QueryError, Term, Value};
 use crate::syntax::Language;
 
@@ -19,6 +19,8 @@ enum Node {
 pub(in crate::tree) struct Plan {
     root: Node,
     pub(super) probes: Vec<Probe>,
+    /// Without this, files are not analysed, and rows have no scope, tag or label.
+    pub(super) needs_analysis: bool,
 }
 
 impl Plan {
@@ -29,7 +31,11 @@ impl Plan {
         }
         let mut probes = Vec::new();
         let root = compile(&query::parse(query, Dialect::Search)?, true, &mut probes)?;
-        Ok(Self { root, probes })
+        Ok(Self {
+            root,
+            probes,
+            needs_analysis: true,
+        })
     }
 
     /// The plan of `refs:name`.
@@ -38,11 +44,22 @@ impl Plan {
         is_name(name, false).then(|| Self {
             root: Node::Probe(0),
             probes: vec![probe],
+            needs_analysis: true,
         })
     }
 
     pub(super) fn listed(&self) -> impl Iterator<Item = &Probe> {
         self.probes.iter().filter(|probe| probe.is_listed)
+    }
+
+    /// Whether no term says what to list, so that a file's first line stands for it.
+    pub(super) fn lists_files(&self) -> bool {
+        self.listed().next().is_none()
+    }
+
+    /// Whether its path alone shows that a file is not chosen.
+    pub(super) fn rules_out(&self, path: &str) -> bool {
+        self.chooses(path, &mut |_| None) == Some(false)
     }
 
     /// Whether a file is chosen, if that follows from its path and from what `holds` knows of
@@ -100,7 +117,9 @@ fn compile(expr: &Expr, is_listed: bool, probes: &mut Vec<Probe>) -> Result<Node
         (Some(Field::Type), _) => return type_node(term),
         (Some(Field::Defs), _) => Sought::Definition,
         (Some(Field::Refs), _) => Sought::Reference,
-        (None, Value::Bare(word)) if is_name(word, true) && word.contains(in_name) => {
+        (None, Value::Bare(word))
+            if is_name(word, true) && !word.trim_matches(['*', '?']).is_empty() =>
+        {
             Sought::Reference
         }
         _ => Sought::Text,
@@ -118,12 +137,9 @@ fn compile(expr: &Expr, is_listed: bool, probes: &mut Vec<Probe>) -> Result<Node
     Ok(Node::Probe(probes.len() - 1))
 }
 
-pub(in crate::tree) fn in_name(character: char) -> bool {
-    character == '_' || character == '$' || character.is_alphanumeric()
-}
-
 fn is_name(word: &str, with_wildcards: bool) -> bool {
-    let allowed = |character| in_name(character) || (with_wildcards && "*?".contains(character));
+    let allowed =
+        |character| Alphabet::Code.holds(character) || (with_wildcards && "*?".contains(character));
     word.starts_with(|first: char| !first.is_ascii_digit()) && word.chars().all(allowed)
 }
 

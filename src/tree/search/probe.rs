@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use regex_syntax::hir::HirKind;
 
-use crate::model::{Finder, Pattern, PatternError, Place, wildcard_matches};
+use crate::model::{Alphabet, Finder, Pattern, PatternError, Place};
 use crate::syntax::Outline;
 use crate::tree::effort::Effort;
 use crate::tree::lines::end_of_line;
@@ -66,9 +66,9 @@ impl Probe {
     }
 
     /// Whether the pattern is anywhere in the text, comments and strings included.
-    pub fn occurs_in(&self, text: &str, effort: &mut Effort) -> bool {
+    pub fn occurs_in(&self, text: &str, alphabet: Alphabet, effort: &mut Effort) -> bool {
         self.charge(text, effort);
-        self.next(text, 0).is_some()
+        self.next(text, alphabet, 0).is_some()
     }
 
     fn charge(&self, text: &str, effort: &mut Effort) {
@@ -78,15 +78,19 @@ impl Probe {
         }
     }
 
-    fn next(&self, text: &str, mut from: usize) -> Option<Range<usize>> {
+    fn next(&self, text: &str, alphabet: Alphabet, mut from: usize) -> Option<Range<usize>> {
         let Some(screen) = &self.screen else {
-            return self.finder.find(text, from);
+            return self.finder.find_in(alphabet, text, from);
         };
         while from < text.len() {
             let at = screen.find(text, from)?.start;
             let feed = memchr::memrchr(b'\n', &text.as_bytes()[from..at]);
             let end = end_of_line(text, at);
-            let found = (self.finder).find(&text[..end], feed.map_or(from, |feed| from + feed + 1));
+            let found = self.finder.find_in(
+                alphabet,
+                &text[..end],
+                feed.map_or(from, |feed| from + feed + 1),
+            );
             if found.is_some() {
                 return found;
             }
@@ -103,9 +107,10 @@ impl Probe {
         spans: &mut Vec<Range<usize>>,
         effort: &mut Effort,
     ) {
+        let alphabet = outline.language().alphabet();
         if self.sought == Sought::Text {
             self.charge(text, effort);
-            return self.find_text(text, spans);
+            return self.find_text(text, alphabet, spans);
         }
         let mut add = |span: Range<usize>| {
             let tag = || outline.tag_at(text, span.clone());
@@ -115,26 +120,18 @@ impl Probe {
         };
         if let Some(name) = self.exact_name() {
             effort.scan(text.len() / 8);
-            // The finder has the last word, since it alone judges a file that is not analysed.
-            return outline.occurrences_of(text, name, &mut |span| {
-                let through_next = &text[..text.ceil_char_boundary(span.end + 1)];
-                if self.finder.find(through_next, span.start).is_some() {
-                    add(span);
-                }
-            });
+            return outline.occurrences_of(text, name, &mut add);
         }
-        if !self.occurs_in(text, effort) {
+        if !self.occurs_in(text, alphabet, effort) {
             return;
         }
         effort.read(text.len());
         // The outline's names leave keywords out, but only programming languages have them.
         let mut names = outline.names(text).peekable();
         if names.peek().is_some() {
-            let fits = |name: &str| match &self.pattern {
-                Pattern::Name(wildcard) => wildcard_matches(wildcard, name),
-                _ => self.finder.find(name, 0) == Some(0..name.len()),
-            };
-            names.filter(|span| fits(&text[span.clone()])).for_each(add);
+            names
+                .filter(|span| self.finder.matches_name(&text[span.clone()]))
+                .for_each(add);
         } else {
             let is_name = |span: &Range<usize>| {
                 !text.as_bytes()[span.start].is_ascii_digit()
@@ -142,14 +139,19 @@ impl Probe {
                         .place_at(span.start)
                         .is_none_or(|place| place == Place::Code)
             };
-            self.finder.find_all(text).filter(is_name).for_each(add);
+            self.finder
+                .find_all_in(alphabet, text)
+                .filter(is_name)
+                .for_each(add);
         }
     }
 
     /// A regular expression such as `^$` may match nothing at all, which still lists the line.
-    fn find_text(&self, text: &str, spans: &mut Vec<Range<usize>>) {
-        let (mut from, mut unlisted) = (0, 0);
-        while let Some(span) = self.next(text, from) {
+    fn find_text(&self, text: &str, alphabet: Alphabet, spans: &mut Vec<Range<usize>>) {
+        let mut from = 0;
+        // The start of the first line that no empty match has listed.
+        let mut unlisted = 0;
+        while let Some(span) = self.next(text, alphabet, from) {
             let is_at_end = span.start == text.len();
             if is_at_end && (text.is_empty() || text.ends_with('\n')) {
                 return;

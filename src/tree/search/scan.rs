@@ -1,152 +1,109 @@
-//! Runs a plan on one file after another.
-//!
-//! A file is analysed only if its text leaves the plan undecided or holds something to list. One
-//! that is analysed already answers for a name from its outline, without a look at its text.
+//! Takes a plan through a tree's files in order, and waits where a text is not at hand.
 
-use std::ops::Range;
-use std::sync::Arc;
-
+use super::file::{Match, find_spans};
 use super::plan::Plan;
-use super::probe::{Probe, Sought};
-use crate::tree::analysis::Analysis;
+use crate::tree::analysis::{AnalysisCache, SourceFile};
 use crate::tree::effort::Effort;
-use crate::tree::{File, FileId, Progress, Tree};
+use crate::tree::{FileId, Progress, Tree};
 
-/// A chosen file with something to list.
-pub(in crate::tree) struct Match {
-    pub file: FileId,
-    pub analysis: Arc<Analysis>,
-    /// In order and apart. An empty one lists its line without marking anything.
-    pub spans: Vec<Range<usize>>,
-}
+/// When one text must be waited for, this many files are requested, so that they can come together.
+const REQUESTED_AT_ONCE: usize = 64;
 
 pub(in crate::tree) struct Scan {
-    pub plan: Plan,
-    next: u32,
+    pub(super) plan: Plan,
+    /// The only files that can match, in order, if that is known.
+    pub(super) candidates: Option<Vec<FileId>>,
+    /// How many files have been tried.
+    tried: usize,
 }
 
 impl Scan {
     pub fn new(plan: Plan) -> Self {
-        Self { plan, next: 0 }
+        Self {
+            plan,
+            candidates: None,
+            tried: 0,
+        }
     }
 
-    /// The next match, unless the effort or the tree runs out first.
-    pub fn next(&mut self, tree: &mut Tree, effort: &mut Effort) -> Option<Match> {
-        while !self.is_done(tree)
-            && tree.analyses.learn_macros(&tree.files, effort)
-            && effort.remains()
-        {
-            let id = FileId(self.next);
-            self.next += 1;
-            let file = &tree.files[id.index()];
-            let is_analysed = tree.analyses.kept(id).is_some();
-            if !file.is_dropped
-                && self
-                    .plan
-                    .may_list(&file.path, &file.text, is_analysed, effort)
-            {
-                let analysis = tree.analyses.get(&tree.files, id, effort);
-                if let Some(found) = self.plan.examine(id, file, analysis, effort) {
-                    return Some(found);
+    fn file_count(&self, tree: &Tree) -> usize {
+        self.candidates.as_ref().map_or(tree.file_count(), Vec::len)
+    }
+
+    fn file(&self, position: usize) -> FileId {
+        self.candidates
+            .as_ref()
+            .map_or(FileId(position as u32), |files| files[position])
+    }
+
+    /// The files still to try, less those that their paths rule out.
+    pub(super) fn remaining<'a>(&'a self, tree: &'a Tree) -> impl Iterator<Item = FileId> {
+        let files = (self.tried..self.file_count(tree)).map(|position| self.file(position));
+        files.filter(|&file| !self.plan.rules_out(tree.path(file)))
+    }
+
+    /// The next thing that `examine` makes of a file, unless the effort or the files run out first,
+    /// or a text must be waited for.
+    pub(super) fn next<T>(
+        &mut self,
+        tree: &mut Tree,
+        effort: &mut Effort,
+        examine: impl Fn(&Plan, SourceFile, &mut AnalysisCache, &mut Effort) -> Option<T>,
+    ) -> Option<T> {
+        if self.plan.needs_analysis && !tree.survey_step(effort) {
+            return None;
+        }
+        while !self.is_finished(tree) && effort.remains() {
+            let id = self.file(self.tried);
+            let mut found = None;
+            if let Some((file, cache)) = tree.file_and_cache(id) {
+                found = examine(&self.plan, file, cache, effort);
+            } else if self.plan.rules_out(tree.path(id)) {
+                effort.scan(0);
+            } else {
+                for file in self
+                    .remaining(tree)
+                    .take(REQUESTED_AT_ONCE)
+                    .collect::<Vec<_>>()
+                {
+                    tree.request(file);
                 }
+                return None;
+            }
+            self.tried += 1;
+            if found.is_some() {
+                return found;
             }
         }
         None
     }
 
-    /// Visits the matches of one step, and says whether they were the last.
+    /// Visits the matches of a few milliseconds, and says whether the scan is finished.
     pub fn step(&mut self, tree: &mut Tree, visit: &mut dyn FnMut(&Tree, &Match)) -> bool {
         let effort = &mut Effort::one_step();
-        while let Some(found) = self.next(tree, effort) {
+        while let Some(found) = self.next(tree, effort, find_spans) {
             visit(tree, &found);
             effort.label(found.spans.len());
         }
-        self.is_done(tree)
+        self.is_finished(tree)
     }
 
-    pub fn is_done(&self, tree: &Tree) -> bool {
-        self.next as usize >= tree.file_count()
+    /// The match in one file, out of turn. Its text must be at hand.
+    pub fn match_in(&self, tree: &mut Tree, file: FileId) -> Option<Match> {
+        let effort = &mut Effort::unlimited();
+        tree.analysis(file, effort);
+        let (file, cache) = tree.file_and_cache(file)?;
+        find_spans(&self.plan, file, cache, effort)
+    }
+
+    pub(super) fn is_finished(&self, tree: &Tree) -> bool {
+        self.tried >= self.file_count(tree)
     }
 
     pub fn progress(&self, tree: &Tree) -> Progress {
         Progress {
-            done: self.next.into(),
-            total: tree.file_count() as u64,
+            done: self.tried as u64,
+            total: self.file_count(tree) as u64,
         }
-    }
-}
-
-impl Plan {
-    /// What path and text tell without an outline. It errs only towards yes.
-    pub fn may_list(&self, path: &str, text: &str, is_analysed: bool, effort: &mut Effort) -> bool {
-        effort.scan(0);
-        if self.chooses(path, &mut |_| None) == Some(false) {
-            return false;
-        }
-        if is_analysed && self.probes.iter().all(|probe| probe.exact_name().is_some()) {
-            return true;
-        }
-        let mut seen = vec![None; self.probes.len()];
-        let mut occurs = |number: usize| {
-            *seen[number].get_or_insert_with(|| self.probes[number].occurs_in(text, effort))
-        };
-        let chosen = self.chooses(path, &mut |number| match occurs(number) {
-            true if self.probes[number].sought != Sought::Text => None,
-            occurs => Some(occurs),
-        });
-        let mut listed = (0..self.probes.len()).filter(|&number| self.probes[number].is_listed);
-        chosen != Some(false) && (self.lists_files() || listed.any(occurs))
-    }
-
-    /// Whether no term says what to list, so that a file's first line stands for it.
-    pub fn lists_files(&self) -> bool {
-        self.listed().next().is_none()
-    }
-
-    pub fn examine_file(&self, tree: &mut Tree, id: FileId) -> Option<Match> {
-        let analysis = tree.analysis(id);
-        self.examine(
-            id,
-            &tree.files[id.index()],
-            analysis,
-            &mut Effort::unlimited(),
-        )
-    }
-
-    pub fn examine(
-        &self,
-        id: FileId,
-        file: &File,
-        analysis: Arc<Analysis>,
-        effort: &mut Effort,
-    ) -> Option<Match> {
-        let mut spans = Vec::new();
-        let mut holds = |probe: &Probe| {
-            let known = spans.len();
-            probe.find(&file.text, &analysis.outline, &mut spans, effort);
-            let holds = spans.len() > known;
-            if !probe.is_listed {
-                spans.truncate(known);
-            }
-            holds
-        };
-        let holds: Vec<_> = self.probes.iter().map(&mut holds).collect();
-        if self.lists_files() {
-            spans.push(0..0);
-        }
-        if spans.is_empty()
-            || self.chooses(&file.path, &mut |number| Some(holds[number])) != Some(true)
-        {
-            return None;
-        }
-        if self.probes.len() > 1 {
-            spans.sort_by_key(|span| (span.start, std::cmp::Reverse(span.end)));
-            spans.dedup_by(|later, earlier| later.start < earlier.end);
-        }
-        Some(Match {
-            file: id,
-            analysis,
-            spans,
-        })
     }
 }

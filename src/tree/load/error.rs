@@ -1,0 +1,30 @@
+//! Why a tree cannot be loaded, and the limits that it must keep to.
+
+pub const MAX_TREE_BYTES: u64 = 2 << 30;
+pub const MAX_TREE_FILES: usize = 500_000;
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum LoadError {
+    #[error(
+        "This is neither a folder nor a .tar, .tar.gz, .tar.xz or .zip file. \
+         If it is another kind of archive, unpack it and open the folder."
+    )]
+    NotAnArchive,
+    #[error("This tree holds more than the limit of 2 GiB of text. Open a subfolder instead.")]
+    TooMuchText,
+    #[error("This tree holds more than the limit of 500,000 files. Open a subfolder instead.")]
+    TooManyFiles,
+    #[error("There is not enough memory for this tree. Open a subfolder instead.")]
+    OutOfMemory,
+    #[error(
+        "This archive unpacks to hundreds of times its size, like a decompression bomb. \
+         If you trust it, unpack it and open the folder or a subfolder."
+    )]
+    Bomb,
+    #[error("This archive is truncated: it ends early, {place}. Download or create it again.")]
+    Truncated { place: String },
+    #[error("This archive cannot be read {place}: {cause}. Download or create it again.")]
+    Damaged { place: String, cause: String },
+    #[error("{0}")]
+    Unreadable(String),
+}

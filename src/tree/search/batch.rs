@@ -1,0 +1,215 @@
+//! The rows that a search finds in one file. A batch has its own text, and borrows from no tree.
+
+use std::ops::Range;
+
+use crate::model::{Access, Hit, Label, Listing, MAX_ROWS, MAX_TEXT_BYTES, Place, Role, Row};
+use crate::tree::effort::Effort;
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum SearchError {
+    #[error(
+        "This search finds more than a listing can hold, which is 20 million rows or 1 GiB of text. \
+         Narrow it, with path: for example."
+    )]
+    TooManyRows,
+    #[error("This search needs the text of {0}, which was not read.")]
+    TextAbsent(String),
+}
+
+/// Bytes of [`RowBatch::strings`], or no string at all.
+#[derive(Clone, Copy)]
+struct Piece {
+    start: u32,
+    end: u32,
+}
+
+impl Piece {
+    /// No string holds this range.
+    const NONE: Self = Self {
+        start: u32::MAX,
+        end: 0,
+    };
+}
+
+struct BatchRow {
+    line: u32,
+    text: Piece,
+    scope: Piece,
+    /// Where its hits end among the batch's.
+    hits_end: u32,
+}
+
+struct BatchHit {
+    span: Range<u32>,
+    place: Option<Place>,
+    access: Option<Access>,
+    argument: Option<u8>,
+    tag: Piece,
+    member: Piece,
+    via: Piece,
+    callee: Piece,
+    through: Piece,
+}
+
+#[derive(Default)]
+pub(super) struct RowBatch {
+    /// The file's path, and then every other string.
+    strings: String,
+    path_bytes: usize,
+    rows: Vec<BatchRow>,
+    hits: Vec<BatchHit>,
+    /// How many rows have gone into a listing.
+    drained: usize,
+    /// It passed a listing's limits, and so lacks some rows.
+    is_overfull: bool,
+}
+
+impl RowBatch {
+    pub fn new(path: &str, hit_count: usize) -> Self {
+        /// About what a line of code and its labels take.
+        const BYTES_FOR_A_HIT: usize = 64;
+        const MOST_RESERVED: usize = 1 << 14;
+        let reserved = hit_count.min(MOST_RESERVED);
+        let mut strings = String::with_capacity(path.len() + reserved * BYTES_FOR_A_HIT);
+        strings.push_str(path);
+        Self {
+            strings,
+            path_bytes: path.len(),
+            rows: Vec::with_capacity(reserved),
+            hits: Vec::with_capacity(reserved),
+            ..Self::default()
+        }
+    }
+
+    #[inline]
+    fn store(&mut self, text: Option<&str>) -> Piece {
+        let start = self.strings.len() as u32;
+        match text {
+            None => return Piece::NONE,
+            Some("") => {}
+            Some(text) if self.strings.len() + text.len() >= 2 * MAX_TEXT_BYTES - 1 => {
+                self.is_overfull = true
+            }
+            Some(text) => self.strings.push_str(text),
+        }
+        Piece {
+            start,
+            end: self.strings.len() as u32,
+        }
+    }
+
+    #[inline]
+    fn string(&self, piece: Piece) -> Option<&str> {
+        self.strings.get(piece.start as usize..piece.end as usize)
+    }
+
+    /// Adds a hit to the row that [`Self::end_row`] is called for next.
+    #[inline]
+    pub fn push_hit(&mut self, Hit { span, label }: Hit) {
+        let Label {
+            place,
+            access,
+            tag,
+            member,
+            via,
+            callee,
+            argument,
+            through,
+        } = label;
+        let hit = BatchHit {
+            span: span.start as u32..span.end as u32,
+            place,
+            access,
+            argument,
+            tag: self.store(tag),
+            member: self.store(member),
+            via: self.store(via),
+            callee: self.store(callee),
+            through: self.store(through),
+        };
+        self.hits.push(hit);
+    }
+
+    #[inline]
+    pub fn end_row(&mut self, line: u32, scope: Option<&str>, text: &str) {
+        // Scopes come in runs, which share one string.
+        let scope = match self.rows.last() {
+            Some(last) if self.string(last.scope) == scope => last.scope,
+            _ => self.store(scope),
+        };
+        let text = self.store(Some(text));
+        self.rows.push(BatchRow {
+            line,
+            text,
+            scope,
+            hits_end: self.hits.len() as u32,
+        });
+        self.is_overfull |= self.rows.len() > MAX_ROWS;
+    }
+
+    pub fn is_overfull(&self) -> bool {
+        self.is_overfull
+    }
+
+    pub fn is_drained(&self) -> bool {
+        self.drained == self.rows.len()
+    }
+
+    /// Moves rows to the end of a listing while effort remains. A row's tag is that of its first hit with one.
+    pub fn drain_into(
+        &mut self,
+        listing: &mut Listing,
+        effort: &mut Effort,
+    ) -> Result<(), SearchError> {
+        let mut first_hit = self
+            .drained
+            .checked_sub(1)
+            .map_or(0, |last| self.rows[last].hits_end as usize);
+        while let Some(row) = self.rows.get(self.drained).filter(|_| effort.remains()) {
+            let text = self.string(row.text).unwrap_or_default();
+            if self.is_overfull
+                || listing.rows.len() == MAX_ROWS
+                || listing.rows.all_text().len() + text.len() >= MAX_TEXT_BYTES
+            {
+                return Err(SearchError::TooManyRows);
+            }
+            let hits = &self.hits[first_hit..row.hits_end as usize];
+            let mut tag = None;
+            for hit in hits {
+                let hit = self.unpack(hit);
+                tag = tag.or(hit.label.tag);
+                listing.hits.push(hit);
+            }
+            listing.rows.push(Row {
+                path: Some(&self.strings[..self.path_bytes]),
+                line: Some(row.line),
+                role: Role::Match,
+                scope: self.string(row.scope),
+                tag,
+                text,
+            });
+            listing.hits.end_row();
+            effort.append(hits.len());
+            first_hit += hits.len();
+            self.drained += 1;
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn unpack(&self, hit: &BatchHit) -> Hit<'_> {
+        Hit {
+            span: hit.span.start as usize..hit.span.end as usize,
+            label: Label {
+                place: hit.place,
+                access: hit.access,
+                tag: self.string(hit.tag),
+                member: self.string(hit.member),
+                via: self.string(hit.via),
+                callee: self.string(hit.callee),
+                argument: hit.argument,
+                through: self.string(hit.through),
+            },
+        }
+    }
+}
