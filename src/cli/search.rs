@@ -45,19 +45,20 @@ pub fn search(
     }: &SearchArgs,
 ) -> Result {
     let output = output.prepare()?;
-    let search = Search::new(query).map_err(|error| match query.get(error.span.clone()) {
+    let mut search = Search::new(query).map_err(|error| match query.get(error.span.clone()) {
         Some("") | None => error.to_string(),
         Some(part) => format!("QUERY, at “{part}”: {error}"),
     })?;
-    let mut tree = open(&search, path).map_err(|error| format!("{}: {error}", path.display()))?;
-    tree.notices().iter().for_each(|notice| tell(notice));
     if !output.reads_labels() {
-        search.do_without_labels(&mut tree);
+        search.skip_labels();
     }
+    let mut tree =
+        open(&mut search, path).map_err(|error| format!("{}: {error}", path.display()))?;
+    tree.notices().iter().for_each(|notice| tell(notice));
     output.print(search.run(&mut tree)?)
 }
 
-fn open(search: &Search, path: &Path) -> Result<Tree> {
+fn open(search: &mut Search, path: &Path) -> Result<Tree> {
     let kind = fs::metadata(path)?;
     if kind.is_dir() {
         return Ok(search.read_folder(path)?);
