@@ -18,7 +18,7 @@ const MAX_RUN: usize = 4096;
 pub fn label_all(listing: &mut Listing) {
     listing.hits = Hits::default();
     let mut labeller = Labeller::default();
-    while labeller.step(listing, true) {}
+    while !labeller.step(listing, Arrival::Complete) {}
 }
 
 /// The subject that a user typed: names, which may have wildcards, `"phrases"` and `/regexes/`.
@@ -45,6 +45,14 @@ pub fn chosen_subject(text: &str) -> Result<Subject, QueryError> {
     })
 }
 
+/// Whether a listing has all of its rows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Arrival {
+    /// More may come, so its last run of consecutive rows cannot be labelled yet.
+    Ongoing,
+    Complete,
+}
+
 #[derive(Default)]
 pub struct Labeller {
     /// The subject by which the hits so far were found.
@@ -62,8 +70,8 @@ pub struct Labeller {
 
 impl Labeller {
     /// Labels a few milliseconds' worth of rows, starting over if the subject has changed.
-    /// Returns whether there is more that it could do now.
-    pub fn step(&mut self, listing: &mut Listing, has_all_rows: bool) -> bool {
+    /// Says whether it is finished with the rows that have come.
+    pub fn step(&mut self, listing: &mut Listing, arrival: Arrival) -> bool {
         const ROWS_IN_A_STEP: usize = 8192;
         self.follow_subject(listing);
         listing.shapes.take();
@@ -80,8 +88,8 @@ impl Labeller {
                 + (start + 1..total.min(start + MAX_RUN))
                     .take_while(joins)
                     .count();
-            if end == total && !has_all_rows {
-                return false;
+            if end == total && arrival == Arrival::Ongoing {
+                return true;
             }
             let path = rows.paths.ids()[start];
             if last_path.replace(path) != Some(path) && !listing.provenance.is_prose {
@@ -89,7 +97,7 @@ impl Labeller {
             }
             self.label_run(listing, start as u32..end as u32, language);
         }
-        listing.hits.labelled_rows() < total
+        listing.hits.labelled_rows() == total
     }
 
     fn follow_subject(&mut self, listing: &mut Listing) {
