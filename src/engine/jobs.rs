@@ -7,7 +7,7 @@ use super::opened::{OpenedId, Tie};
 use super::rehearsal::rehearse;
 use super::{Engine, Input};
 use crate::import::{Format, Importer, Options, Step};
-use crate::label::Labeller;
+use crate::label::{Arrival, Labeller};
 use crate::protocol::{JobInfo, Reply, SEARCH_KEY};
 use crate::tree::{ArchiveLoader, Attach, Progress, Search, Tree};
 
@@ -192,7 +192,12 @@ impl Engine {
         let opened = &mut self.listings[index];
         let listing = &mut opened.listing;
         let subject = listing.subject.clone();
-        let is_behind = import.labeller.step(listing, import.importer.is_none());
+        let arrival = |importer: &Option<_>| {
+            importer
+                .as_ref()
+                .map_or(Arrival::Complete, |_| Arrival::Ongoing)
+        };
+        let is_behind = !import.labeller.step(listing, arrival(&import.importer));
         if let Some(importer) = import.importer.as_mut().filter(|_| !is_behind) {
             let step = importer.step(listing).map_err(|error| error.to_string())?;
             *progress = Progress {
@@ -205,7 +210,7 @@ impl Engine {
             if step == Step::Done {
                 import.importer = None;
             }
-            import.labeller.step(listing, import.importer.is_none());
+            import.labeller.step(listing, arrival(&import.importer));
         }
         let (key, labelled) = (opened.key.clone(), listing.hits.labelled_rows());
         let (is_done, starts_over) = (
