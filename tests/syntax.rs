@@ -3,7 +3,9 @@
 #![cfg(not(target_arch = "wasm32"))]
 
 mod syntax {
+    mod accuracy;
     mod checks;
+    mod facts;
     mod files;
     mod fragments;
     mod languages;

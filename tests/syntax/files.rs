@@ -1,7 +1,7 @@
 //! Outlines of whole C files.
 
 use refsift::model::Place;
-use refsift::syntax::{Language, Scratch};
+use refsift::syntax::Scratch;
 
 use super::checks::{analyse, check_definitions, check_files, check_scopes};
 
@@ -184,11 +184,4 @@ fn distant_links_are_kept() {
         "a + ".repeat(300)
     );
     check_files("a.c", &[], &[(&text, "write member:m, read in:g#1")]);
-}
-
-#[test]
-fn a_header_may_turn_out_to_be_cpp() {
-    let language = |text| analyse(&[("a.h", text)]).language();
-    assert_eq!(language("class A { int b; };"), Language::Cpp);
-    assert_eq!(language("struct class *class; int new;"), Language::C);
 }

@@ -2,7 +2,7 @@
 
 use refsift::syntax::Language::{self, *};
 
-use super::checks::{check_definitions, check_fragments, check_scopes};
+use super::checks::{analyse, check_definitions, check_fragments, check_scopes};
 
 #[test]
 fn a_language_comes_from_a_path_or_an_alias() {
@@ -35,12 +35,20 @@ fn a_language_comes_from_a_path_or_an_alias() {
 }
 
 #[test]
+fn a_header_may_turn_out_to_be_cpp() {
+    let language = |text| analyse(&[("a.h", text)]).language();
+    assert_eq!(language("class A { int b; };"), Cpp);
+    assert_eq!(language("struct class *class; int new;"), C);
+}
+
+#[test]
 fn cpp() {
     check_definitions(
         "a.cc",
         &[
             (
-                "namespace n { template <class T> class A : public B<T, int> { public: A(int a) : b{a}, c(a) {} ~A(); std::map<K, V> b; }; }",
+                "namespace n { template <class T> class A : public B<T, int> { public: A(int a) : b{a}, \
+                 c(a) {} ~A(); std::map<K, V> b; }; }",
                 "n:namespace A:class A:function a:argument b:member",
             ),
             (
@@ -82,7 +90,8 @@ fn java_and_c_sharp() {
         "A.java",
         &[
             (
-                "@Deprecated public class A<T> extends B implements C, D { private final Map<K, V>[] a = {}; A() {} @Override public <U> List<U> f(int[] b) throws E, F { a.B c = null; } }",
+                "@Deprecated public class A<T> extends B implements C, D { private final Map<K, V>[] a = \
+                 {}; A() {} @Override public <U> List<U> f(int[] b) throws E, F { a.B c = null; } }",
                 "A:class a:member A:function f:function b:argument c:local",
             ),
             (
@@ -101,7 +110,8 @@ fn java_and_c_sharp() {
     check_definitions(
         "A.cs",
         &[(
-            "namespace N { [Flag] class A : B { public int? P { get; set; } int F(out int a) => 1; void G() { foreach (var b in c) {} } } }",
+            "namespace N { [Flag] class A : B { public int? P { get; set; } int F(out int a) => 1; void G() \
+             { foreach (var b in c) {} } } }",
             "N:namespace A:class P:member F:function a:argument G:function b:local",
         )],
     );

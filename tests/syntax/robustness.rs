@@ -2,10 +2,11 @@
 
 use refsift::syntax::{Language, Scratch, colour, shape};
 
-use super::checks::{analyse, file_labels, fragment_labels, words};
+use super::checks::{analyse_with_facts, file_labels, fragment_labels, words};
 
 const PIECES: &str = "x x x x a T M M( ( ( ) ) [ ] { } , ; : :: . -> => = += ++ * & && ! ~ ? < > @ # ## ... / \
-    /* */ // \" ' ` \"\"\" ${ \\ f\" $\" R\" r#\" 1 é \u{a0} \u{2014} \u{feff} \u{1f600} int const static extern typedef struct enum \
+    /* */ // \" ' ` \"\"\" ${ \\ f\" $\" R\" r#\" 1 é \u{a0} \u{2014} \u{feff} \u{1f600} int const static \
+    extern typedef struct enum \
     class namespace template operator if for else case goto sizeof typeof asm fn func function def lambda \
     let var type in mut async return #define #define\tM(a,...) #if #if\t0 #else #endif #include";
 
@@ -15,7 +16,22 @@ const PATHS: [&str; 11] = [
 
 fn exercise(path: &str, text: &str, random: &mut fastrand::Rng) {
     let language = Language::of_path(Some(path));
-    let outline = analyse(&[(path, text)]);
+    let (outline, facts) = analyse_with_facts(&[(path, text)]);
+    for found in facts.declarations(text) {
+        let spans = [
+            Some(found.name),
+            Some(found.extent),
+            found.written_type,
+            found.owner,
+            found.in_view,
+        ];
+        assert!(
+            spans
+                .into_iter()
+                .flatten()
+                .all(|span| text.get(span).is_some_and(|text| !text.is_empty()))
+        );
+    }
     file_labels(text, &outline);
     for span in outline.names(text) {
         assert!(!text[span.clone()].is_empty());
