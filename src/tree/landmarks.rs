@@ -5,6 +5,7 @@ use std::ops::Range;
 use crate::model::Place;
 use crate::syntax::{Language, Outline};
 
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Landmarks {
     pub language: Language,
     /// The bytes of each function or prototype and of its name, in order of their start.

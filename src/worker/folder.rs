@@ -153,15 +153,14 @@ impl Arrivals {
             }
         }
         let mut late = loader.wanted()?;
-        let (mut is_wanted, mut is_early) = (
-            vec![false; files.sizes.len()],
-            vec![false; files.sizes.len()],
-        );
-        late.iter().for_each(|&index| is_wanted[index] = true);
-        early
-            .iter()
-            .flat_map(|read| &read.indices)
-            .for_each(|&index| is_early[index] = true);
+        let mut is_wanted = vec![false; files.sizes.len()];
+        for &index in &late {
+            is_wanted[index] = true;
+        }
+        let mut is_early = vec![false; files.sizes.len()];
+        for &index in early.iter().flat_map(|read| &read.indices) {
+            is_early[index] = true;
+        }
         late.retain(|&index| !is_early[index]);
 
         let reads = futures_util::stream::iter(early.into_iter().chain(files.reads(&late)));

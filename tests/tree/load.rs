@@ -228,16 +228,21 @@ fn damage_to_compressed_text_is_never_shown_as_text() {
     let mut random = fastrand::Rng::with_seed(8);
     for archive in noisy_archives() {
         let sound = open(archive.clone()).unwrap();
+        let mut refused = 0;
         for _ in 0..300 {
             let mut damaged = archive.clone();
             damaged[random.usize(..archive.len())] ^= random.u8(1..);
-            if let Ok(tree) = open(damaged)
-                && ArchiveKind::of(&archive) != Some(ArchiveKind::Tar)
-            {
-                let is_sound = |text| contents(&sound).iter().any(|file| file.1 == text);
-                assert!(contents(&tree).iter().all(|file| is_sound(file.1)));
+            match open(damaged) {
+                Err(_) => refused += 1,
+                // A plain tar has a checksum for its headers alone.
+                Ok(_) if ArchiveKind::of(&archive) == Some(ArchiveKind::Tar) => {}
+                Ok(tree) => {
+                    let is_sound = |text| contents(&sound).iter().any(|file| file.1 == text);
+                    assert!(contents(&tree).iter().all(|file| is_sound(file.1)));
+                }
             }
         }
+        assert!(refused > 20, "{:?}: {refused}", ArchiveKind::of(&archive));
     }
 }
 

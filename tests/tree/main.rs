@@ -8,3 +8,4 @@ mod navigate;
 mod revision;
 mod search;
 mod support;
+mod waiting;

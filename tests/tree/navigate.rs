@@ -130,6 +130,52 @@ fn other_things_of_the_same_name_are_not_callers() {
 }
 
 #[test]
+fn a_static_function_is_called_only_from_files_joined_to_its_own() {
+    let tree = tree_of(&[
+        ("a/all.c", "#include \"part.c\"\nvoid all(void) { step(); }"),
+        ("a/more.c", "void more(void) { step(); }"),
+        ("a/part.c", "#include \"more.c\"\nstatic void step(void) {}"),
+        (
+            "a/quoting.c",
+            "// See \"part.c\".\nvoid quoting(void) { step(); }",
+        ),
+        (
+            "b/all.c",
+            "#include \"part.c\"\nvoid other(void) { step(); }",
+        ),
+        ("b/part.c", ""),
+    ]);
+    check_callers(tree, "step", "a/part.c", "all Call, more Call");
+}
+
+#[test]
+fn a_variable_hides_a_function_only_while_it_is_in_view() {
+    let tree = tree_of(&[("a.c", "void f(void) { { int run = 0; use(run); } run(); }")]);
+    check_callers(tree, "run", "", "f Call");
+}
+
+#[test]
+fn assembly_has_callers_too() {
+    let tree = tree_of(&[("a.S", "call run // run\n.run\n#define GO run(1)\n")]);
+    check_callers(tree, "run", "", "- Address, - Call");
+}
+
+#[test]
+fn landmarks_are_the_same_on_every_core() {
+    let mut tree = sample();
+    let files: Vec<_> = tree.file_ids().collect();
+    let all = tree.landmarks_of(&files);
+    assert!(all.iter().any(|landmarks| !landmarks.functions.is_empty()));
+    assert_eq!(
+        all,
+        files
+            .iter()
+            .map(|&file| tree.landmarks(file))
+            .collect::<Vec<_>>()
+    );
+}
+
+#[test]
 fn completion_puts_the_most_used_first() {
     let mut tree = small();
     let complete = |tree: &Tree, prefix, only_defined, limit| {

@@ -1,4 +1,5 @@
-use refsift::model::{Access, Basis, Place};
+use refsift::label::{chosen_subject, label_all};
+use refsift::model::{Access, Basis, Label, Listing, Place, Row};
 use refsift::tree::{Search, Tree};
 
 use crate::support::*;
@@ -145,6 +146,76 @@ fn rows_carry_scope_tag_and_labels() {
     );
 }
 
+/// Each hit, as its path, its line and its text.
+fn hit_places(listing: &Listing) -> Vec<String> {
+    let of_row = |id| {
+        let Row {
+            path, line, text, ..
+        } = listing.rows.get(id);
+        (listing.hits.of(id))
+            .map(move |hit| format!("{}:{}:{}", path.unwrap(), line.unwrap(), &text[hit.span]))
+    };
+    listing.rows.ids().flat_map(of_row).collect()
+}
+
+fn search_without_labels(tree: &mut Tree, query: &str) -> Listing {
+    let mut search = Search::new(query).unwrap();
+    search.skip_labels();
+    search.run(tree).unwrap()
+}
+
+#[test]
+fn a_text_search_can_skip_labels_and_leaves_the_tree_as_it_was() {
+    let mut tree = tree_of(FILES);
+    let bare = search_without_labels(&mut tree, "full:count type:c");
+    let labelled = search(&mut tree, "full:count type:c");
+    assert_eq!(hit_places(&bare), hit_places(&labelled));
+    assert_eq!(bare.rows.len(), 6);
+    assert!(!bare.rows.scopes.names().has_any());
+    assert!(
+        bare.rows
+            .ids()
+            .flat_map(|row| bare.hits.of(row))
+            .all(|hit| hit.label == Label::default())
+    );
+    assert_eq!(
+        dump(&labelled),
+        dump(&search(&mut tree_of(FILES), "full:count type:c"))
+    );
+}
+
+#[test]
+fn a_name_is_told_from_comments_even_if_labels_are_not_wanted() {
+    let bare = search_without_labels(&mut tree_of(FILES), "refs:count full:puts");
+    assert_eq!(
+        hit_places(&bare),
+        ["a.c:1:count", "a.c:5:count", "a.c:6:puts"]
+    );
+}
+
+#[test]
+fn searches_and_listings_agree_on_what_a_name_is() {
+    let files = [
+        ("a.js", "let $box = 1;\n$el = 2;\n"),
+        ("b.py", "café = 1\n"),
+        ("c.sh", "echo $el\n"),
+        ("d.txt", "见 el，café\n"),
+    ];
+    let mut tree = tree_of(&files);
+    let mut lines = search(&mut tree, "full:/./");
+    for (names, expected) in [
+        ("$b* OR caf*", "a.js:1:$box b.py:1:café d.txt:1:café"),
+        ("el", "c.sh:1:el d.txt:1:el"),
+        ("$el", "a.js:2:$el c.sh:1:$el"),
+        ("caf OR box", ""),
+    ] {
+        assert_eq!(hit_places(&search(&mut tree, names)).join(" "), expected);
+        lines.subject = chosen_subject(names).unwrap();
+        label_all(&mut lines);
+        assert_eq!(hit_places(&lines).join(" "), expected);
+    }
+}
+
 #[test]
 fn writes_are_seen_through_the_macros_of_other_files() {
     let listing = search(&mut sample(), "refs:errors path:net/");
@@ -168,7 +239,8 @@ fn the_first_rows_come_before_the_rest() {
     assert_eq!(search(&mut tree, "x").rows.len(), 60_000);
 }
 
-/// Cold, settled, with no room to cache, in parallel, and from a folder read for one search.
+/// Cold, settled, with no room to cache, in parallel from a folder read for one search, and with
+/// texts that must be waited for.
 #[track_caller]
 fn check_alike(make: impl Fn() -> Tree, folder: &std::path::Path, queries: &[&str]) {
     let (mut settled, mut starved) = (make(), make());
@@ -178,6 +250,13 @@ fn check_alike(make: impl Fn() -> Tree, folder: &std::path::Path, queries: &[&st
         let expected = dump(&search(&mut make(), query));
         assert_eq!(dump(&search(&mut settled, query)), expected, "{query}");
         assert_eq!(dump(&search(&mut starved, query)), expected, "{query}");
+        let mut remote = without_texts(&mut settled);
+        let mut waiting = Search::new(query).unwrap();
+        let mut listing = waiting.listing();
+        while !waiting.step(&mut remote, &mut listing).unwrap() {
+            supply_awaited(&mut remote, &settled);
+        }
+        assert_eq!(dump(&listing), expected, "{query}");
         let mut once = Search::new(query).unwrap();
         let mut tree = once.read_folder(folder).unwrap();
         assert_eq!(dump(&once.run(&mut tree).unwrap()), expected, "{query}");

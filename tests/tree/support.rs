@@ -126,6 +126,29 @@ pub fn search(tree: &mut Tree, query: &str) -> Listing {
     listing
 }
 
+/// The same tree as a reader elsewhere would have it: its catalog and its globals, through bytes.
+pub fn without_texts(tree: &mut Tree) -> Tree {
+    let catalog = postcard::to_stdvec(tree.catalog()).unwrap();
+    let globals = postcard::to_stdvec(tree.globals().unwrap()).unwrap();
+    Tree::without_texts(
+        postcard::from_bytes(&catalog).unwrap(),
+        postcard::from_bytes(&globals).unwrap(),
+    )
+    .unwrap()
+}
+
+/// Gives `remote` the texts that it waits for, and says which they were.
+pub fn supply_awaited(remote: &mut Tree, whole: &Tree) -> Vec<String> {
+    let awaited = remote.take_awaited();
+    for &file in &awaited {
+        remote.supply(file, whole.text(file).to_owned()).unwrap();
+    }
+    awaited
+        .into_iter()
+        .map(|file| whole.path(file).to_owned())
+        .collect()
+}
+
 /// Everything about every row.
 pub fn dump(listing: &Listing) -> Vec<String> {
     let describe = |row| {
