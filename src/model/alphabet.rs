@@ -5,6 +5,8 @@
 
 use std::ops::Range;
 
+use wide::u8x16;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Alphabet {
     /// `$` is a letter, as in JavaScript's `$el`.
@@ -35,6 +37,36 @@ impl Alphabet {
         ASCII[usize::from(byte)] & (1 << self as u8) != 0
     }
 
+    /// How many of the first bytes are a name's ASCII characters. A survey reads the name of every
+    /// `#define`, and Linux has five million, so sixteen bytes are tested at once.
+    #[inline]
+    fn ascii_length(self, bytes: &[u8]) -> usize {
+        const CASE_BIT: u8 = 0x20;
+        let extra = u8x16::splat(if self == Self::Code { b'$' } else { b'_' });
+        let mut length = 0;
+        while let Some(&block) = bytes[length..].first_chunk() {
+            let block = u8x16::from_array(block);
+            let is_within = |block: u8x16, first: u8, last: u8| {
+                let offset = block - u8x16::splat(first);
+                offset.min(u8x16::splat(last - first)).simd_eq(offset)
+            };
+            let held = is_within(block | u8x16::splat(CASE_BIT), b'a', b'z')
+                | is_within(block, b'0', b'9')
+                | block.simd_eq(u8x16::splat(b'_'))
+                | block.simd_eq(extra);
+            let count = held.to_bitmask().trailing_ones() as usize;
+            length += count;
+            if count < size_of::<u8x16>() {
+                return length;
+            }
+        }
+        length
+            + bytes[length..]
+                .iter()
+                .take_while(|&&byte| self.holds_ascii(byte))
+                .count()
+    }
+
     /// Whether a name may have this character.
     #[inline]
     pub fn holds(self, character: char) -> bool {
@@ -54,10 +86,8 @@ impl Alphabet {
     #[inline]
     pub fn name_from(self, text: &str, start: usize) -> &str {
         let rest = text.get(start..).unwrap_or_default();
-        let Some(ascii) = rest.bytes().position(|byte| !self.holds_ascii(byte)) else {
-            return rest;
-        };
-        if rest.as_bytes()[ascii].is_ascii() {
+        let ascii = self.ascii_length(rest.as_bytes());
+        if rest.as_bytes().get(ascii).is_none_or(u8::is_ascii) {
             return &rest[..ascii];
         }
         let after = rest[ascii..].trim_start_matches(|character| self.holds(character));
@@ -76,5 +106,32 @@ impl Alphabet {
     pub fn stands_alone(self, text: &str, span: &Range<usize>) -> bool {
         let holds = |character| self.holds(character);
         !text[..span.start].ends_with(holds) && !text[span.end..].starts_with(holds)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_ends_at_the_first_character_that_the_alphabet_lacks() {
+        let others = ['é', '\u{301}', '名', '，', '—'];
+        for alphabet in [Alphabet::Code, Alphabet::Words] {
+            for character in ('\0'..='\x7f').chain(others) {
+                for before in [0, 1, 15, 16, 17, 33] {
+                    let text = format!("{}{character}{}", "a".repeat(before), "b".repeat(before));
+                    let expected = if alphabet.holds(character) {
+                        text.len()
+                    } else {
+                        before
+                    };
+                    assert_eq!(
+                        alphabet.name_from(&text, 0).len(),
+                        expected,
+                        "{alphabet:?} {text:?}"
+                    );
+                }
+            }
+        }
     }
 }

@@ -11,8 +11,6 @@ use crate::model::Alphabet;
 use crate::syntax::Language;
 use crate::syntax::tokens::{logical_line_end, starts_line};
 
-const BLANKS: [char; 2] = [' ', '\t'];
-
 /// A file's `#include`s and function-like `#define`s. It has their text, and so stands alone.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Survey {
@@ -50,7 +48,7 @@ impl Survey {
         let mut definitions = String::new();
         let mut macros = Vec::new();
         for hash in memchr::memchr_iter(b'#', text.as_bytes()) {
-            let directive = text[hash + 1..].trim_start_matches(BLANKS);
+            let directive = after_blanks(&text[hash + 1..]);
             if let Some(name) = directive.strip_prefix("include").and_then(included_name) {
                 includes.extend([name, "\n"]);
             } else if let Some(rest) = directive.strip_prefix("define")
@@ -68,7 +66,11 @@ impl Survey {
             }
         }
         if !macros.is_empty() {
-            let functions = declared_functions(text);
+            let names: HashSet<_> = macros
+                .iter()
+                .map(|entry| slice(&definitions, &entry.name))
+                .collect();
+            let functions = declared_functions(text, &names);
             for entry in &mut macros {
                 entry.is_also_function = functions.contains(slice(&definitions, &entry.name));
             }
@@ -109,34 +111,46 @@ fn slice<'a>(text: &'a str, span: &Range<u32>) -> &'a str {
         .unwrap_or_default()
 }
 
+#[inline]
+fn after_blanks(text: &str) -> &str {
+    &text[text
+        .bytes()
+        .take_while(|byte| matches!(byte, b' ' | b'\t'))
+        .count()..]
+}
+
 /// The `a/b.h` of ` <a/b.h>` or ` "a/b.h"`.
 fn included_name(rest: &str) -> Option<&str> {
-    let quoted = rest.trim_start_matches(BLANKS).strip_prefix(['"', '<'])?;
+    let quoted = after_blanks(rest).strip_prefix(['"', '<'])?;
     quoted.split(['"', '<', '>', '\n']).next()
 }
 
 /// The bytes of `text` that are the `NAME` of ` NAME(a) …`, given that end of it.
 fn function_like_name(text: &str, rest: &str) -> Option<Range<usize>> {
-    let start = text.len() - rest.strip_prefix(BLANKS)?.trim_start_matches(BLANKS).len();
+    let start = text.len() - after_blanks(rest.strip_prefix([' ', '\t'])?).len();
     let end = start + Alphabet::Code.name_from(text, start).len();
     text[end..].starts_with('(').then_some(start..end)
 }
 
-/// The names in lines such as `static inline int *name(`, unless they continue a macro.
-fn declared_functions(text: &str) -> HashSet<&str> {
-    let mut names = HashSet::default();
+/// Those of `names` that are in a line such as `static inline int *name(`, unless it continues a macro.
+fn declared_functions<'a>(text: &'a str, names: &HashSet<&str>) -> HashSet<&'a str> {
+    let mut declared = HashSet::default();
     each_unindented_line(text.as_bytes(), |start| {
-        let is_in_head = |letter: char| Alphabet::Code.holds(letter) || matches!(letter, ' ' | '*');
-        let rest = text[start..].trim_start_matches(is_in_head);
-        let head = &text[start..text.len() - rest.len()];
-        if rest.starts_with('(')
-            && let Some((_, name)) = head.rsplit_once([' ', '*'])
+        let mut word = start;
+        let mut name = Alphabet::Code.name_from(text, word);
+        while let Some(b' ' | b'*') = text.as_bytes().get(word + name.len()) {
+            word += name.len() + 1;
+            name = Alphabet::Code.name_from(text, word);
+        }
+        if word > start
+            && text[word + name.len()..].starts_with('(')
+            && names.contains(name)
             && !text[..start].trim_ascii_end().ends_with('\\')
         {
-            names.insert(name);
+            declared.insert(name);
         }
     });
-    names
+    declared
 }
 
 /// Visits the start of each line after the first that starts with an ASCII letter. Few lines do, so

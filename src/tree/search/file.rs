@@ -82,10 +82,18 @@ pub(in crate::tree) fn find_spans(
     {
         return None;
     }
-    let analysis = if plan.needs_analysis {
-        cache.get(file, effort)
-    } else {
-        Arc::new(Analysis::of_lines(file.text))
+    // Most files that are kept have no match, and are then spared a count of references.
+    let made;
+    let analysis = match cache.kept(file.id) {
+        Some(kept) if plan.needs_analysis => kept,
+        _ => {
+            made = if plan.needs_analysis {
+                cache.get(file, effort)
+            } else {
+                Arc::new(Analysis::of_lines(file.text))
+            };
+            &made
+        }
     };
     let mut spans = Vec::new();
     let holds = |probe: &Probe| {
@@ -111,7 +119,7 @@ pub(in crate::tree) fn find_spans(
     }
     Some(Match {
         file: file.id,
-        analysis,
+        analysis: analysis.clone(),
         spans,
     })
 }

@@ -21,6 +21,7 @@ pub(super) struct Probe {
     pub pattern: Pattern,
     /// It is not negated, so its occurrences are listed.
     pub is_listed: bool,
+    has_wildcards: bool,
     finder: Finder,
     /// Finds text that every match of a regular expression holds, many times faster than it.
     screen: Option<Finder>,
@@ -51,6 +52,7 @@ impl Probe {
         Ok(Self {
             sought,
             is_listed,
+            has_wildcards: matches!(&pattern, Pattern::Name(name) if name.contains(['*', '?'])),
             finder,
             screen: screen.as_ref().map(Finder::new).transpose()?,
             pattern,
@@ -60,7 +62,7 @@ impl Probe {
     /// The name, if the term is one name with no wildcard.
     pub fn exact_name(&self) -> Option<&str> {
         match &self.pattern {
-            Pattern::Name(name) if !name.contains(['*', '?']) => Some(name),
+            Pattern::Name(name) if !self.has_wildcards => Some(name),
             _ => None,
         }
     }
