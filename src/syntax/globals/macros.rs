@@ -25,6 +25,7 @@ pub struct MacroTable {
     derived: RwLock<HashMap<(MacroId, u8), Effects>>,
 }
 
+#[inline]
 pub fn hash_of_name(name: &str) -> u64 {
     xxhash_rust::xxh3::xxh3_64(name.as_bytes())
 }

@@ -8,7 +8,7 @@ use super::scopes::Scopes;
 use super::stored::Outline;
 use crate::syntax::Language;
 use crate::syntax::globals::{Globals, Resolver};
-use crate::syntax::tokens::{Buffers, Code, Group, TokenKind, lex};
+use crate::syntax::tokens::{Buffers, Code, Group, Token, TokenKind, lex};
 
 /// Holds buffers only, so one may serve any number of files and trees.
 #[derive(Debug, Default)]
@@ -74,20 +74,21 @@ impl Analyser {
 /// only the names that it declares.
 fn list_names(code: &Code, names: &mut Vec<u32>) {
     names.clear();
-    let is_listed = |&at: &usize| {
-        let token = code.token(at);
-        token.kind == TokenKind::Name && (code.traits.has_expressions || token.tag.is_some())
+    let lists_all = code.traits.has_expressions;
+    let is_listed = |(_, token): &(u32, &Token)| {
+        token.kind == TokenKind::Name && (lists_all || token.tag.is_some())
     };
-    let mut directives = (code.first_directive..code.tokens.len())
-        .filter(is_listed)
-        .peekable();
-    for name in (1..code.first_directive).filter(is_listed) {
-        while let Some(earlier) =
-            directives.next_if(|&at| code.token(at).start < code.token(name).start)
-        {
-            names.push(earlier as u32);
+    let (in_code, in_directives) = code.tokens.split_at(code.first_directive);
+    let mut directives = (code.first_directive as u32..)
+        .zip(in_directives)
+        .filter(is_listed);
+    let mut waiting = directives.next();
+    for (name, token) in (0..).zip(in_code).filter(is_listed) {
+        while let Some((earlier, _)) = waiting.filter(|(_, other)| other.start < token.start) {
+            names.push(earlier);
+            waiting = directives.next();
         }
-        names.push(name as u32);
+        names.push(name);
     }
-    names.extend(directives.map(|at| at as u32));
+    names.extend(waiting.into_iter().chain(directives).map(|(name, _)| name));
 }

@@ -20,5 +20,5 @@ pub use lexer::{lex, logical_line_end, starts_line};
 pub use literals::end_after;
 pub use open_comment::leading_comment;
 pub use scanner::Scanner;
-pub use token::{Group, TokenKind};
+pub use token::{Group, Token, TokenKind};
 pub use traits::{Backtick, Comments, Dialect, Traits};

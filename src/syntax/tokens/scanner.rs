@@ -163,30 +163,25 @@ impl<'a> Scanner<'a> {
                 .all(|letter| b"bfLrRuU8$".contains(letter))
     }
 
-    /// Finishes a token that is, or is followed by, a character outside ASCII: `café`, `été`, `—`.
+    /// Makes a word of a token such as `café`, `été` or the `a` of `a—`. A lone `—` gives way to the next token.
     #[cold]
-    fn beyond_ascii(&mut self, mut kind: TokenKind) -> Option<(TokenKind, Range<usize>)> {
+    fn beyond_ascii(&mut self) -> Option<(TokenKind, Range<usize>)> {
         loop {
-            let mut span = self.lexer.span();
-            if !matches!(
-                kind,
-                TokenKind::Name | TokenKind::Number | TokenKind::Foreign
-            ) {
-                return Some((kind, span));
+            let start = self.lexer.span().start;
+            let word = Alphabet::Code.name_from(self.text, start);
+            if let Some(first) = word.bytes().next() {
+                self.skip_to(start + word.len());
+                let kind = if first.is_ascii_digit() {
+                    TokenKind::Number
+                } else {
+                    TokenKind::Name
+                };
+                return Some((kind, start..start + word.len()));
             }
-            span.end = span.start + Alphabet::Code.name_from(self.text, span.start).len();
-            if !span.is_empty() {
-                self.skip_to(span.end);
-                return Some((
-                    if kind == TokenKind::Foreign {
-                        TokenKind::Name
-                    } else {
-                        kind
-                    },
-                    span,
-                ));
+            let kind = self.lexer.next()?.unwrap_or(TokenKind::Operator);
+            if kind != TokenKind::Foreign {
+                return Some((kind, self.lexer.span()));
             }
-            kind = self.lexer.next()?.unwrap_or(TokenKind::Operator);
         }
     }
 
@@ -251,8 +246,8 @@ impl Iterator for Scanner<'_> {
         let text = self.text.as_bytes();
         let mut kind = self.lexer.next()?.unwrap_or(TokenKind::Operator);
         let mut span = self.lexer.span();
-        if kind == TokenKind::Foreign || text.get(span.end).is_some_and(|next| !next.is_ascii()) {
-            let token = self.beyond_ascii(kind)?;
+        if kind == TokenKind::Foreign {
+            let token = self.beyond_ascii()?;
             kind = token.0;
             span = token.1;
         }

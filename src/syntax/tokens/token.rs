@@ -13,8 +13,8 @@ pub enum TokenKind {
     Name,
     #[regex(br"[0-9][A-Za-z0-9_$]*")]
     Number,
-    /// One character outside ASCII, which the scanner makes a name of or passes over.
-    #[regex(br"[\xC0-\xFF][\x80-\xBF]*")]
+    /// A character outside ASCII, with any word before it. The scanner makes a name of it, or passes over it.
+    #[regex(br"[A-Za-z0-9_$]*[\xC0-\xFF][\x80-\xBF]*")]
     Foreign,
     #[regex(br#"["'`]"#)]
     String,
