@@ -49,14 +49,16 @@ pub fn search(
     }: &SearchArgs,
 ) -> Result<Check> {
     let mut output = output.prepare(1)?;
-    let search = Search::new(query).map_err(|error| match query.get(error.span.clone()) {
+    let mut search = Search::new(query).map_err(|error| match query.get(error.span.clone()) {
         Some("") | None => error.to_string(),
         Some(part) => format!("QUERY, at “{part}”: {error}"),
     })?;
-    let mut tree = open(&search, path).map_err(|error| format!("{}: {error}", path.display()))?;
-    tree.notices().iter().for_each(|notice| tell(notice));
     if !output.reads_labels() {
-        search.do_without_labels(&mut tree);
+        search.skip_labels();
+    }
+    let mut tree = open(&mut search, path).map_err(|error| format!("{}: {error}", path.display()))?;
+    for notice in tree.notices() {
+        tell(&notice);
     }
     let mut document = Document::new(search.run(&mut tree)?);
     report("", &document.listing.provenance);
@@ -76,7 +78,7 @@ fn tree_name(path: &Path) -> String {
     name.to_string_lossy().into_owned()
 }
 
-fn open(search: &Search, path: &Path) -> Result<Tree> {
+fn open(search: &mut Search, path: &Path) -> Result<Tree> {
     let kind = fs::metadata(path)?;
     if kind.is_dir() {
         return Ok(search.read_folder(path)?);

@@ -3,7 +3,7 @@
 use std::io::Read;
 
 use crate::import::{Format, ImportError, Importer, Options, Step};
-use crate::label::Labeller;
+use crate::label::{Arrival, Labeller};
 use crate::model::Listing;
 
 pub struct Loader {
@@ -27,7 +27,7 @@ impl Loader {
     /// Works for a few milliseconds, and says whether the listing is complete. Pass the same one
     /// each time. Its subject may change along the way, and its labels then start over.
     pub fn step(&mut self, listing: &mut Listing) -> Result<bool, ImportError> {
-        let is_behind = self.labeller.step(listing, self.importer.is_none());
+        let is_behind = !self.labeller.step(listing, self.arrival());
         if let Some(importer) = self.importer.as_mut().filter(|_| !is_behind) {
             let step = importer.step(listing)?;
             self.bytes_read = importer.bytes_read();
@@ -35,9 +35,13 @@ impl Loader {
             if step == Step::Done {
                 self.importer = None;
             }
-            self.labeller.step(listing, self.importer.is_none());
+            self.labeller.step(listing, self.arrival());
         }
         Ok(self.importer.is_none() && listing.hits.labelled_rows() == listing.rows.len())
+    }
+
+    fn arrival(&self) -> Arrival {
+        self.importer.as_ref().map_or(Arrival::Complete, |_| Arrival::Ongoing)
     }
 
     /// Known once the head of the input has been read.

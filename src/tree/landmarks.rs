@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::{FileId, Tree};
 use crate::model::Place;
 use crate::syntax::{Language, Outline};
 
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Landmarks {
     pub language: Language,
     /// The bytes of each function or prototype and of its name, in order of their start.
@@ -14,17 +14,11 @@ pub struct Landmarks {
 }
 
 impl Landmarks {
-    fn of(outline: &Outline) -> Self {
+    pub(super) fn of(outline: &Outline) -> Self {
         Self {
             language: outline.language(),
             functions: outline.functions().collect(),
             comments_and_strings: outline.comments_and_strings().collect(),
         }
-    }
-}
-
-impl Tree {
-    pub fn landmarks(&mut self, file: FileId) -> Landmarks {
-        Landmarks::of(&self.analysis(file).outline)
     }
 }

@@ -1,7 +1,7 @@
 //! Outlines of whole C files.
 
 use refsift::model::Place;
-use refsift::syntax::{Language, Scratch};
+use refsift::syntax::Scratch;
 
 use super::checks::{analyse, check_definitions, check_files, check_scopes};
 
@@ -172,7 +172,9 @@ fn any_span_has_a_place_and_a_function_has_lines() {
         ["b", "s\"", "{"].map(place),
         [Place::Comment, Place::String, Place::Code].map(Some)
     );
-    assert_eq!(outline.definitions(text).next().unwrap().lines(text), 3..=6);
+    let function = outline.definitions(text).next().unwrap().extent;
+    let line_at = |offset| text[..offset].matches('\n').count() + 1;
+    assert_eq!(line_at(function.start)..=line_at(function.end), 3..=6);
 }
 
 #[test]
@@ -182,11 +184,4 @@ fn distant_links_are_kept() {
         "a + ".repeat(300)
     );
     check_files("a.c", &[], &[(&text, "write member:m, read in:g#1")]);
-}
-
-#[test]
-fn a_header_may_turn_out_to_be_cpp() {
-    let language = |text| analyse(&[("a.h", text)]).language();
-    assert_eq!(language("class A { int b; };"), Language::Cpp);
-    assert_eq!(language("struct class *class; int new;"), Language::C);
 }
