@@ -7,7 +7,7 @@ use anstyle_parse::{Params, Parser, Perform};
 pub const ESCAPE: u8 = 0x1b;
 
 #[derive(Default)]
-pub struct Bleach {
+pub struct ColourStripper {
     parser: Parser,
     pub text: String,
     /// Each stretch of `text` in one style other than the default.
@@ -15,12 +15,12 @@ pub struct Bleach {
 }
 
 #[derive(Default)]
-struct Pen {
+struct SequenceState {
     is_styled: bool,
     sequence_has_ended: bool,
 }
 
-impl Perform for Pen {
+impl Perform for SequenceState {
     fn csi_dispatch(&mut self, params: &Params, _: &[u8], _: bool, action: u8) {
         if action == b'm' {
             self.is_styled = params
@@ -39,17 +39,17 @@ impl Perform for Pen {
     }
 }
 
-impl Bleach {
-    pub fn wash(&mut self, mut line: &str) {
+impl ColourStripper {
+    pub fn strip(&mut self, mut line: &str) {
         self.text.clear();
         self.styled.clear();
-        let mut pen = Pen::default();
+        let mut state = SequenceState::default();
         while !line.is_empty() {
             let length = if line.as_bytes()[0] == ESCAPE {
-                self.sequence(line, &mut pen)
+                self.sequence(line, &mut state)
             } else {
                 let length = memchr::memchr(ESCAPE, line.as_bytes()).unwrap_or(line.len());
-                if pen.is_styled {
+                if state.is_styled {
                     self.styled.push(self.text.len()..self.text.len() + length);
                 }
                 self.text.push_str(&line[..length]);
@@ -60,11 +60,11 @@ impl Bleach {
     }
 
     /// Follows the sequence that starts `line` and gives its length. One that never ends is text.
-    fn sequence(&mut self, line: &str, pen: &mut Pen) -> usize {
-        pen.sequence_has_ended = false;
+    fn sequence(&mut self, line: &str, state: &mut SequenceState) -> usize {
+        state.sequence_has_ended = false;
         let last = line.bytes().position(|byte| {
-            self.parser.advance(pen, byte);
-            pen.sequence_has_ended
+            self.parser.advance(state, byte);
+            state.sequence_has_ended
         });
         let Some(last) = last else {
             self.parser = Parser::default();

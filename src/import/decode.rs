@@ -9,7 +9,7 @@ use std::rc::Rc;
 use encoding_rs::{Decoder, UTF_8};
 use flate2::read::MultiGzDecoder;
 
-use super::ImportError;
+use super::error::ImportError;
 use crate::model::MAX_TEXT_BYTES;
 
 const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
@@ -17,9 +17,12 @@ const CHUNK_BYTES: usize = 64 << 10;
 
 /// Reads `reader` as UTF-8 text. Its errors convert to [`ImportError`] with their cause intact.
 pub fn decoded(reader: Box<dyn Read>) -> Decoded {
-    let progress = Rc::<Progress>::default();
+    let log = Rc::<DecodingLog>::default();
     Decoded {
-        source: Box::new(Counted(reader, progress.clone())),
+        source: Box::new(CountingReader {
+            reader,
+            log: log.clone(),
+        }),
         is_gzip: None,
         decoder: UTF_8.new_decoder(),
         bytes: Vec::new(),
@@ -27,31 +30,34 @@ pub fn decoded(reader: Box<dyn Read>) -> Decoded {
         consumed: 0,
         total: 0,
         has_ended: false,
-        progress,
+        log,
     }
 }
 
 /// What decoding has met so far, to be watched while a parser owns the text.
 #[derive(Default)]
-pub(super) struct Progress {
+pub(super) struct DecodingLog {
     pub bytes_read: Cell<u64>,
     /// The name of the encoding in which some bytes were not valid.
     pub invalid_in: Cell<Option<&'static str>>,
 }
 
-struct Counted(Box<dyn Read>, Rc<Progress>);
+struct CountingReader {
+    reader: Box<dyn Read>,
+    log: Rc<DecodingLog>,
+}
 
-impl Read for Counted {
+impl Read for CountingReader {
     fn read(&mut self, into: &mut [u8]) -> io::Result<usize> {
-        let count = self.0.read(into)?;
-        self.1.bytes_read.update(|read| read + count as u64);
+        let count = self.reader.read(into)?;
+        self.log.bytes_read.update(|read| read + count as u64);
         Ok(count)
     }
 }
 
 pub struct Decoded {
     source: Box<dyn Read>,
-    /// Unknown until the first read.
+    /// Whether the source is gzip, which is unknown until the first read.
     is_gzip: Option<bool>,
     decoder: Decoder,
     bytes: Vec<u8>,
@@ -59,7 +65,7 @@ pub struct Decoded {
     consumed: usize,
     total: usize,
     has_ended: bool,
-    pub(super) progress: Rc<Progress>,
+    pub(super) log: Rc<DecodingLog>,
 }
 
 impl Decoded {
@@ -101,7 +107,7 @@ impl Decoded {
                 .decode_to_string(&self.bytes[..count], &mut self.text, self.has_ended);
         if replaced {
             let encoding = self.decoder.encoding().name();
-            self.progress.invalid_in.set(Some(encoding));
+            self.log.invalid_in.set(Some(encoding));
         }
         self.total += self.text.len() - before;
         if self.total > MAX_TEXT_BYTES {

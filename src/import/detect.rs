@@ -2,16 +2,20 @@
 //!
 //! Each format's own parser reads the head on trial, and the one that explains most lines wins.
 
-use super::lines::{Held, Line, Parser, Splitter};
+use super::format::Format;
+use super::held::HeldLines;
+use super::line::Line;
+use super::parser::LineParser;
 use super::scan::{MAX_PATH_BYTES, is_clear_path, is_code, is_possible_path};
-use super::sink::{Findings, Sink};
-use super::{Format, grep, json, opengrok, tools};
+use super::sink::{Observations, Sink};
+use super::splitter::Splitter;
+use super::{grep, json, opengrok, tools};
 use crate::model::{Listing, Pattern, RowId, Rows};
 
 /// A line shows its shape well within this many bytes.
 pub const CLIPPED_LINE_BYTES: usize = MAX_PATH_BYTES + 1024;
 
-/// Of two that explain as much, the earlier wins.
+/// The formats that are tried. Of two that explain as many lines, the earlier wins.
 const CANDIDATES: &[Format] = &[
     Format::Compiler,
     Format::Grep,
@@ -27,13 +31,13 @@ const CANDIDATES: &[Format] = &[
 ];
 
 /// The lines of `head`, but for a last one that is cut off before it shows its shape.
-pub fn head_lines(head: &str, is_whole: bool) -> Held {
+pub fn head_lines(head: &str, is_whole: bool) -> HeldLines {
     let mut splitter = Splitter::for_head(head);
     let complete = head
         .rfind(char::from(splitter.terminator))
         .map_or(0, |at| at + 1);
     let keeps_last = is_whole || head.len() - complete > CLIPPED_LINE_BYTES;
-    let mut lines = Held::default();
+    let mut lines = HeldLines::default();
     splitter.split(if keeps_last { head } else { &head[..complete] }, |line| {
         let text = &line.text[..line.text.floor_char_boundary(CLIPPED_LINE_BYTES)];
         lines.push(&Line { text, ..*line });
@@ -42,7 +46,7 @@ pub fn head_lines(head: &str, is_whole: bool) -> Held {
 }
 
 /// A parser for `format`, set to the layout that `head` shows. HTML is not read by the line.
-pub fn parser(format: Format, head: &Held) -> Option<Box<dyn Parser>> {
+pub fn parser(format: Format, head: &HeldLines) -> Option<Box<dyn LineParser>> {
     Some(match format {
         Format::OpenGrokLines => Box::new(opengrok::LinesPage::new(head)),
         Format::OpenGrokResults => Box::new(opengrok::ResultsPage::default()),
@@ -65,18 +69,18 @@ pub fn parser(format: Format, head: &Held) -> Option<Box<dyn Parser>> {
     })
 }
 
-pub fn detect(text: &str, head: &Held) -> Option<Format> {
+pub fn detect(text: &str, head: &HeldLines) -> Option<Format> {
     if opengrok::HtmlPage::surely_is(text) {
         return Some(Format::OpenGrokHtml);
     }
     (json::format_of(head))
         .or_else(|| best_on_trial(head))
-        .or_else(|| tools::Paths::fill(head).then_some(Format::Paths))
+        .or_else(|| tools::Paths::make_up(head).then_some(Format::Paths))
         .or_else(|| opengrok::HtmlPage::may_be(text).then_some(Format::OpenGrokHtml))
 }
 
-fn best_on_trial(head: &Held) -> Option<Format> {
-    // Messages have the shape of grep's rows, and may be few among the lines of a build.
+fn best_on_trial(head: &HeldLines) -> Option<Format> {
+    // A compiler's messages have the shape of grep's rows, and may be few among the lines of a build.
     let is_compiled = tools::Compiler::wrote(head);
     let mut best: Option<(usize, Format)> = None;
 
@@ -88,7 +92,7 @@ fn best_on_trial(head: &Held) -> Option<Format> {
         if candidate == Format::Grep {
             trial = trial.in_its_grep_layout(head, is_compiled);
         }
-        // Many a row of another format has a colon somewhere, so this reading loses a tie.
+        // Many a row of another format has a colon somewhere, so `path:text` loses a tie.
         let score = (trial.score(head.len()) * 2)
             .saturating_sub(usize::from(trial.format == Format::GrepUnnumbered));
         if score > best.map_or(0, |(score, _)| score) {
@@ -104,32 +108,35 @@ fn best_on_trial(head: &Held) -> Option<Format> {
 struct Trial {
     format: Format,
     listing: Listing,
-    findings: Findings,
+    observations: Observations,
 }
 
 impl Trial {
-    fn run(format: Format, head: &Held) -> Self {
-        let (mut listing, mut findings) = Default::default();
+    fn run(format: Format, head: &HeldLines) -> Self {
+        let mut listing = Listing::default();
+        let mut observations = Observations::default();
         let mut sink = Sink {
             listing: &mut listing,
-            findings: &mut findings,
+            observations: &mut observations,
         };
         let outcome = parser(format, head).map(|mut parser| {
             head.iter().for_each(|line| parser.read(&line, &mut sink));
             parser.finish(&mut sink)
         });
         if outcome != Some(Ok(())) {
-            (listing, findings) = Default::default();
+            listing = Listing::default();
+            observations = Observations::default();
         }
         Self {
             format,
             listing,
-            findings,
+            observations,
         }
     }
 
-    /// Numbers and columns are required of all rows or of none, which no count of lines shows.
-    fn in_its_grep_layout(self, head: &Held, is_compiled: bool) -> Self {
+    /// Turns a trial of `grep` into one without numbers or with columns, if its rows are so.
+    /// All rows have these or none does, which a count of explained lines would not show.
+    fn in_its_grep_layout(self, head: &HeldLines, is_compiled: bool) -> Self {
         if !is_compiled && grep::lacks_numbers(&self.listing) {
             Self::run(Format::GrepUnnumbered, head)
         } else if grep::has_columns(&self.listing.rows) {
@@ -145,17 +152,18 @@ impl Trial {
     /// How many of the lines are explained, or zero if chance could explain as many.
     fn score(&self, lines: usize) -> usize {
         let rows = &self.listing.rows;
-        let (mut telling, mut odd) = (0, 0);
+        let mut telling = 0;
+        let mut odd = 0;
         let mut last = None;
         for row in rows.ids() {
             let path = rows.paths.get(row.index());
-            let weight = match (path, last) {
-                (Some(_), Some((last_path, weight))) if path == last_path => weight,
-                _ => self.weigh(rows, row),
+            let evidence = match (path, last) {
+                (Some(_), Some((last_path, evidence))) if path == last_path => evidence,
+                _ => self.evidence_of(rows, row),
             };
-            last = Some((path, weight));
-            telling += usize::from(weight == Weight::Telling);
-            odd += usize::from(weight == Weight::Odd);
+            last = Some((path, evidence));
+            telling += usize::from(evidence == Evidence::Telling);
+            odd += usize::from(evidence == Evidence::Odd);
         }
         let explained = lines.saturating_sub(self.listing.provenance.skipped.len() + odd);
         let is_sparse = explained * 4 < lines * 3;
@@ -165,7 +173,7 @@ impl Trial {
             // A manual has numbered lines too, but they have no symbol in common.
             _ if is_sparse && !rows.paths.names().has_any() && !self.has_subject() => false,
             Format::Grep | Format::GrepColumns if explained * 2 > lines => true,
-            // Python may have no punctuation to tell by, but a list of chores starts at 1.
+            // `3 import os` has no punctuation to tell it from `1 Buy milk`, but such a list starts at 1.
             Format::OpenGrokLines if telling == 0 => {
                 rows.len() > 1
                     && rows.line(RowId(0)) != Some(1)
@@ -174,38 +182,41 @@ impl Trial {
             }
             _ => telling * 8 >= lines && telling * 4 >= rows.len(),
         };
-        let is_listing = self.findings.is_certain || (rows.match_count() > 0 && is_likely);
+        let is_listing =
+            self.observations.is_format_certain || (rows.match_count() > 0 && is_likely);
         if is_listing { explained } else { 0 }
     }
 
     fn has_subject(&self) -> bool {
         self.listing.rows.scopes.names().has_any()
             || matches!(
-                self.findings.clues.subject(&self.listing).patterns[..],
+                self.observations.clues.subject(&self.listing).patterns[..],
                 [Pattern::Name(_) | Pattern::Word(_)]
             )
     }
 
-    fn weigh(&self, rows: &Rows, row: RowId) -> Weight {
+    fn evidence_of(&self, rows: &Rows, row: RowId) -> Evidence {
         let reuses_number =
             || row.0 > 0 && rows.line(row) == rows.line(RowId(row.0 - 1)) && !rows.repeats(row);
         match rows.paths.get(row.index()) {
-            Some(path) if is_clear_path(path) => Weight::Telling,
-            Some(path) if is_possible_path(path) || self.findings.is_certain => Weight::Possible,
-            Some(_) => Weight::Odd,
-            // The hours of a log repeat, while the lines of a file do not.
-            None if self.format == Format::Grep && reuses_number() => Weight::Odd,
-            None if is_code(rows.text(row)) || rows.scopes.get(row.index()).is_some() => {
-                Weight::Telling
+            Some(path) if is_clear_path(path) => Evidence::Telling,
+            Some(path) if is_possible_path(path) || self.observations.is_format_certain => {
+                Evidence::Possible
             }
-            None => Weight::Possible,
+            Some(_) => Evidence::Odd,
+            // The hours of a log repeat, while the lines of a file do not.
+            None if self.format == Format::Grep && reuses_number() => Evidence::Odd,
+            None if is_code(rows.text(row)) || rows.scopes.get(row.index()).is_some() => {
+                Evidence::Telling
+            }
+            None => Evidence::Possible,
         }
     }
 }
 
 /// What a row says for the format that read it.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Weight {
+enum Evidence {
     Telling,
     Possible,
     Odd,

@@ -6,10 +6,10 @@ use crate::model::MAX_ROWS;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum ImportError {
-    /// Nothing but blanks.
+    /// The input holds nothing but blanks.
     #[error("The input is empty. If it is the output of a search, the search found nothing.")]
     Empty,
-    /// Text, but no listing: prose or a source file, say.
+    /// The input is text, but no listing: prose or a source file, say.
     #[error(
         "No listing was recognised. Line {number} reads “{text}”. Try the output of OpenGrok, \
          cscope or grep -n, whose rows all look like “path:12:text”."

@@ -2,11 +2,12 @@
 
 use std::io::BufRead;
 
-use super::ImportError;
 use super::decode::Decoded;
-use super::lines::{Parser, Splitter};
-use super::remarks::Remark;
+use super::error::ImportError;
+use super::notices::Notice;
+use super::parser::LineParser;
 use super::sink::Sink;
+use super::splitter::Splitter;
 
 const MAX_LINE_BYTES: usize = 256 << 20;
 
@@ -19,13 +20,13 @@ pub enum Step {
 pub struct LineFeed {
     text: Decoded,
     splitter: Splitter,
-    parser: Box<dyn Parser>,
+    parser: Box<dyn LineParser>,
     /// How much of the buffered text is known to hold no line ending.
     searched: usize,
 }
 
 impl LineFeed {
-    pub fn new(splitter: Splitter, parser: Box<dyn Parser>, text: Decoded) -> Self {
+    pub fn new(splitter: Splitter, parser: Box<dyn LineParser>, text: Decoded) -> Self {
         Self {
             text,
             splitter,
@@ -46,8 +47,8 @@ impl LineFeed {
             return Ok(Step::More);
         }
         self.parser.finish(sink)?;
-        if self.splitter.has_softened {
-            sink.remark(Remark::HardBlanks, "");
+        if self.splitter.has_replaced_no_break_spaces {
+            sink.notice(Notice::NoBreakSpaces, "");
         }
         Ok(Step::Done)
     }

@@ -1,6 +1,6 @@
-//! The file that the rows below a heading belong to. One that gets no row is remarked on.
+//! The file that the rows below a heading belong to. A file that gets no row earns a notice.
 
-use super::remarks::Remark;
+use super::notices::Notice;
 use super::sink::Sink;
 use crate::model::{Row, RowId};
 
@@ -18,9 +18,10 @@ impl Heading {
     /// Ends the file above and starts another, or none.
     pub fn set(&mut self, path: Option<String>, sink: &mut Sink) {
         if let Some(above) = self.path().filter(|_| !self.has_rows) {
-            sink.remark(Remark::FileWithoutRows, above);
+            sink.notice(Notice::FileWithoutRows, above);
         }
-        (self.path, self.has_rows) = (path, false);
+        self.path = path;
+        self.has_rows = false;
     }
 
     #[inline]

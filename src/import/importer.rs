@@ -3,14 +3,16 @@
 use std::io::Read;
 use std::rc::Rc;
 
-use super::decode::{Decoded, Progress, decoded};
+use super::decode::{Decoded, DecodingLog, decoded};
+use super::detect;
+use super::error::ImportError;
 use super::feed::{LineFeed, Step};
-use super::lines::Splitter;
+use super::format::Format;
+use super::notices::Notice;
 use super::opengrok::HtmlPage;
-use super::remarks::Remark;
 use super::scan::excerpt;
-use super::sink::{Findings, Sink};
-use super::{Format, ImportError, detect};
+use super::sink::{Observations, Sink};
+use super::splitter::Splitter;
 use crate::model::{Basis, Listing, MAX_ROWS, MAX_TEXT_BYTES, Rows};
 
 /// The format is decided from the first of these lengths of text that shows one.
@@ -40,10 +42,10 @@ pub fn read(reader: Box<dyn Read>, options: Options) -> Result<Listing, ImportEr
 pub struct Importer {
     options: Options,
     stage: Stage,
-    progress: Rc<Progress>,
-    findings: Findings,
-    /// The rows and the bytes of text for which room has been made.
-    room: (usize, usize),
+    log: Rc<DecodingLog>,
+    observations: Observations,
+    reserved_rows: usize,
+    reserved_bytes: usize,
 }
 
 enum Stage {
@@ -58,21 +60,22 @@ impl Importer {
         let text = decoded(reader);
         Self {
             options,
-            progress: text.progress.clone(),
+            log: text.log.clone(),
             stage: Stage::Unread(Box::new(text)),
-            findings: Findings::default(),
-            room: (0, 0),
+            observations: Observations::default(),
+            reserved_rows: 0,
+            reserved_bytes: 0,
         }
     }
 
-    /// Known after the first step.
+    /// The format that was given or detected. It is known after the first step.
     pub fn format(&self) -> Option<Format> {
         self.options.format
     }
 
-    /// Of the raw input, before any decompression.
+    /// How much of the raw input has been read, before any decompression.
     pub fn bytes_read(&self) -> u64 {
-        self.progress.bytes_read.get()
+        self.log.bytes_read.get()
     }
 
     /// Does a few milliseconds of work. After an error the listing is to be thrown away.
@@ -84,7 +87,7 @@ impl Importer {
         };
         let mut sink = Sink {
             listing,
-            findings: &mut self.findings,
+            observations: &mut self.observations,
         };
         let step = match &mut stage {
             Stage::Lines(feed) => feed.step(chunks, &mut sink)?,
@@ -99,7 +102,7 @@ impl Importer {
         }
         let needs_subject = step == Step::Done || (!had_matches && listing.rows.match_count() > 0);
         if needs_subject && listing.subject.basis != Basis::Chosen {
-            listing.subject = self.findings.clues.subject(listing);
+            listing.subject = self.observations.clues.subject(listing);
         }
         match step {
             Step::More => {
@@ -156,39 +159,46 @@ impl Importer {
 
     /// Reserves for the whole input at the rate seen so far, again only if that proves too little.
     fn make_room(&mut self, rows: &mut Rows) {
-        let used = (rows.len(), rows.all_text().len());
-        let (size, read) = (self.options.size_hint.unwrap_or(0), self.bytes_read());
+        let used_rows = rows.len();
+        let used_bytes = rows.all_text().len();
+        let size = self.options.size_hint.unwrap_or(0);
+        let read = self.bytes_read();
         let is_tight = |used: usize, room: usize| used + used / 64 > room;
-        if size <= read || !(is_tight(used.0, self.room.0) || is_tight(used.1, self.room.1)) {
+        if size <= read
+            || !(is_tight(used_rows, self.reserved_rows)
+                || is_tight(used_bytes, self.reserved_bytes))
+        {
             return;
         }
         let share_left = (size - read) as f64 / read as f64;
         let more = |used: usize, limit: usize| {
             ((used as f64 * (share_left * 1.2 + 0.05)) as usize).min(limit - used)
         };
-        let more = (more(used.0, MAX_ROWS), more(used.1, MAX_TEXT_BYTES));
-        rows.reserve(more.0, more.1);
-        self.room = (used.0 + more.0, used.1 + more.1);
+        let more_rows = more(used_rows, MAX_ROWS);
+        let more_bytes = more(used_bytes, MAX_TEXT_BYTES);
+        rows.reserve(more_rows, more_bytes);
+        self.reserved_rows = used_rows + more_rows;
+        self.reserved_bytes = used_bytes + more_bytes;
     }
 
     fn finish(&mut self, listing: &mut Listing) -> Result<(), ImportError> {
-        if listing.rows.is_empty() && !self.findings.is_certain {
+        if listing.rows.is_empty() && !self.observations.is_format_certain {
             let first = listing.provenance.skipped.first();
             let (number, text) = first.map_or((1, ""), |line| (line.number, &line.text));
             let text = excerpt(text);
             return Err(ImportError::Unrecognised { number, text });
         }
-        let remarks = &mut self.findings.remarks;
-        if let Some(encoding) = self.progress.invalid_in.get() {
-            remarks.add(Remark::InvalidBytes, encoding);
+        let notices = &mut self.observations.notices;
+        if let Some(encoding) = self.log.invalid_in.get() {
+            notices.add(Notice::InvalidBytes, encoding);
         }
-        listing.provenance.notices.extend(remarks.sentences());
+        listing.provenance.notices.extend(notices.sentences());
         listing.rows.shrink_to_fit();
         Ok(())
     }
 }
 
-/// `grep -Z` prints a NUL or two in each line, and `grep -a` a few more, but no tool this many.
+/// Whether over two fifths of `head` are control bytes. `grep -Z` and `grep -a` print far fewer.
 fn is_binary(head: &str) -> bool {
     let is_odd = |byte: &u8| matches!(byte, 0..=6 | 14..=25 | 28..=31);
     let odd = head.bytes().filter(is_odd).count();

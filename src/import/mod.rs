@@ -23,13 +23,16 @@ mod feed;
 mod format;
 mod grep;
 mod heading;
+mod held;
 mod importer;
 mod json;
-mod lines;
+mod line;
+mod notices;
 mod opengrok;
-mod remarks;
+mod parser;
 mod scan;
 mod sink;
+mod splitter;
 mod subject;
 mod tools;
 

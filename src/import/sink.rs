@@ -2,23 +2,23 @@
 
 use std::ops::Range;
 
-use super::lines::Line;
-use super::remarks::{Remark, Remarks};
+use super::line::Line;
+use super::notices::{Notice, Notices};
 use super::subject::Clues;
 use crate::model::{Listing, Role, Row, RowId, SkippedLine};
 
-/// What is learned besides rows. It outlives each step.
+/// What parsers learn besides rows. The importer keeps it from one step to the next.
 #[derive(Default)]
-pub struct Findings {
+pub struct Observations {
     pub clues: Clues,
-    pub remarks: Remarks,
+    pub notices: Notices,
     /// A line was seen that only this format has, so even a listing without rows is one.
-    pub is_certain: bool,
+    pub is_format_certain: bool,
 }
 
 pub struct Sink<'a> {
     pub listing: &'a mut Listing,
-    pub findings: &'a mut Findings,
+    pub observations: &'a mut Observations,
 }
 
 impl Sink<'_> {
@@ -27,9 +27,10 @@ impl Sink<'_> {
         self.listing.rows.push(row)
     }
 
-    /// Marks hits in the newest row. Spans grow to whole characters; those out of order are left out.
+    /// Records the hits that the producer shows in the newest row.
+    /// Spans grow to whole characters; those out of order are left out.
     #[inline]
-    pub fn mark(&mut self, row: RowId, spans: impl Iterator<Item = Range<usize>>) {
+    pub fn add_hits(&mut self, row: RowId, spans: impl Iterator<Item = Range<usize>>) {
         let Listing {
             rows, provenance, ..
         } = &mut *self.listing;
@@ -53,7 +54,7 @@ impl Sink<'_> {
         });
     }
 
-    pub fn remark(&mut self, remark: Remark, about: &str) {
-        self.findings.remarks.add(remark, about);
+    pub fn notice(&mut self, notice: Notice, about: &str) {
+        self.observations.notices.add(notice, about);
     }
 }

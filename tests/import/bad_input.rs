@@ -4,8 +4,7 @@ use std::io::{self, Read};
 
 use refsift::import::{self, Format, ImportError, Options};
 
-use crate::check::{read, read_as, render, sample};
-use crate::samples::gzip;
+use crate::check::{gzip, read, read_as, render, sample};
 
 #[track_caller]
 fn refusal(input: impl AsRef<[u8]>) -> ImportError {
@@ -78,7 +77,8 @@ fn binary_data_is_named_as_such() {
 
 #[test]
 fn what_is_cut_short_says_so() {
-    let (rest, records) = (sample("og-rest.json"), sample("rg-json.jsonl"));
+    let rest = sample("og-rest.json");
+    let records = sample("rg-json.jsonl");
     for input in [&rest[..500], &rest[..14], &records[..30]] {
         assert!(refusal(input).to_string().contains("line 1 is cut short"));
     }

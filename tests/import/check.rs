@@ -1,8 +1,9 @@
 //! What the import tests share.
 
-use std::io::Cursor;
+use std::io::{Cursor, Write};
 use std::path::{Path, PathBuf};
 
+use flate2::write::GzEncoder;
 use refsift::import::{self, Format, ImportError, Options};
 use refsift::model::{Listing, Role};
 
@@ -52,6 +53,12 @@ pub fn marked(listing: &Listing) -> Vec<&str> {
     spans
         .map(|(row, span)| &listing.rows.text(*row)[span.start as usize..span.end as usize])
         .collect()
+}
+
+pub fn gzip(bytes: &[u8]) -> Vec<u8> {
+    let mut packer = GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    packer.write_all(bytes).unwrap();
+    packer.finish().unwrap()
 }
 
 fn files(folder: &str) -> Vec<PathBuf> {

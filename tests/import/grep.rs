@@ -211,9 +211,9 @@ fn paths_alone_have_no_rows() {
 #[test]
 fn json_offsets_follow_their_bytes() {
     let record = |lines: &str, start: u32, end: u32| {
-        format!(
-            r#"{{"type":"match","data":{{"path":{{"text":"a.c"}},"lines":{lines},"line_number":null,"submatches":[{{"start":{start},"end":{end}}}]}}}}"#
-        )
+        let hit = format!(r#"{{"start":{start},"end":{end}}}"#);
+        let data = format!(r#""path":{{"text":"a.c"}},"lines":{lines},"line_number":null"#);
+        format!(r#"{{"type":"match","data":{{{data},"submatches":[{hit}]}}}}"#)
     };
     // The bytes are "\xe9\xe9 ep\n".
     assert_eq!(

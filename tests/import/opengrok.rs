@@ -109,7 +109,8 @@ fn fragments_of_a_results_page_keep_what_they_show() {
         ],
     );
     check(
-        "H A D\ta.c\t3 typedef struct\n4 return local\n5 * stays local\n6 struct a struct\n7 A = 1 enumerator\n8 x = local\n",
+        "H A D\ta.c\t3 typedef struct\n4 return local\n5 * stays local\n\
+         6 struct a struct\n7 A = 1 enumerator\n8 x = local\n",
         OpenGrokResults,
         &[
             "a.c|3|typedef struct",
@@ -138,8 +139,10 @@ fn one_page_of_several_says_so() {
 
 #[test]
 fn clipboard_html_carries_paths_and_hits() {
-    let html = "<meta charset='utf-8'><a class=\"s\" href=\"http://xref/src/xref/p/a%20b.c?r=1#5\" style=\"color: red\">\
-        <span class=\"l\" style=\"x\">5</span><span>\u{a0}</span>step-&gt;<b style=\"y\">ep</b>;</a><span>&nbsp;</span><i> member in struct:s </i><br>\
+    let html = "<meta charset='utf-8'><a class=\"s\" href=\"http://xref/src/xref/p/a%20b.c?r=1#5\" \
+        style=\"color: red\">\
+        <span class=\"l\" style=\"x\">5</span><span>\u{a0}</span>step-&gt;<b style=\"y\">ep</b>;</a>\
+        <span>&nbsp;</span><i> member in struct:s </i><br>\
         <a class=\"s\" href=\"/xref/p/c.c#7\">of <b>ep";
     check(
         html,
@@ -152,7 +155,8 @@ fn clipboard_html_carries_paths_and_hits() {
 #[test]
 fn html_text_among_the_rows_is_reported_and_scripts_are_not_read() {
     check(
-        "<script>'<a class=\"s\" href=\"#1\">x'</script><p>Home</p>\n<pre><a class=\"s\" href=\"#2\"><span class=\"l\">2</span> <b>a</b></a><br>\nFile not found</pre>",
+        "<script>'<a class=\"s\" href=\"#1\">x'</script><p>Home</p>\n\
+         <pre><a class=\"s\" href=\"#2\"><span class=\"l\">2</span> <b>a</b></a><br>\nFile not found</pre>",
         OpenGrokHtml,
         &["2|a", "?3"],
     );

@@ -7,8 +7,7 @@ use refsift::export::{self, Export};
 use refsift::import::{self, Format, Options};
 use refsift::model::{Listing, Role, Row};
 
-use crate::check::{read, read_as, render, samples};
-use crate::samples::gzip;
+use crate::check::{gzip, read, read_as, render, samples};
 
 #[rustfmt::skip]
 const PIECES: &[&str] = &[
@@ -162,9 +161,13 @@ fn chunk_boundaries_do_not_matter() {
 /// Groups of context around a match, in files with awkward names.
 fn generated(random: &mut Rng) -> Listing {
     #[rustfmt::skip]
-    const PATHS: &[&str] = &["a.c", "my b.c", "net-2-core.c", "net-3-core.c", r"C:\x\y.h", "v1:src/é.rs", "src/Makefile", "9-1-1/k.S"];
+    const PATHS: &[&str] = &[
+        "a.c", "my b.c", "net-2-core.c", "net-3-core.c", r"C:\x\y.h", "v1:src/é.rs", "src/Makefile", "9-1-1/k.S",
+    ];
     #[rustfmt::skip]
-    const TEXTS: &[&str] = &["\tep = 1;", "f(ep, \"12:34:56\");", "/* 10-20-30, old.c:7:3: */", "", "--", "  x  in y;", "{\"é\": <b>}", "out:"];
+    const TEXTS: &[&str] = &[
+        "\tep = 1;", "f(ep, \"12:34:56\");", "/* 10-20-30, old.c:7:3: */", "", "--", "  x  in y;", "{\"é\": <b>}", "out:",
+    ];
     let mut listing = Listing::default();
     let mut paths = PATHS.to_vec();
     random.shuffle(&mut paths);
@@ -172,10 +175,8 @@ fn generated(random: &mut Rng) -> Listing {
         let mut line = 0;
         for _ in 0..random.usize(1..4) {
             line += random.u32(1..50);
-            let (before, scope) = (
-                random.u32(..3),
-                random.choice([None, Some("put"), Some("get")]).unwrap(),
-            );
+            let before = random.u32(..3);
+            let scope = random.choice([None, Some("put"), Some("get")]).unwrap();
             for offset in 0..=before + random.u32(..3) {
                 line += 1;
                 let is_match = offset == before;

@@ -1,11 +1,8 @@
 //! The sample listings and the seeds, as they are and as people save or paste them.
 
-use std::io::Write;
-
-use flate2::write::GzEncoder;
 use refsift::model::Listing;
 
-use crate::check::{read, read_as, render, sample, samples, seed};
+use crate::check::{gzip, read, read_as, render, sample, samples, seed};
 
 fn table(listing: &Listing) -> String {
     let mut table = "path\tline\trole\tscope\ttag\ttext\n".to_owned();
@@ -34,7 +31,8 @@ fn every_sample_gives_its_rows() {
     let samples = samples();
     assert_eq!(samples.len(), 38);
     for sample in samples {
-        let (name, listing) = (&*sample.name, read(&sample.bytes));
+        let name = &*sample.name;
+        let listing = read(&sample.bytes);
         assert_eq!(table(&listing), sample.expected, "{name}");
         let prose_lines = if name == "og-results-quoted.txt" {
             2
@@ -116,12 +114,6 @@ fn utf16(text: &str, order: fn(u16) -> [u8; 2]) -> Vec<u8> {
         .encode_utf16()
         .flat_map(order)
         .collect()
-}
-
-pub fn gzip(bytes: &[u8]) -> Vec<u8> {
-    let mut packer = GzEncoder::new(Vec::new(), flate2::Compression::fast());
-    packer.write_all(bytes).unwrap();
-    packer.finish().unwrap()
 }
 
 #[test]

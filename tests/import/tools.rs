@@ -128,7 +128,10 @@ fn editors_are_read_without_their_headers_or_in_other_languages() {
 
 #[test]
 fn own_rows_keep_their_hits_and_ignore_other_keys() {
-    let line = r#"{"path":null,"line":4,"role":"match","scope":"f","tag":null,"text":"é ep","hits":[{"column":4,"symbol":"ep","access":"read"},{"column":2,"symbol":"x"}],"mark":"ok"}"#;
+    let line = concat!(
+        r#"{"path":null,"line":4,"role":"match","scope":"f","tag":null,"text":"é ep","#,
+        r#""hits":[{"column":4,"symbol":"ep","access":"read"},{"column":2,"symbol":"x"}],"mark":"ok"}"#,
+    );
     check(line, Jsonl, &["4|f()|é ep"]);
     assert_eq!(marked(&read(line)), ["ep"]);
 }

@@ -2,33 +2,38 @@
 //!
 //! A line is a heading only if a row follows it, so each candidate is held for one line.
 
-use super::{CurrentPath, GROUP_SEPARATOR, Numbered, Style, prefixed, read_notice, unquote};
-use crate::import::ImportError;
-use crate::import::lines::{Held, Line, Parser};
+use super::message::read_tool_message;
+use super::path::{CurrentPath, unquote};
+use super::prefixed;
+use super::row::{GROUP_SEPARATOR, Numbered, RowLayout};
+use crate::import::error::ImportError;
+use crate::import::held::HeldLines;
+use crate::import::line::Line;
+use crate::import::parser::LineParser;
 use crate::import::scan::{has_extension, is_clear_path, is_possible_path};
 use crate::import::sink::Sink;
 use crate::model::Role;
 
 pub struct Headed {
-    style: Style,
+    layout: RowLayout,
     path: CurrentPath,
     last_line: u32,
-    candidate: Held,
+    candidate: HeldLines,
 }
 
 impl Headed {
-    pub(super) fn new(style: Style) -> Self {
+    pub(super) fn new(layout: RowLayout) -> Self {
         Self {
-            style,
+            layout,
             path: CurrentPath::default(),
             last_line: 0,
-            candidate: Held::default(),
+            candidate: HeldLines::default(),
         }
     }
 
     fn emit(&mut self, numbered: Numbered, line: &Line, sink: &mut Sink) {
         self.last_line = numbered.line;
-        self.style.emit(self.path.get(), numbered, line, sink);
+        self.layout.emit(self.path.get(), numbered, line, sink);
     }
 
     /// Decides the held line, now that the number of the row after it is known, if there is one.
@@ -92,7 +97,7 @@ impl Headed {
     }
 }
 
-impl Parser for Headed {
+impl LineParser for Headed {
     fn line(&mut self, line: &Line, sink: &mut Sink) -> bool {
         let numbered = Numbered::parse(line.text);
         if !self.candidate.is_empty() {
@@ -111,7 +116,9 @@ impl Parser for Headed {
                 self.emit(row, line, sink);
                 return true;
             }
-        } else if line.text.trim_ascii_end() == GROUP_SEPARATOR || read_notice(line.text, sink) {
+        } else if line.text.trim_ascii_end() == GROUP_SEPARATOR
+            || read_tool_message(line.text, sink)
+        {
             return true;
         } else if prefixed::first_match(line.text, false).is_some() {
             return false;

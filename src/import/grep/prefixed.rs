@@ -3,12 +3,14 @@
 //! Every group of context has a match. So a line that may be context is held until a match with
 //! the same path and a later number claims it, or the run of numbers breaks.
 
-use super::{
-    CurrentPath, GROUP_SEPARATOR, Numbered, Style, read_notice, starts_with_time, unquote,
-};
-use crate::import::ImportError;
-use crate::import::lines::{Held, Line, Parser};
-use crate::import::remarks::Remark;
+use super::message::read_tool_message;
+use super::path::{CurrentPath, unquote};
+use super::row::{GROUP_SEPARATOR, Numbered, RowLayout, starts_with_time};
+use crate::import::error::ImportError;
+use crate::import::held::HeldLines;
+use crate::import::line::Line;
+use crate::import::notices::Notice;
+use crate::import::parser::LineParser;
 use crate::import::scan::{MAX_PATH_BYTES, has_extension, is_digits, is_possible_path};
 use crate::import::sink::Sink;
 use crate::model::Role;
@@ -16,21 +18,21 @@ use crate::model::Role;
 const MAX_READINGS: usize = 16;
 
 pub struct Prefixed {
-    style: Style,
+    layout: RowLayout,
     path: CurrentPath,
     last_line: u32,
-    /// Some group of context has been seen.
+    /// Whether any group of context has been seen.
     has_context: bool,
-    held: Held,
+    held: HeldLines,
     /// The ways in which all held lines read as context of one file.
-    readings: Vec<Reading>,
+    readings: Vec<ContextReading>,
 }
 
 #[derive(Clone, Copy)]
-struct Reading {
+struct ContextReading {
     path_length: usize,
     last_line: u32,
-    /// git's `=` row may stand any distance above its group.
+    /// Whether the last line was git's `a.c=6=int f()`, which may stand any distance above its group.
     is_heading: bool,
 }
 
@@ -53,8 +55,8 @@ pub(super) fn first_match(text: &str, may_be_padded: bool) -> Option<(usize, Num
         .find_map(|at| Some((at, after_path(&text[at..], may_be_padded)?)))
 }
 
-/// A mail's `Date: 2 Jan 12:30:45` has the shape of a row too.
-fn is_sentence(text: &str, path_length: usize) -> bool {
+/// Whether a line only has the shape of a row, as a mail's `Date: 2 Jan 12:30:45` has.
+fn is_time_or_prose(text: &str, path_length: usize) -> bool {
     let path = &text[..path_length];
     let before_hour = path.trim_end_matches(|last: char| last.is_ascii_digit());
     let is_time = starts_with_time(&text[before_hour.len()..])
@@ -74,32 +76,32 @@ fn is_one_path(path: &str, short: usize) -> bool {
 }
 
 impl Prefixed {
-    pub(super) fn new(style: Style, head: &Held) -> Self {
+    pub(super) fn new(layout: RowLayout, head: &HeldLines) -> Self {
         Self {
-            style,
+            layout,
             path: CurrentPath::default(),
             last_line: 0,
             has_context: head.iter().any(|line| line.text == GROUP_SEPARATOR),
-            held: Held::default(),
+            held: HeldLines::default(),
             readings: Vec::new(),
         }
     }
 
     #[inline]
     fn at<'a>(&self, text: &'a str, path_length: usize) -> Option<Numbered<'a>> {
-        after_path(text.get(path_length..)?, self.style.has_tabs)
+        after_path(text.get(path_length..)?, self.layout.has_tabs)
     }
 
     #[inline]
     fn in_current_file<'a>(&self, text: &'a str) -> Option<Numbered<'a>> {
-        after_path(self.path.strip(text)?, self.style.has_tabs)
+        after_path(self.path.strip(text)?, self.layout.has_tabs)
     }
 
     #[inline]
     fn emit(&mut self, numbered: Numbered, line: &Line, sink: &mut Sink) {
         self.last_line = numbered.line;
         self.has_context |= numbered.role() == Role::Context;
-        self.style.emit(self.path.get(), numbered, line, sink);
+        self.layout.emit(self.path.get(), numbered, line, sink);
     }
 
     fn emit_at(&mut self, path_length: usize, line: &Line, sink: &mut Sink) -> bool {
@@ -111,13 +113,14 @@ impl Prefixed {
         true
     }
 
-    /// After the file `a`, the line `a-2-b.c:7:` may well belong to another.
+    /// Whether a line surely is the next of the current file. After the file `a`, the line
+    /// `a-2-b.c:7:` may well belong to another.
     fn is_next_context(&self, numbered: Numbered) -> bool {
         numbered.line - 1 == self.last_line
             && (self.has_context || has_extension(&self.path.unquoted))
     }
 
-    /// Colour sets the line number apart, and so shows where the path ends.
+    /// The length of the path, if colour sets the line number apart.
     fn coloured_path_length(&self, line: &Line) -> Option<usize> {
         let is_number = |text: &str| is_digits(text.trim_ascii_start());
         (line.styled_from(0).take(8))
@@ -126,11 +129,11 @@ impl Prefixed {
     }
 
     /// Each way in which the first `limit` bytes of `text` hold a path and a context row's number.
-    fn context_readings(&self, text: &str, limit: usize) -> impl Iterator<Item = Reading> {
+    fn context_readings(&self, text: &str, limit: usize) -> impl Iterator<Item = ContextReading> {
         let start = &text.as_bytes()[..limit.min(text.len()).min(MAX_PATH_BYTES)];
         let places = memchr::memchr2_iter(b'-', b'=', start).filter(|&at| at > 0);
         let readings = places.filter_map(move |path_length| {
-            self.at(text, path_length).map(|numbered| Reading {
+            self.at(text, path_length).map(|numbered| ContextReading {
                 path_length,
                 last_line: numbered.line,
                 is_heading: numbered.separator == b'=',
@@ -141,7 +144,8 @@ impl Prefixed {
 
     /// Takes a line that carries on the held run, or closes it with its match.
     fn carry_on(&mut self, line: &Line, sink: &mut Sink) -> bool {
-        let (first, has_tabs) = (self.held.text().as_bytes(), self.style.has_tabs);
+        let first = self.held.text().as_bytes();
+        let has_tabs = self.layout.has_tabs;
         let mut closing = None;
         self.readings.retain_mut(|reading| {
             let next = (line.text.split_at_checked(reading.path_length))
@@ -153,7 +157,8 @@ impl Prefixed {
                 closing.get_or_insert(reading.path_length);
             }
             let follows = reading.is_heading || next.line - 1 == reading.last_line;
-            (reading.last_line, reading.is_heading) = (next.line, next.separator == b'=');
+            reading.last_line = next.line;
+            reading.is_heading = next.separator == b'=';
             follows
         });
         if let Some(path_length) = closing {
@@ -182,9 +187,9 @@ impl Prefixed {
     /// Reads a line that no match claims, by its own shape.
     fn read_alone(&mut self, line: &Line, sink: &mut Sink) -> bool {
         let text = line.text;
-        let as_match = first_match(text, self.style.has_tabs)
+        let as_match = first_match(text, self.layout.has_tabs)
             .map(|(path_length, _)| path_length)
-            .filter(|&path_length| !is_sentence(text, path_length));
+            .filter(|&path_length| !is_time_or_prose(text, path_length));
         let as_context = || {
             if self.in_current_file(text).is_some() {
                 return Some(self.path.printed.len());
@@ -199,12 +204,12 @@ impl Prefixed {
         };
         match path_length {
             Some(path_length) => self.emit_at(path_length, line, sink),
-            None => read_notice(text, sink),
+            None => read_tool_message(text, sink),
         }
     }
 }
 
-impl Parser for Prefixed {
+impl LineParser for Prefixed {
     #[inline]
     fn line(&mut self, line: &Line, sink: &mut Sink) -> bool {
         if !self.held.is_empty() {
@@ -229,10 +234,10 @@ impl Parser for Prefixed {
             return true;
         }
         let mut limit = line.text.len();
-        if let Some((path_length, numbered)) = first_match(line.text, self.style.has_tabs) {
+        if let Some((path_length, numbered)) = first_match(line.text, self.layout.has_tabs) {
             if line.text.as_bytes()[path_length] == 0 {
                 if numbered.separator == 0 {
-                    sink.remark(Remark::RolesLost, "");
+                    sink.notice(Notice::RolesLost, "");
                 }
                 return self.emit_at(path_length, line, sink);
             }

@@ -1,8 +1,12 @@
 //! Rows without line numbers: `path:text`, and `path-text` for context.
 
-use super::{CurrentPath, GROUP_SEPARATOR, emit, read_notice, unquote};
-use crate::import::ImportError;
-use crate::import::lines::{Held, Line, Parser};
+use super::message::read_tool_message;
+use super::path::{CurrentPath, unquote};
+use super::row::{GROUP_SEPARATOR, emit};
+use crate::import::error::ImportError;
+use crate::import::held::HeldLines;
+use crate::import::line::Line;
+use crate::import::parser::LineParser;
 use crate::import::scan::{
     MAX_PATH_BYTES, has_extension, is_clear_path, is_digits, is_possible_path,
 };
@@ -10,12 +14,12 @@ use crate::import::sink::Sink;
 use crate::model::{Listing, Role, Row};
 
 pub struct Unnumbered {
-    /// Every path starts with a revision and a colon.
+    /// Whether every path starts with a revision and a colon.
     has_revision: bool,
     has_context: bool,
     path: CurrentPath,
     /// Lines that may be context before a match.
-    held: Held,
+    held: HeldLines,
 }
 
 /// Whether a listing that was read with line numbers left too many `path:text` lines unread.
@@ -45,13 +49,14 @@ fn split(text: &str, has_revision: bool) -> Option<(&str, &str)> {
         matches!(start, [letter, b':', b'\\' | b'/', ..] if letter.is_ascii_alphabetic());
     let at = memchr::memchr(0, start)
         .or_else(|| memchr::memchr_iter(b':', start).nth(usize::from(has_drive || has_revision)))?;
-    let (path, text) = (&text[..at], &text[at + 1..]);
+    let path = &text[..at];
+    let text = &text[at + 1..];
     let is_address = text.starts_with("//") && path.bytes().all(|byte| byte.is_ascii_lowercase());
     (at > 0 && !is_address).then_some((path, text))
 }
 
 impl Unnumbered {
-    pub fn new(head: &Held) -> Self {
+    pub fn new(head: &HeldLines) -> Self {
         let files = |has_revision| {
             let rows = head
                 .iter()
@@ -73,7 +78,7 @@ impl Unnumbered {
             has_context: neighbours()
                 .any(|(first, second)| is_context((first, second)) || is_context((second, first))),
             path: CurrentPath::default(),
-            held: Held::default(),
+            held: HeldLines::default(),
         }
     }
 
@@ -131,7 +136,7 @@ fn is_context_of(text: &str, path: &str) -> bool {
         .is_some_and(|rest| rest.starts_with(['-', '=']))
 }
 
-impl Parser for Unnumbered {
+impl LineParser for Unnumbered {
     fn line(&mut self, line: &Line, sink: &mut Sink) -> bool {
         if line.text.trim_ascii_end() == GROUP_SEPARATOR {
             self.release(None, sink);
@@ -140,7 +145,7 @@ impl Parser for Unnumbered {
             return true;
         }
         let may_be_notice = !line.text.ends_with([';', '{', ',']);
-        if may_be_notice && read_notice(line.text, sink) {
+        if may_be_notice && read_tool_message(line.text, sink) {
             return true;
         }
         if !self.has_context {

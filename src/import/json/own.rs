@@ -3,49 +3,49 @@
 use serde::Deserialize;
 use serde::de::Error;
 
-use super::Text;
+use super::string::JsonString;
 use crate::import::sink::Sink;
-use crate::model::{self, Access, Label, Listing, Place, Role, Row};
+use crate::model::{Access, Hit, Label, Listing, Place, Role, Row};
 
 #[derive(Deserialize)]
 #[serde(expecting = "one row as an object")]
-struct Record<'a> {
+struct RowRecord<'a> {
     #[serde(borrow)]
-    path: Option<Text<'a>>,
+    path: Option<JsonString<'a>>,
     line: Option<u32>,
     role: Option<Role>,
     #[serde(borrow)]
-    scope: Option<Text<'a>>,
+    scope: Option<JsonString<'a>>,
     #[serde(borrow)]
-    tag: Option<Text<'a>>,
+    tag: Option<JsonString<'a>>,
     #[serde(borrow)]
-    text: Text<'a>,
+    text: JsonString<'a>,
     #[serde(borrow)]
-    hits: Option<Vec<Hit<'a>>>,
+    hits: Option<Vec<HitRecord<'a>>>,
 }
 
 #[derive(Deserialize)]
-struct Hit<'a> {
+struct HitRecord<'a> {
     column: u32,
     #[serde(borrow)]
-    symbol: Text<'a>,
+    symbol: JsonString<'a>,
     access: Option<Access>,
     #[serde(rename = "in")]
     place: Option<Place>,
     argument: Option<u8>,
     #[serde(borrow)]
-    tag: Option<Text<'a>>,
+    tag: Option<JsonString<'a>>,
     #[serde(borrow)]
-    member: Option<Text<'a>>,
+    member: Option<JsonString<'a>>,
     #[serde(borrow)]
-    via: Option<Text<'a>>,
+    via: Option<JsonString<'a>>,
     #[serde(borrow)]
-    callee: Option<Text<'a>>,
+    callee: Option<JsonString<'a>>,
     #[serde(borrow)]
-    through: Option<Text<'a>>,
+    through: Option<JsonString<'a>>,
 }
 
-impl Hit<'_> {
+impl HitRecord<'_> {
     fn label(&self) -> Label<'_> {
         let names = [
             &self.tag,
@@ -71,13 +71,13 @@ impl Hit<'_> {
 
 pub fn read_record(json: &str, sink: &mut Sink) -> serde_json::Result<()> {
     if json.starts_with('[') {
-        let records: Vec<Record> = serde_json::from_str(json)?;
+        let records: Vec<RowRecord> = serde_json::from_str(json)?;
         return records.iter().try_for_each(|record| add(record, sink));
     }
     add(&serde_json::from_str(json)?, sink)
 }
 
-fn add(record: &Record, sink: &mut Sink) -> serde_json::Result<()> {
+fn add(record: &RowRecord, sink: &mut Sink) -> serde_json::Result<()> {
     let text = &*record.text.0;
     if text.contains('\n') {
         return Err(Error::custom("`text` holds more than one line"));
@@ -101,16 +101,16 @@ fn add(record: &Record, sink: &mut Sink) -> serde_json::Result<()> {
             .starts_with(&*hit.symbol.0)
             .then(|| start..start + hit.symbol.0.len())
     });
-    sink.mark(id, spans);
+    sink.add_hits(id, spans);
     let Listing {
         provenance, given, ..
     } = &mut *sink.listing;
     let mut hits = record.hits.iter().flatten();
     for (_, span) in &provenance.marked[given.entry_count()..] {
         let hit = hits.find(|hit| hit.column == span.start + 1);
-        given.push(model::Hit {
+        given.push(Hit {
             span: 0..0,
-            label: hit.map(Hit::label).unwrap_or_default(),
+            label: hit.map(HitRecord::label).unwrap_or_default(),
         });
     }
     Ok(())

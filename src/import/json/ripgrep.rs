@@ -7,23 +7,23 @@ use base64::engine::general_purpose::STANDARD;
 use serde::Deserialize;
 use serde::de::Error;
 
-use super::Text;
-use crate::import::remarks::Remark;
+use super::string::JsonString;
+use crate::import::notices::Notice;
 use crate::import::sink::Sink;
 use crate::model::{Role, Row};
 
 #[derive(Deserialize)]
 #[serde(expecting = "one record as an object")]
-struct Record<'a> {
+struct RipgrepRecord<'a> {
     #[serde(rename = "type")]
-    kind: Kind,
+    kind: RecordType,
     #[serde(borrow)]
-    data: Data<'a>,
+    data: RecordData<'a>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
-enum Kind {
+enum RecordType {
     Begin,
     Match,
     Context,
@@ -32,11 +32,11 @@ enum Kind {
 }
 
 #[derive(Deserialize)]
-struct Data<'a> {
+struct RecordData<'a> {
     #[serde(borrow)]
-    path: Option<Bytes<'a>>,
+    path: Option<TextOrBytes<'a>>,
     #[serde(borrow)]
-    lines: Option<Bytes<'a>>,
+    lines: Option<TextOrBytes<'a>>,
     line_number: Option<u32>,
     #[serde(default)]
     submatches: Vec<Submatch>,
@@ -44,12 +44,12 @@ struct Data<'a> {
 }
 
 #[derive(Deserialize)]
-struct Bytes<'a> {
+struct TextOrBytes<'a> {
     #[serde(borrow)]
-    text: Option<Text<'a>>,
-    /// In base64, where they are not UTF-8.
+    text: Option<JsonString<'a>>,
+    /// The bytes in base64, where they are not UTF-8.
     #[serde(borrow)]
-    bytes: Option<Text<'a>>,
+    bytes: Option<JsonString<'a>>,
 }
 
 #[derive(Deserialize)]
@@ -58,7 +58,7 @@ struct Submatch {
     end: u32,
 }
 
-impl Bytes<'_> {
+impl TextOrBytes<'_> {
     /// The text, with `submatches` moved to where their bytes now are.
     fn decode(
         &self,
@@ -73,9 +73,11 @@ impl Bytes<'_> {
         let mut offsets = (submatches.iter_mut())
             .flat_map(|hit| [&mut hit.start, &mut hit.end])
             .peekable();
-        let (mut text, mut read) = (String::new(), 0);
+        let mut text = String::new();
+        let mut read = 0;
         for chunk in bytes.utf8_chunks() {
-            let (valid, invalid) = (chunk.valid().len(), chunk.invalid().len());
+            let valid = chunk.valid().len();
+            let invalid = chunk.invalid().len();
             while let Some(offset) =
                 offsets.next_if(|offset| (**offset as usize) < read + valid + invalid)
             {
@@ -85,7 +87,7 @@ impl Bytes<'_> {
             text.push_str(chunk.valid());
             if invalid > 0 {
                 text.push(char::REPLACEMENT_CHARACTER);
-                sink.remark(Remark::InvalidBytes, "UTF-8");
+                sink.notice(Notice::InvalidBytes, "UTF-8");
             }
         }
         offsets.for_each(|offset| *offset = text.len() as u32);
@@ -95,31 +97,33 @@ impl Bytes<'_> {
 
 pub fn read_record(json: &str, sink: &mut Sink) -> serde_json::Result<()> {
     if json.starts_with('[') {
-        let records: Vec<Record> = serde_json::from_str(json)?;
+        let records: Vec<RipgrepRecord> = serde_json::from_str(json)?;
         return records.into_iter().try_for_each(|record| add(record, sink));
     }
     add(serde_json::from_str(json)?, sink)
 }
 
-fn add(Record { kind, mut data }: Record, sink: &mut Sink) -> serde_json::Result<()> {
+fn add(RipgrepRecord { kind, mut data }: RipgrepRecord, sink: &mut Sink) -> serde_json::Result<()> {
     let path = data
         .path
         .as_ref()
         .map(|path| path.decode(&mut [], sink))
         .transpose()?;
     let role = match kind {
-        Kind::Match => Role::Match,
-        Kind::Context => Role::Context,
-        Kind::Begin | Kind::End | Kind::Summary => {
+        RecordType::Match => Role::Match,
+        RecordType::Context => Role::Context,
+        RecordType::Begin | RecordType::End | RecordType::Summary => {
             if data.binary_offset.is_some() {
-                sink.remark(Remark::BinaryFile, &path.unwrap_or_default());
+                sink.notice(Notice::BinaryFile, &path.unwrap_or_default());
             }
             return Ok(());
         }
     };
     let lines = data.lines.ok_or_else(|| Error::missing_field("lines"))?;
     let lines = lines.decode(&mut data.submatches, sink)?;
-    let (mut start, mut line, mut hits) = (0, data.line_number, &data.submatches[..]);
+    let mut start = 0;
+    let mut line = data.line_number;
+    let mut hits = &data.submatches[..];
     // With `-U`, one record holds every line that a match touches.
     for whole in lines.strip_suffix('\n').unwrap_or(&lines).split('\n') {
         let id = sink.row(Row {
@@ -135,7 +139,7 @@ fn add(Record { kind, mut data }: Record, sink: &mut Sink) -> serde_json::Result
             .take_while(|hit| (hit.start as usize) < next)
             .count();
         let within = |offset: u32| (offset as usize).saturating_sub(start);
-        sink.mark(
+        sink.add_hits(
             id,
             hits[..here]
                 .iter()
@@ -145,7 +149,8 @@ fn add(Record { kind, mut data }: Record, sink: &mut Sink) -> serde_json::Result
             .last()
             .is_some_and(|hit| hit.end as usize > next);
         hits = &hits[here - usize::from(runs_on)..];
-        (start, line) = (next, line.and_then(|line| line.checked_add(1)));
+        start = next;
+        line = line.and_then(|line| line.checked_add(1));
     }
     Ok(())
 }

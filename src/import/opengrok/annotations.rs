@@ -2,13 +2,13 @@
 //!
 //! Source can end in the same words, so each is taken only where it could not well be source.
 
-use crate::import::lines::Held;
+use crate::import::held::HeldLines;
 use crate::import::scan::number_and_text;
 use crate::model::{Row, is_name_byte};
 
-/// Kinds that ctags and OpenGrok give by default. The set is open; these need least proof.
+/// The tags that ctags and OpenGrok give by default. Any other is believed only after two spaces.
 #[rustfmt::skip]
-const KINDS: &[&str] = &[
+const TAG_KINDS: &[&str] = &[
     "alias", "annotation", "anonMember", "argument", "class", "const", "constant", "constructor",
     "dataClass", "define", "destructor", "enum", "enum constant", "enumConstant", "enumerator",
     "event", "extension", "externvar", "field", "func", "function", "generator", "getter", "impl",
@@ -19,7 +19,7 @@ const KINDS: &[&str] = &[
 ];
 
 /// Kinds that are no keyword and seldom a name, so that they may follow a word: `A = B enumerator`.
-const KINDS_AFTER_WORDS: &[&str] = &[
+const TAG_KINDS_AFTER_WORDS: &[&str] = &[
     "argument",
     "enumConstant",
     "enumerator",
@@ -47,13 +47,13 @@ impl Annotations {
         has_tags: true,
     };
 
-    pub fn for_head(head: &Held) -> Self {
+    pub fn for_head(head: &HeldLines) -> Self {
         let texts = || {
             head.iter()
                 .filter_map(|line| Some(number_and_text(line.text)?.1))
         };
         let count = |style: Self, test: fn(&Row) -> bool| {
-            texts().filter(|text| test(&style.peel(text))).count()
+            texts().filter(|text| test(&style.split_row(text))).count()
         };
         let total = texts().count();
         let wide = Self {
@@ -82,7 +82,7 @@ impl Annotations {
     }
 
     /// A row without path and number. If nothing comes off, its text is all of `whole`.
-    pub fn peel(self, whole: &str) -> Row<'_> {
+    pub fn split_row(self, whole: &str) -> Row<'_> {
         let mut row = Row {
             text: whole,
             ..Row::default()
@@ -92,18 +92,22 @@ impl Annotations {
             let is_wide = text.ends_with("  ");
             let text = self.without_gap(text);
             let scoped = text.and_then(|text| self.split_scope(text));
-            let is_known = KINDS.contains(&kind(tag));
+            let is_known = TAG_KINDS.contains(&kind(tag));
             match (text, scoped) {
                 (_, Some((text, scope))) if is_known || is_wide => {
-                    (row.text, row.scope, row.tag) = (text, scope, Some(tag));
+                    row.text = text;
+                    row.scope = scope;
+                    row.tag = Some(tag);
                 }
                 (Some(text), _) if self.may_declare(text, tag, is_known, is_wide) => {
-                    (row.text, row.tag) = (text, Some(tag));
+                    row.text = text;
+                    row.tag = Some(tag);
                 }
                 _ => {}
             }
         } else if let Some((text, scope)) = self.split_scope(trimmed) {
-            (row.text, row.scope) = (text, scope);
+            row.text = text;
+            row.scope = scope;
         }
         row
     }
@@ -150,7 +154,8 @@ impl Annotations {
         let follows_word =
             code.ends_with(|last: char| last.is_alphanumeric() || "_\"']".contains(last));
         let could_go_on = if follows_word {
-            code.ends_with("return") || !(KINDS_AFTER_WORDS.contains(&kind) || code.contains(kind))
+            code.ends_with("return")
+                || !(TAG_KINDS_AFTER_WORDS.contains(&kind) || code.contains(kind))
         } else if code.ends_with('=') {
             kind != "variable"
         } else {
@@ -161,7 +166,7 @@ impl Annotations {
     }
 }
 
-/// The old renderer calls the space outside all functions `global`.
+/// The scope that `name` stands for. The old renderer calls the space outside all functions `global`.
 pub fn scope_name(name: &str) -> Option<&str> {
     Some(name).filter(|&name| !name.is_empty() && name != "global")
 }

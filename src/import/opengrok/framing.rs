@@ -1,6 +1,6 @@
 //! The lines of OpenGrok's pages that are no rows: titles, menus, footers and `[all …]`.
 
-use crate::import::remarks::Remark;
+use crate::import::notices::Notice;
 use crate::import::scan::{is_code, is_digits};
 use crate::import::sink::Sink;
 
@@ -24,8 +24,8 @@ pub fn read_lines_title(text: &str, sink: &mut Sink) -> bool {
     let Some(query) = text.strip_prefix("Lines Matching") else {
         return false;
     };
-    sink.findings.is_certain = true;
-    sink.findings.clues.opengrok_query(query.trim());
+    sink.observations.is_format_certain = true;
+    sink.observations.clues.opengrok_query(query.trim());
     true
 }
 
@@ -35,21 +35,21 @@ pub fn read_results_title(text: &str, sink: &mut Sink) -> bool {
     let Some((query, range)) = title.and_then(|title| title.rsplit_once("(Results ")) else {
         return false;
     };
-    sink.findings.is_certain = true;
-    sink.findings.clues.opengrok_query(query.trim());
+    sink.observations.is_format_certain = true;
+    sink.observations.clues.opengrok_query(query.trim());
     let mut numbers = (range.split(|letter: char| !letter.is_ascii_digit()))
         .filter_map(|digits| digits.parse().ok());
     if let [Some(first), Some(last), Some(total)] = std::array::from_fn(|_| numbers.next()) {
-        remark_on_page(first, last, total, sink);
+        notice_partial_page(first, last, total, sink);
     }
     true
 }
 
 /// Says so if files `first` to `last`, counted from 1, are not all that matched.
-pub fn remark_on_page(first: u64, last: u64, total: u64, sink: &mut Sink) {
+pub fn notice_partial_page(first: u64, last: u64, total: u64, sink: &mut Sink) {
     if first > 1 || last < total {
         let page = format!("one page of results, files {first} to {last} of {total}");
-        sink.remark(Remark::OnePage, &page);
+        sink.notice(Notice::OnePage, &page);
     }
 }
 
@@ -62,9 +62,9 @@ pub fn is_more_link(text: &str) -> bool {
 }
 
 /// Takes a line that either page may have around its rows.
-pub fn read_furniture(text: &str, path: Option<&str>, sink: &mut Sink) -> bool {
+pub fn read_page_framing(text: &str, path: Option<&str>, sink: &mut Sink) -> bool {
     if is_more_link(text) {
-        sink.remark(Remark::MoreHits, path.unwrap_or_default());
+        sink.notice(Notice::MoreHits, path.unwrap_or_default());
         return true;
     }
     FOOTERS.iter().any(|start| text.starts_with(start))

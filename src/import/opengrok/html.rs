@@ -6,13 +6,14 @@ use percent_encoding::percent_decode_str;
 
 use super::annotations::scope_name;
 use super::framing::{is_more_link, read_lines_title, read_results_title};
-use super::markup::{Kind, Piece, Pieces, pieces};
+use super::markup::{Piece, PieceKind, Pieces, pieces};
+use crate::import::error::ImportError;
+use crate::import::feed::Step;
 use crate::import::heading::Heading;
-use crate::import::lines::Line;
-use crate::import::remarks::Remark;
+use crate::import::line::Line;
+use crate::import::notices::Notice;
 use crate::import::scan::number;
 use crate::import::sink::Sink;
-use crate::import::{ImportError, Step};
 use crate::model::{Role, Row};
 
 pub struct HtmlPage {
@@ -58,7 +59,8 @@ impl HtmlPage {
         for _ in 0..count {
             let Some(piece) = self.pieces.next() else {
                 self.file.set(None, sink);
-                let is_listing = sink.findings.is_certain || !sink.listing.rows.is_empty();
+                let is_listing =
+                    sink.observations.is_format_certain || !sink.listing.rows.is_empty();
                 return is_listing
                     .then_some(Step::Done)
                     .ok_or(ImportError::OtherHtml);
@@ -70,19 +72,19 @@ impl HtmlPage {
 
     fn read(&mut self, piece: Piece, sink: &mut Sink) {
         match piece.kind {
-            Kind::Row => self.read_row(piece, sink),
-            Kind::Title => {
+            PieceKind::Row => self.read_row(piece, sink),
+            PieceKind::Title => {
                 let title = piece.text.split_whitespace().collect::<Vec<_>>().join(" ");
                 if !read_lines_title(&title, sink) && !read_results_title(&title, sink) {
                     skip(&piece, sink);
                 }
             }
-            Kind::FileName => self.follow(&piece.link, sink),
+            PieceKind::FileName => self.follow(&piece.link, sink),
             _ if is_more_link(&piece.text) => {
-                sink.remark(Remark::MoreHits, self.file.path().unwrap_or_default())
+                sink.notice(Notice::MoreHits, self.file.path().unwrap_or_default())
             }
-            Kind::Stray => skip(&piece, sink),
-            Kind::Other => {}
+            PieceKind::Stray => skip(&piece, sink),
+            PieceKind::Other => {}
         }
     }
 
@@ -124,7 +126,7 @@ impl HtmlPage {
             text: &piece.text[gap..],
         };
         let id = self.file.add(row, sink);
-        sink.mark(
+        sink.add_hits(
             id,
             piece
                 .bold

@@ -3,10 +3,12 @@
 //! Only an `xref:` line names the file, and the title may be missing: neither is ever invented.
 
 use super::annotations::Annotations;
-use super::framing::{is_sentence, read_furniture, read_lines_title};
-use crate::import::ImportError;
+use super::framing::{is_sentence, read_lines_title, read_page_framing};
+use crate::import::error::ImportError;
 use crate::import::heading::Heading;
-use crate::import::lines::{Held, Line, Parser};
+use crate::import::held::HeldLines;
+use crate::import::line::Line;
+use crate::import::parser::LineParser;
 use crate::import::scan::{UNKNOWN_PATH, number_and_text};
 use crate::import::sink::Sink;
 use crate::model::Row;
@@ -14,12 +16,12 @@ use crate::model::Row;
 pub struct LinesPage {
     annotations: Annotations,
     file: Heading,
-    /// Zero right after a title, where any row may come, and the highest number before one.
+    /// The number of the last row: zero right after a title, and `u32::MAX` before any row or title.
     last_line: u32,
 }
 
 impl LinesPage {
-    pub fn new(head: &Held) -> Self {
+    pub fn new(head: &HeldLines) -> Self {
         Self {
             annotations: Annotations::for_head(head),
             file: Heading::default(),
@@ -28,7 +30,7 @@ impl LinesPage {
     }
 }
 
-impl Parser for LinesPage {
+impl LineParser for LinesPage {
     fn line(&mut self, line: &Line, sink: &mut Sink) -> bool {
         if let Some((number, text)) = number_and_text(line.text) {
             let is_first = self.last_line == u32::MAX;
@@ -37,7 +39,7 @@ impl Parser for LinesPage {
                 return false;
             }
             self.last_line = number;
-            let row = self.annotations.peel(text);
+            let row = self.annotations.split_row(text);
             self.file.add(
                 Row {
                     line: Some(number),
@@ -55,7 +57,7 @@ impl Parser for LinesPage {
             let is_known = !path.is_empty() && path != UNKNOWN_PATH;
             self.file.set(is_known.then(|| path.to_owned()), sink);
         } else if !read_lines_title(line.text, sink) {
-            return read_furniture(line.text, self.file.path(), sink);
+            return read_page_framing(line.text, self.file.path(), sink);
         }
         self.last_line = 0;
         true

@@ -9,20 +9,20 @@ use std::ops::Range;
 use html5gum::emitters::callback::{Callback, CallbackEmitter, CallbackEvent};
 use html5gum::{Emitter, ForwardingEmitter, IoReader, Span, Tokenizer};
 
-pub type Pieces = Tokenizer<IoReader<Box<dyn Read>>, Lenient>;
+pub type Pieces = Tokenizer<IoReader<Box<dyn Read>>, LenientEmitter>;
 
 pub fn pieces(html: Box<dyn Read>) -> Pieces {
-    let mut emitter = CallbackEmitter::new(Page::default());
+    let mut emitter = CallbackEmitter::new(PieceBuilder::default());
     emitter.naively_switch_states(true);
     // The last tag ends whatever a fragment leaves open.
     let closed: Box<dyn Read> = Box::new(html.chain(&b"<br>"[..]));
-    Tokenizer::new_with_emitter(IoReader::new(closed), Lenient(emitter))
+    Tokenizer::new_with_emitter(IoReader::new(closed), LenientEmitter(emitter))
 }
 
-/// Does not look for faults in the markup, which would halve the speed.
-pub struct Lenient(CallbackEmitter<Page, Piece>);
+/// An emitter that does not look for faults in the markup, which would halve the speed.
+pub struct LenientEmitter(CallbackEmitter<PieceBuilder, Piece>);
 
-impl ForwardingEmitter for Lenient {
+impl ForwardingEmitter for LenientEmitter {
     type Token = Piece;
 
     fn inner(&mut self) -> &mut impl Emitter<Token = Piece> {
@@ -35,7 +35,7 @@ impl ForwardingEmitter for Lenient {
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub enum Kind {
+pub enum PieceKind {
     /// Text outside all that follows: menus, say, or a directory.
     #[default]
     Other,
@@ -48,8 +48,8 @@ pub enum Kind {
 
 #[derive(Default)]
 pub struct Piece {
-    pub kind: Kind,
-    /// The line of the input on which it starts.
+    pub kind: PieceKind,
+    /// The line of the input on which the piece starts.
     pub line: u32,
     pub link: String,
     pub number: String,
@@ -61,7 +61,7 @@ pub struct Piece {
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-enum Field {
+enum RowPart {
     #[default]
     Text,
     Number,
@@ -80,7 +80,7 @@ enum Element {
     Break,
     /// Holds the rows of a "Lines Matching" page.
     Pre,
-    /// Any other that sets its text apart.
+    /// Any other element that sets its text apart.
     Block,
     #[default]
     Inline,
@@ -107,9 +107,9 @@ enum Attribute {
 }
 
 #[derive(Default)]
-pub struct Page {
+pub struct PieceBuilder {
     piece: Piece,
-    field: Field,
+    part: RowPart,
     is_bold: bool,
     is_among_rows: bool,
     line_feeds: u32,
@@ -150,11 +150,12 @@ fn class(names: &[u8]) -> Class {
     known.unwrap_or_default()
 }
 
-impl Page {
+impl PieceBuilder {
     /// Starts a piece, and gives the one before unless it is empty.
-    fn start(&mut self, kind: Kind) -> Option<Piece> {
-        (self.field, self.is_bold) = (Field::Text, false);
-        let is_empty = self.piece.kind != Kind::Row && self.piece.text.is_empty();
+    fn start(&mut self, kind: PieceKind) -> Option<Piece> {
+        self.part = RowPart::Text;
+        self.is_bold = false;
+        let is_empty = self.piece.kind != PieceKind::Row && self.piece.text.is_empty();
         let finished = (!is_empty).then(|| std::mem::take(&mut self.piece));
         self.piece.kind = kind;
         self.piece.link.clear();
@@ -163,28 +164,28 @@ impl Page {
 
     fn start_plain(&mut self) -> Option<Piece> {
         self.start(if self.is_among_rows {
-            Kind::Stray
+            PieceKind::Stray
         } else {
-            Kind::Other
+            PieceKind::Other
         })
     }
 
     fn open(&mut self) -> Option<Piece> {
-        let is_in_row = self.piece.kind == Kind::Row;
+        let is_in_row = self.piece.kind == PieceKind::Row;
         let mut finished = None;
         match (self.element, self.class) {
             (Element::Link, Class::Row) => {
-                finished = self.start(Kind::Row);
+                finished = self.start(PieceKind::Row);
                 self.piece.line = self.line_feeds + 1;
                 self.piece.link += &String::from_utf8_lossy(&self.link);
             }
-            (_, Class::Number) if is_in_row => self.field = Field::Number,
-            (_, Class::Scope) if is_in_row => self.field = Field::Scope,
-            (Element::Italic, _) if is_in_row => self.field = Field::Tag,
+            (_, Class::Number) if is_in_row => self.part = RowPart::Number,
+            (_, Class::Scope) if is_in_row => self.part = RowPart::Scope,
+            (Element::Italic, _) if is_in_row => self.part = RowPart::Tag,
             (Element::Bold, _) => self.is_bold = true,
-            (_, Class::Title) => return self.start(Kind::Title),
-            (Element::Block, Class::FileName) => return self.start(Kind::FileName),
-            (Element::Link, _) if self.piece.kind == Kind::FileName => {
+            (_, Class::Title) => return self.start(PieceKind::Title),
+            (Element::Block, Class::FileName) => return self.start(PieceKind::FileName),
+            (Element::Link, _) if self.piece.kind == PieceKind::FileName => {
                 self.piece.link = String::from_utf8_lossy(&self.link).into_owned();
             }
             (Element::Link, _) if is_in_row => return self.start_plain(),
@@ -199,11 +200,11 @@ impl Page {
     }
 
     fn close(&mut self, element: Element) -> Option<Piece> {
-        match (element, self.field) {
+        match (element, self.part) {
             (Element::Bold, _) => self.is_bold = false,
-            (Element::Span, Field::Number) => self.field = Field::Text,
-            (Element::Link | Element::Italic, _) if self.piece.kind == Kind::Row => {
-                self.field = Field::Gap
+            (Element::Span, RowPart::Number) => self.part = RowPart::Text,
+            (Element::Link | Element::Italic, _) if self.piece.kind == PieceKind::Row => {
+                self.part = RowPart::Gap
             }
             (Element::Pre | Element::Block, _) => {
                 self.is_among_rows = false;
@@ -217,11 +218,11 @@ impl Page {
     fn text(&mut self, text: &str) -> Option<Piece> {
         let mut finished = None;
         let is_blank = || text.trim().is_empty();
-        if self.field == Field::Gap && !is_blank() {
-            finished = self.start(Kind::Stray);
+        if self.part == RowPart::Gap && !is_blank() {
+            finished = self.start(PieceKind::Stray);
         }
         let piece = &mut self.piece;
-        if piece.kind != Kind::Row && piece.text.is_empty() {
+        if piece.kind != PieceKind::Row && piece.text.is_empty() {
             if is_blank() {
                 return finished;
             }
@@ -230,13 +231,13 @@ impl Page {
         }
         // A browser copies a blank at the edge of an element as a no-break space.
         let text = if text == "\u{a0}" { " " } else { text };
-        match self.field {
-            Field::Number => piece.number += text,
-            Field::Scope => piece.scope += text,
-            Field::Tag => piece.tag += text,
-            Field::Gap => {}
-            Field::Text => {
-                if self.is_bold && piece.kind == Kind::Row {
+        match self.part {
+            RowPart::Number => piece.number += text,
+            RowPart::Scope => piece.scope += text,
+            RowPart::Tag => piece.tag += text,
+            RowPart::Gap => {}
+            RowPart::Text => {
+                if self.is_bold && piece.kind == PieceKind::Row {
                     piece
                         .bold
                         .push(piece.text.len()..piece.text.len() + text.len());
@@ -252,12 +253,13 @@ fn line_feeds(text: &[u8]) -> u32 {
     text.iter().filter(|&&byte| byte == b'\n').count() as u32
 }
 
-impl Callback<Piece, ()> for Page {
+impl Callback<Piece, ()> for PieceBuilder {
     #[inline]
     fn handle_event(&mut self, event: CallbackEvent, _: Span<()>) -> Option<Piece> {
         match event {
             CallbackEvent::OpenStartTag { name } => {
-                (self.element, self.class) = (element(name), Class::Other);
+                self.element = element(name);
+                self.class = Class::Other;
                 self.link.clear();
             }
             CallbackEvent::AttributeName { name } => {

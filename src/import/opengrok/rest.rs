@@ -6,12 +6,14 @@ use std::io::Cursor;
 use serde::de::{MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
-use super::framing::remark_on_page;
-use super::markup::{Kind, Piece, pieces};
-use crate::import::ImportError;
-use crate::import::json::{Text, problem};
-use crate::import::lines::{Held, Line, Parser};
-use crate::import::remarks::Remark;
+use super::framing::notice_partial_page;
+use super::markup::{Piece, PieceKind, pieces};
+use crate::import::error::ImportError;
+use crate::import::held::HeldLines;
+use crate::import::json::{JsonString, problem};
+use crate::import::line::Line;
+use crate::import::notices::Notice;
+use crate::import::parser::LineParser;
 use crate::import::scan::number;
 use crate::import::sink::Sink;
 use crate::model::Row;
@@ -21,7 +23,7 @@ const MAX_LINES: usize = 5_000_000;
 
 #[derive(Default)]
 pub struct Rest {
-    lines: Held,
+    lines: HeldLines,
 }
 
 #[derive(Deserialize)]
@@ -30,32 +32,32 @@ struct Reply<'a> {
     result_count: Option<u32>,
     start_document: Option<u32>,
     #[serde(borrow, deserialize_with = "in_order")]
-    results: Files<'a>,
+    results: ReplyFiles<'a>,
 }
 
-type Files<'a> = Vec<(Text<'a>, Vec<Hit<'a>>)>;
+type ReplyFiles<'a> = Vec<(JsonString<'a>, Vec<ReplyLine<'a>>)>;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Hit<'a> {
+struct ReplyLine<'a> {
     #[serde(borrow)]
-    line: Text<'a>,
+    line: JsonString<'a>,
     #[serde(borrow)]
-    line_number: Option<Text<'a>>,
+    line_number: Option<JsonString<'a>>,
     #[serde(borrow)]
-    tag: Option<Text<'a>>,
+    tag: Option<JsonString<'a>>,
 }
 
-fn in_order<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Files<'de>, D::Error> {
+fn in_order<'de, D: Deserializer<'de>>(deserializer: D) -> Result<ReplyFiles<'de>, D::Error> {
     struct Entries;
     impl<'de> Visitor<'de> for Entries {
-        type Value = Files<'de>;
+        type Value = ReplyFiles<'de>;
 
         fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
             out.write_str("a map from paths to hits")
         }
 
-        fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Files<'de>, A::Error> {
+        fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<ReplyFiles<'de>, A::Error> {
             std::iter::from_fn(|| map.next_entry().transpose()).collect()
         }
     }
@@ -84,7 +86,8 @@ fn push_markup(html: &mut String, line: &str) {
 fn split_bold(line: &str, piece: &mut Piece) {
     piece.text.clear();
     piece.bold.clear();
-    let (mut written, mut start) = (0, None);
+    let mut written = 0;
+    let mut start = None;
     for at in memchr::memchr_iter(b'<', line.as_bytes()) {
         let Some(tag) = ["<b>", "</b>"]
             .into_iter()
@@ -105,7 +108,7 @@ fn split_bold(line: &str, piece: &mut Piece) {
         .extend(start.map(|start| start..piece.text.len()));
 }
 
-impl Hit<'_> {
+impl ReplyLine<'_> {
     fn number(&self) -> Option<u32> {
         Some(number(&self.line_number.as_ref()?.0)?.0)
     }
@@ -115,22 +118,22 @@ impl Hit<'_> {
         line.strip_prefix("<html>").unwrap_or(line)
     }
 
-    /// Most hits have none, and so need no tokenizer.
+    /// Whether the line has entities or line breaks. Most have none, and so need no tokenizer.
     fn has_escapes(&self) -> bool {
         memchr::memchr3(b'&', b'\r', b'\n', self.markup().as_bytes()).is_some()
     }
 
-    /// It stands for a file that matched although no line was found.
+    /// Whether this stands for a file that matched although no line was found.
     fn is_placeholder(&self) -> bool {
         self.number().is_none() && matches!(self.line.0.trim(), "..." | "…" | "")
     }
 }
 
 fn read_reply(mut reply: Reply, sink: &mut Sink) {
-    sink.findings.is_certain = true;
+    sink.observations.is_format_certain = true;
     let before = u64::from(reply.start_document.unwrap_or(0));
     let last = before + reply.results.len() as u64;
-    remark_on_page(
+    notice_partial_page(
         before + 1,
         last,
         reply.result_count.map_or(last, u64::from),
@@ -140,7 +143,7 @@ fn read_reply(mut reply: Reply, sink: &mut Sink) {
     for (path, hits) in &mut reply.results {
         hits.retain(|hit| !hit.is_placeholder());
         if hits.is_empty() {
-            sink.remark(Remark::FileWithoutRows, &path.0);
+            sink.notice(Notice::FileWithoutRows, &path.0);
         }
         let escaped = hits.iter().filter(|hit| hit.has_escapes());
         escaped.for_each(|hit| push_markup(&mut html, hit.markup()));
@@ -151,7 +154,7 @@ fn read_reply(mut reply: Reply, sink: &mut Sink) {
         .flat_map(|(path, hits)| hits.iter().map(move |hit| (path, hit)));
     let mut unescaped = pieces(Box::new(Cursor::new(html)))
         .flatten()
-        .filter(|piece| piece.kind == Kind::Row);
+        .filter(|piece| piece.kind == PieceKind::Row);
     let mut piece = Piece::default();
     for (path, hit) in hits {
         if hit.has_escapes() {
@@ -171,11 +174,11 @@ fn read_reply(mut reply: Reply, sink: &mut Sink) {
             text: &piece.text,
             ..Row::default()
         });
-        sink.mark(id, piece.bold.iter().cloned());
+        sink.add_hits(id, piece.bold.iter().cloned());
     }
 }
 
-impl Parser for Rest {
+impl LineParser for Rest {
     fn line(&mut self, line: &Line, _: &mut Sink) -> bool {
         self.lines.push(line);
         true
@@ -186,9 +189,11 @@ impl Parser for Rest {
         fits.then_some(()).ok_or(ImportError::ReplyTooLarge)
     }
 
-    /// Several pages may follow each other, and other text may stand around them.
+    /// Parses the replies. Several pages may follow each other, and other text may stand around them.
     fn finish(&mut self, sink: &mut Sink) -> Result<(), ImportError> {
-        let (text, mut start, mut read) = (self.lines.text().trim_ascii_end(), 0, 0);
+        let text = self.lines.text().trim_ascii_end();
+        let mut start = 0;
+        let mut read = 0;
         for line in self.lines.iter() {
             let end = text.len().min(start + line.text.len());
             read = read.max(start);

@@ -3,10 +3,11 @@
 //! Pastes are often fragments, so a path holds as much as was seen: perhaps just the file's name.
 
 use super::annotations::Annotations;
-use super::framing::{is_pager, is_sentence, read_furniture, read_results_title};
-use crate::import::ImportError;
+use super::framing::{is_pager, is_sentence, read_page_framing, read_results_title};
+use crate::import::error::ImportError;
 use crate::import::heading::Heading;
-use crate::import::lines::{Line, Parser};
+use crate::import::line::Line;
+use crate::import::parser::LineParser;
 
 use crate::import::scan::{has_extension, inner_numbers, is_possible_path, number_and_text};
 use crate::import::sink::Sink;
@@ -16,7 +17,7 @@ use crate::model::Row;
 pub struct ResultsPage {
     directory: String,
     file: Heading,
-    /// Zero while the file has no row.
+    /// The number of the file's last row, or zero while it has none.
     last_line: u32,
 }
 
@@ -59,10 +60,8 @@ fn file(text: &str) -> Option<(&str, &str)> {
         }
         _ => before_number().unwrap_or(cells),
     };
-    let (name, rest) = (
-        name.trim_ascii_end(),
-        cells[name.len()..].trim_ascii_start(),
-    );
+    let rest = cells[name.len()..].trim_ascii_start();
+    let name = name.trim_ascii_end();
     let is_file = match lettered {
         Some(_) => text.starts_with('H') || is_possible_path(name),
         None => {
@@ -81,7 +80,7 @@ impl ResultsPage {
             return false;
         };
         self.last_line = number;
-        let row = Annotations::RESULTS.peel(text.trim_ascii_end());
+        let row = Annotations::RESULTS.split_row(text.trim_ascii_end());
         self.file.add(
             Row {
                 line: Some(number),
@@ -98,7 +97,7 @@ impl ResultsPage {
     }
 }
 
-impl Parser for ResultsPage {
+impl LineParser for ResultsPage {
     fn line(&mut self, line: &Line, sink: &mut Sink) -> bool {
         let text = line.text;
         if is_pager(text) {
@@ -121,10 +120,10 @@ impl Parser for ResultsPage {
         } else if let Some((name, rest)) = file(text) {
             self.end_file(sink);
             self.file.set(Some([&self.directory, name].concat()), sink);
-            sink.findings.is_certain |= text.starts_with("H A D");
+            sink.observations.is_format_certain |= text.starts_with("H A D");
             return rest.is_empty() || self.row(rest, sink);
         } else {
-            return read_furniture(text, self.file.path(), sink);
+            return read_page_framing(text, self.file.path(), sink);
         }
         true
     }

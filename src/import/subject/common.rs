@@ -166,7 +166,8 @@ fn shared_text<'a>(rows: &[&'a str]) -> &'a str {
         rows.iter().all(|row| finder.find(row.as_bytes()).is_some())
     };
     let worth = |piece: &str| names_length(piece) * 2 + piece.len();
-    let (mut best, mut start) = ("", 0);
+    let mut best = "";
+    let mut start = 0;
     for (at, letter) in shortest.char_indices() {
         let end = at + letter.len_utf8();
         while start < end && !is_shared(&shortest[start..end]) {

@@ -1,6 +1,6 @@
 //! Turns the query in an OpenGrok title into the patterns that its rows hold.
 
-use super::{SAMPLE_ROWS, missed_by};
+use super::sample::{SAMPLE_ROWS, missed_by};
 use crate::model::{Finder, Pattern, Rows, is_name_byte};
 use crate::query::{self, Dialect, Field, Term, Value};
 
@@ -98,7 +98,8 @@ fn simplified(pattern: &Pattern, rows: &Rows) -> Pattern {
         if !is_phrase || rows.len() > SAMPLE_ROWS * 10 {
             return None;
         }
-        let (finder, text) = (Finder::new(pattern).ok()?, rows.all_text());
+        let finder = Finder::new(pattern).ok()?;
+        let text = rows.all_text();
         let hits: Vec<_> = finder.find_all(text).collect();
         let plain = Pattern::Text(text[hits.first()?.clone()].to_owned());
         let finds_the_same = Finder::new(&plain).ok()?.find_all(text).eq(hits);

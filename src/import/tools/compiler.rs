@@ -3,8 +3,10 @@
 //! A row's text is the message. The source that a compiler echoes under it is framing.
 
 use super::visual_studio;
-use crate::import::ImportError;
-use crate::import::lines::{Held, Line, Parser};
+use crate::import::error::ImportError;
+use crate::import::held::HeldLines;
+use crate::import::line::Line;
+use crate::import::parser::LineParser;
 use crate::import::scan::{MAX_PATH_BYTES, is_possible_path, number};
 use crate::import::sink::Sink;
 use crate::model::{Row, is_name_byte};
@@ -21,8 +23,8 @@ const SEVERITIES: &[&str] = &[
 
 #[derive(Default)]
 pub struct Compiler {
-    /// rustc prints the message first and its place on the next line.
-    message: Held,
+    /// A message that waits for its place, which rustc prints on the next line.
+    message: HeldLines,
     last_path: String,
 }
 
@@ -30,7 +32,7 @@ struct Diagnostic<'a> {
     path: &'a str,
     line: u32,
     column: Option<u32>,
-    /// With the blank that follows the colon.
+    /// The message, with the blank that follows the colon.
     message: &'a str,
 }
 
@@ -69,7 +71,7 @@ fn diagnostic(text: &str) -> Option<Diagnostic<'_>> {
         .filter(|found| found.message.starts_with(' '))
 }
 
-/// `warning: …`, `error C2065: …` or `error[E0425]: …`.
+/// Whether `message` starts like `warning: …`, `error C2065: …` or `error[E0425]: …`.
 fn has_severity(message: &str) -> bool {
     let message = message.trim_ascii_start();
     let Some(rest) = SEVERITIES
@@ -90,8 +92,11 @@ fn has_severity(message: &str) -> bool {
 
 impl Compiler {
     /// Whether the rows of `head` hold messages, where grep's would hold source.
-    pub fn wrote(head: &Held) -> bool {
-        let (mut places, mut severe, mut worded, mut pointing) = (0, 0, 0, 0);
+    pub fn wrote(head: &HeldLines) -> bool {
+        let mut places = 0;
+        let mut severe = 0;
+        let mut worded = 0;
+        let mut pointing = 0;
         let mut previous = "";
         for line in head.iter() {
             let found = diagnostic(line.text);
@@ -136,7 +141,8 @@ impl Compiler {
             found.path.clone_into(&mut self.last_path);
         }
         sink.listing.provenance.is_prose = true;
-        sink.findings.is_certain = sink.findings.is_certain || has_severity(found.message);
+        sink.observations.is_format_certain =
+            sink.observations.is_format_certain || has_severity(found.message);
         sink.row(Row {
             path: Some(found.path),
             line: Some(found.line),
@@ -166,7 +172,7 @@ impl Compiler {
     }
 }
 
-/// The echo of a source line, the carets under it, or the way to it.
+/// Whether `text` is the echo of a source line, the carets under it, or the way to it.
 fn is_framing(text: &str) -> bool {
     let text = text.trim_ascii_end();
     let gutter = number(text).map_or(text.trim_start_matches('+'), |(_, rest)| rest);
@@ -187,7 +193,7 @@ fn is_framing(text: &str) -> bool {
         || (text.ends_with(" generated.") && number(text).is_some())
 }
 
-impl Parser for Compiler {
+impl LineParser for Compiler {
     fn line(&mut self, line: &Line, sink: &mut Sink) -> bool {
         if !self.message.is_empty() && self.place_message(line.text, sink) {
             return true;

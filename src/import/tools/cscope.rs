@@ -1,14 +1,16 @@
 //! Reads `cscope -L` and `global --result=cscope`: `path scope 9 text`.
 
-use super::occurrences;
-use crate::import::lines::{Held, Line, Parser};
-use crate::import::remarks::Remark;
+use super::symbol::occurrences;
+use crate::import::held::HeldLines;
+use crate::import::line::Line;
+use crate::import::notices::Notice;
+use crate::import::parser::LineParser;
 use crate::import::scan::{has_extension, inner_numbers, is_possible_path};
 use crate::import::sink::Sink;
 use crate::model::Row;
 
 pub struct Cscope {
-    /// Some searches print the symbol or the callee where others print the function.
+    /// Whether the second field is the symbol or the callee, where most searches print the function.
     names_symbol: bool,
     last_path: String,
 }
@@ -39,7 +41,7 @@ fn parse(text: &str) -> Option<Row<'_>> {
 }
 
 impl Cscope {
-    pub fn new(head: &Held) -> Self {
+    pub fn new(head: &HeldLines) -> Self {
         let rows = || head.iter().filter_map(|line| parse(line.text));
         let fields = || rows().map(|row| (row.scope.unwrap_or_default(), row.text));
         let is_constant = fields()
@@ -55,12 +57,12 @@ impl Cscope {
     }
 }
 
-impl Parser for Cscope {
+impl LineParser for Cscope {
     fn line(&mut self, line: &Line, sink: &mut Sink) -> bool {
         let Some(mut row) = parse(line.text) else {
             let is_problem = line.text.starts_with("File does not have expected format");
             if is_problem {
-                sink.remark(Remark::ToolMessage, line.text);
+                sink.notice(Notice::ToolMessage, line.text);
             }
             return is_problem
                 || (line.text.starts_with("cscope: ") && line.text.ends_with(" lines"));
@@ -75,7 +77,7 @@ impl Parser for Cscope {
         let field = row.scope.take().filter(|field| !field.starts_with('<'));
         if self.names_symbol {
             let id = sink.row(row);
-            sink.mark(id, occurrences(field.unwrap_or_default(), row.text));
+            sink.add_hits(id, occurrences(field.unwrap_or_default(), row.text));
         } else {
             sink.row(Row {
                 scope: field,

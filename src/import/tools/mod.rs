@@ -5,6 +5,8 @@ mod cscope;
 mod notepad;
 mod paths;
 mod quickfix;
+mod search_box;
+mod symbol;
 mod visual_studio;
 mod vscode;
 mod xref;
@@ -17,43 +19,3 @@ pub use quickfix::Quickfix;
 pub use visual_studio::VisualStudio;
 pub use vscode::VsCode;
 pub use xref::Xref;
-
-use std::ops::Range;
-
-use crate::model::{Pattern, is_name_byte};
-
-/// The options of an editor's search box.
-struct SearchBox {
-    keeps_case: bool,
-    is_whole_word: bool,
-    is_regex: bool,
-}
-
-impl SearchBox {
-    fn pattern(&self, query: &str) -> Pattern {
-        let is_name = query.bytes().all(is_name_byte);
-        let has_capital = query.contains(char::is_uppercase);
-        match (is_name && self.is_whole_word, self.is_regex && !is_name) {
-            (true, _) if self.keeps_case => Pattern::Name(query.to_owned()),
-            (true, _) => Pattern::Word(query.to_owned()),
-            (_, true) if has_capital && !self.keeps_case => Pattern::Regex(format!("(?i){query}")),
-            (_, true) => Pattern::Regex(query.to_owned()),
-            _ if self.keeps_case => Pattern::Text(query.to_owned()),
-            _ => Pattern::Text(query.to_lowercase()),
-        }
-    }
-}
-
-/// Where `symbol` stands in `text` as a whole name.
-fn occurrences(symbol: &str, text: &str) -> impl Iterator<Item = Range<usize>> {
-    let (symbol, text) = (symbol.as_bytes(), text.as_bytes());
-    let is_name_at = |at: usize| text.get(at).copied().is_some_and(is_name_byte);
-    let starts = memchr::memchr_iter(symbol.first().copied().unwrap_or(b'\n'), text);
-    starts
-        .map(|start| start..start + symbol.len())
-        .filter(move |span| {
-            !is_name_at(span.start.wrapping_sub(1))
-                && !is_name_at(span.end)
-                && text[span.start..].starts_with(symbol)
-        })
-}

@@ -2,10 +2,11 @@
 //!
 //! The words are translated, so only the shapes are relied on.
 
-use super::SearchBox;
-use crate::import::ImportError;
+use super::search_box::SearchBox;
+use crate::import::error::ImportError;
 use crate::import::heading::Heading;
-use crate::import::lines::{Line, Parser};
+use crate::import::line::Line;
+use crate::import::parser::LineParser;
 use crate::import::scan::{is_clear_path, is_digits, number};
 use crate::import::sink::Sink;
 use crate::model::Row;
@@ -57,17 +58,17 @@ fn read_title(before: &str, options: &str, sink: &mut Sink) -> bool {
     // Older titles do not say whether the query is a regular expression, so their rows must tell.
     let is_plain = !options.is_empty() || !query.contains(['\\', '|', '[', '*', '+', '^', '$']);
     let pattern = (is_plain && !options.contains("Extended")).then(|| search.pattern(query));
-    sink.findings.is_certain |= word == "Search";
-    sink.findings.clues.query(query, pattern);
+    sink.observations.is_format_certain |= word == "Search";
+    sink.observations.clues.query(query, pattern);
     true
 }
 
-impl Parser for NotepadPlusPlus {
+impl LineParser for NotepadPlusPlus {
     fn line(&mut self, line: &Line, sink: &mut Sink) -> bool {
         if let Some((number, text)) =
             row(line.text).filter(|_| self.file.path().is_some() || line.text.starts_with("Line "))
         {
-            sink.findings.is_certain |= self.has_title && self.file.path().is_some();
+            sink.observations.is_format_certain |= self.has_title && self.file.path().is_some();
             self.file.add(
                 Row {
                     line: Some(number),

@@ -1,14 +1,16 @@
 //! Reads a listing of paths alone, as `grep -l` and `grep -c` print. It has no rows, and says so.
 
-use crate::import::grep::{read_notice, unquote};
-use crate::import::lines::{Held, Line, Parser};
-use crate::import::remarks::Remark;
+use crate::import::grep::{read_tool_message, unquote};
+use crate::import::held::HeldLines;
+use crate::import::line::Line;
+use crate::import::notices::Notice;
+use crate::import::parser::LineParser;
 use crate::import::scan::{is_clear_path, is_digits, is_possible_path};
 use crate::import::sink::Sink;
 
 pub struct Paths;
 
-/// With `-Z`, all paths are on one line.
+/// The paths on a line, less the counts of `-c`. With `-Z`, all paths are on one line.
 fn paths(text: &str) -> impl Iterator<Item = &str> + Clone {
     let entries = text.trim_ascii_end().split_terminator('\0');
     entries.map(|entry| {
@@ -20,7 +22,8 @@ fn paths(text: &str) -> impl Iterator<Item = &str> + Clone {
 }
 
 impl Paths {
-    pub fn fill(head: &Held) -> bool {
+    /// Whether most lines of `head` are paths and nothing else.
+    pub fn make_up(head: &HeldLines) -> bool {
         let entries = || head.iter().flat_map(|line| paths(line.text)).map(unquote);
         let total = entries().count();
         // The lines of a build log, such as `CC lib/a.o`, have a blank before their first folder.
@@ -32,13 +35,13 @@ impl Paths {
     }
 }
 
-impl Parser for Paths {
+impl LineParser for Paths {
     fn line(&mut self, line: &Line, sink: &mut Sink) -> bool {
         if !paths(line.text).any(|path| is_possible_path(&unquote(path))) {
-            return read_notice(line.text, sink);
+            return read_tool_message(line.text, sink);
         }
-        paths(line.text).for_each(|path| sink.remark(Remark::PathOnly, path));
-        sink.findings.is_certain = true;
+        paths(line.text).for_each(|path| sink.notice(Notice::PathOnly, path));
+        sink.observations.is_format_certain = true;
         true
     }
 }

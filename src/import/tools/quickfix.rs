@@ -1,6 +1,8 @@
 //! Reads a saved Vim quickfix window: `path|9 col 6| text`.
 
-use crate::import::lines::{Held, Line, Parser};
+use crate::import::held::HeldLines;
+use crate::import::line::Line;
+use crate::import::parser::LineParser;
 use crate::import::scan::number;
 use crate::import::sink::Sink;
 use crate::model::Row;
@@ -32,7 +34,7 @@ fn parse(text: &str) -> Option<(Row<'_>, bool)> {
 }
 
 impl Quickfix {
-    pub fn new(head: &Held) -> Self {
+    pub fn new(head: &HeldLines) -> Self {
         let rows = || head.iter().filter_map(|line| parse(line.text));
         Self {
             holds_messages: rows().filter(|&(_, is_message)| is_message).count() * 2
@@ -41,7 +43,7 @@ impl Quickfix {
     }
 }
 
-impl Parser for Quickfix {
+impl LineParser for Quickfix {
     fn line(&mut self, line: &Line, sink: &mut Sink) -> bool {
         sink.listing.provenance.is_prose = self.holds_messages;
         parse(line.text).map(|(row, _)| sink.row(row)).is_some()

@@ -1,7 +1,8 @@
 //! Reads Visual Studio's Find Results: `Find all "slot", …`, then rows such as `C:\a.c(9):text`.
 
-use super::SearchBox;
-use crate::import::lines::{Line, Parser};
+use super::search_box::SearchBox;
+use crate::import::line::Line;
+use crate::import::parser::LineParser;
 use crate::import::scan::{MAX_PATH_BYTES, is_possible_path, number};
 use crate::import::sink::Sink;
 use crate::model::Row;
@@ -34,12 +35,14 @@ fn read_header(text: &str, sink: &mut Sink) -> bool {
         is_whole_word: options.contains("Whole word"),
         is_regex: options.contains("Regular expressions"),
     };
-    sink.findings.is_certain = true;
-    sink.findings.clues.query(query, [search.pattern(query)]);
+    sink.observations.is_format_certain = true;
+    sink.observations
+        .clues
+        .query(query, [search.pattern(query)]);
     true
 }
 
-impl Parser for VisualStudio {
+impl LineParser for VisualStudio {
     fn line(&mut self, line: &Line, sink: &mut Sink) -> bool {
         let row = split_row(line.text).filter(|&(path, ..)| {
             !path.is_empty() && (path == self.last_path || is_possible_path(path))

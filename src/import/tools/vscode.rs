@@ -1,10 +1,12 @@
 //! Reads VS Code's search editor: `# Query:` lines, then `path:` and rows such as `  9: text`.
 
-use super::SearchBox;
-use crate::import::ImportError;
+use super::search_box::SearchBox;
+use crate::import::error::ImportError;
 use crate::import::heading::Heading;
-use crate::import::lines::{Held, Line, Parser};
-use crate::import::remarks::Remark;
+use crate::import::held::HeldLines;
+use crate::import::line::Line;
+use crate::import::notices::Notice;
+use crate::import::parser::LineParser;
 use crate::import::scan::{is_clear_path, is_possible_path, number};
 use crate::import::sink::Sink;
 use crate::model::{Role, Row};
@@ -38,7 +40,7 @@ fn row(text: &str) -> Option<Row<'_>> {
     })
 }
 
-/// `3 results - 2 files`, in any language.
+/// Whether `text` is like `3 results - 2 files`, in any language.
 fn is_count(text: &str) -> bool {
     let has_digit = |part: &str| part.contains(|letter: char| letter.is_ascii_digit());
     text == "No Results"
@@ -48,7 +50,7 @@ fn is_count(text: &str) -> bool {
 }
 
 impl VsCode {
-    pub fn new(head: &Held) -> Self {
+    pub fn new(head: &HeldLines) -> Self {
         let flags = head
             .iter()
             .find_map(|line| line.text.strip_prefix("# Flags:"))
@@ -70,20 +72,20 @@ impl VsCode {
             .collect();
         let query = pieces.join(r"\");
         let lines = query.lines().map(str::trim).filter(|line| !line.is_empty());
-        sink.findings.is_certain = true;
-        sink.findings.clues.query(
+        sink.observations.is_format_certain = true;
+        sink.observations.clues.query(
             &query.replace('\n', " "),
             lines.map(|line| self.search.pattern(line)),
         );
     }
 }
 
-impl Parser for VsCode {
+impl LineParser for VsCode {
     fn line(&mut self, line: &Line, sink: &mut Sink) -> bool {
         if let Some(row) = row(line.text).filter(|_| self.file.path().is_some()) {
             self.file.add(row, sink);
             if !row.text.is_ascii() && row.text.contains('⟪') {
-                sink.remark(Remark::Clipped, "");
+                sink.notice(Notice::Clipped, "");
             }
             return true;
         }
@@ -91,7 +93,7 @@ impl Parser for VsCode {
         let is_path = |path: &&str| {
             is_clear_path(path)
                 || is_possible_path(path)
-                || (sink.findings.is_certain && line.follows_blank)
+                || (sink.observations.is_format_certain && line.follows_blank)
         };
         if let Some(query) = text.strip_prefix("# Query:") {
             self.read_query(query.trim_ascii_start(), sink);
@@ -100,7 +102,7 @@ impl Parser for VsCode {
         } else if let Some(path) = text.strip_suffix(':').filter(is_path) {
             self.file.set(Some(path.to_owned()), sink);
         } else if text.starts_with("The result set only contains a subset") {
-            sink.remark(Remark::OnePage, "only as many results as VS Code shows");
+            sink.notice(Notice::OnePage, "only as many results as VS Code shows");
         } else {
             return self.file.path().is_none() && is_count(text);
         }

@@ -1,7 +1,8 @@
 //! Reads the `-x` layouts: Global's `symbol 9 path text`, and ctags' `symbol kind 9 path text`.
 
-use super::occurrences;
-use crate::import::lines::{Line, Parser};
+use super::symbol::occurrences;
+use crate::import::line::Line;
+use crate::import::parser::LineParser;
 use crate::import::scan::{has_extension, inner_numbers, is_possible_path};
 use crate::import::sink::Sink;
 use crate::model::Row;
@@ -14,7 +15,7 @@ pub struct Xref {
     last_path: String,
 }
 
-/// A path is unquoted: it ends at the first word with an extension, else it is one word.
+/// The path that starts `text`. It is not quoted, so it ends at the first word with an extension, else it is one word.
 fn path(text: &str) -> &str {
     let is_path_word =
         |word: &&str| !word.is_empty() && !word.contains(['\t', ';', '=', '>', '"', '*', ':']);
@@ -47,7 +48,8 @@ impl Xref {
         if self.has_kind {
             let (name, kind) = symbol.rsplit_once(' ')?;
             let is_kind = kind.bytes().all(|byte| byte.is_ascii_alphanumeric());
-            (symbol, tag) = (name.trim_ascii_end(), Some(is_kind.then_some(kind)?));
+            symbol = name.trim_ascii_end();
+            tag = Some(is_kind.then_some(kind)?);
         }
         let path = path(rest);
         if path.is_empty() || (symbol.contains(' ') && !(self.has_kind && has_extension(path))) {
@@ -71,13 +73,13 @@ impl Xref {
     }
 }
 
-impl Parser for Xref {
+impl LineParser for Xref {
     fn line(&mut self, line: &Line, sink: &mut Sink) -> bool {
         let Some((symbol, row)) = self.parse(line.text) else {
             return false;
         };
         let id = sink.row(row);
-        sink.mark(id, occurrences(symbol, row.text));
+        sink.add_hits(id, occurrences(symbol, row.text));
         true
     }
 }

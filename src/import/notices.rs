@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::scan::excerpt;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Remark {
+pub enum Notice {
     PathOnly,
     MoreHits,
     OnePage,
@@ -16,27 +16,27 @@ pub enum Remark {
     RolesLost,
     CutShort,
     InvalidBytes,
-    HardBlanks,
+    NoBreakSpaces,
 }
 
 /// For each kind, how often it came up and what about at first.
 #[derive(Default)]
-pub struct Remarks(BTreeMap<Remark, (usize, String)>);
+pub struct Notices(BTreeMap<Notice, (usize, String)>);
 
-impl Remarks {
-    pub fn add(&mut self, remark: Remark, about: &str) {
+impl Notices {
+    pub fn add(&mut self, notice: Notice, about: &str) {
         self.0
-            .entry(remark)
+            .entry(notice)
             .or_insert_with(|| (0, excerpt(about)))
             .0 += 1;
     }
 
     pub fn sentences(&self) -> impl Iterator<Item = String> {
-        (self.0.iter()).map(|(&remark, (count, about))| sentence(remark, *count, about))
+        (self.0.iter()).map(|(&notice, (count, about))| sentence(notice, *count, about))
     }
 }
 
-fn sentence(remark: Remark, count: usize, about: &str) -> String {
+fn sentence(notice: Notice, count: usize, about: &str) -> String {
     let counted = |noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
     let example = match (about, count) {
         ("", _) => String::new(),
@@ -44,38 +44,40 @@ fn sentence(remark: Remark, count: usize, about: &str) -> String {
         _ => format!(" (the first: {about})"),
     };
     let files = counted("file") + &example;
-    match remark {
-        Remark::PathOnly => format!(
+    match notice {
+        Notice::PathOnly => format!(
             "This listing holds paths alone, of {files}, and no lines. Search again with -n in place of -l or -c."
         ),
-        Remark::MoreHits => format!(
-            "This listing is incomplete: OpenGrok left out further hits in {files}. Its “[all …]” links lead to them."
+        Notice::MoreHits => format!(
+            "This listing is incomplete: OpenGrok left out further hits in {files}. \
+             Its “[all …]” links lead to them."
         ),
-        Remark::OnePage => format!("This listing is incomplete: it holds {about}."),
-        Remark::FileWithoutRows => format!("No lines are listed for {files} that matched."),
-        Remark::BinaryFile => {
+        Notice::OnePage => format!("This listing is incomplete: it holds {about}."),
+        Notice::FileWithoutRows => format!("No lines are listed for {files} that matched."),
+        Notice::BinaryFile => {
             format!(
                 "Matches in {}{example} are not listed.",
                 counted("binary file")
             )
         }
-        Remark::ToolMessage => format!(
+        Notice::ToolMessage => format!(
             "The tool reported {}{example}, so the listing may be incomplete.",
             counted("problem")
         ),
-        Remark::Clipped => format!(
+        Notice::Clipped => format!(
             "The tool shortened {}, which may hide hits.",
             counted("long line")
         ),
-        Remark::RolesLost => {
+        Notice::RolesLost => {
             "git grep -z prints context like matches, so every line counts as a match.".to_owned()
         }
-        Remark::CutShort => format!(
+        Notice::CutShort => format!(
             "The JSON on line {about} is cut short, so the listing is incomplete. Run the search again."
         ),
-        Remark::InvalidBytes => format!(
-            "Some bytes are not valid {about} and are shown as “\u{fffd}”. The source may be in another encoding, such as Latin-1 or Windows-1252."
+        Notice::InvalidBytes => format!(
+            "Some bytes are not valid {about} and are shown as “\u{fffd}”. \
+             The source may be in another encoding, such as Latin-1 or Windows-1252."
         ),
-        Remark::HardBlanks => "No-break spaces were read as plain spaces.".to_owned(),
+        Notice::NoBreakSpaces => "No-break spaces were read as plain spaces.".to_owned(),
     }
 }

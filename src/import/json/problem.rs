@@ -1,0 +1,27 @@
+//! Puts an error of the JSON parser into words.
+
+use crate::import::error::ImportError;
+use crate::import::scan::excerpt;
+
+/// Says what is wrong with the JSON that starts on line `number`.
+pub fn problem(number: u32, error: &serde_json::Error) -> ImportError {
+    let message = error.to_string();
+    let reason = message
+        .rsplit_once(" at line ")
+        .map_or(&*message, |(reason, _)| reason);
+    let reason = excerpt(reason);
+    let problem = if error.is_eof() {
+        "is cut short. Save or copy all of it, and open it again.".to_owned()
+    } else if error.is_data() {
+        format!(
+            "is no known listing ({reason}). Try rg --json, a reply of OpenGrok's search API, or refsift's jsonl."
+        )
+    } else {
+        format!(
+            "is not valid: {reason}, in column {} of its line {}. Save it again as the tool wrote it.",
+            error.column(),
+            error.line()
+        )
+    };
+    ImportError::Json { number, problem }
+}

@@ -1,0 +1,9 @@
+//! Strings of JSON, copied only where they must be.
+
+use std::borrow::Cow;
+
+use serde::Deserialize;
+
+/// A string that is borrowed unless it has escapes, even inside an `Option`.
+#[derive(Deserialize)]
+pub struct JsonString<'a>(#[serde(borrow)] pub Cow<'a, str>);

@@ -1,0 +1,128 @@
+//! Works out what a listing is about: from its header, else its marked hits, else its rows.
+
+use super::sample::{CHECKED_ROWS, MAX_SAMPLE_ROW_BYTES, SAMPLE_ROWS, evenly_spread, missed_by};
+use super::{common, header};
+use crate::model::{Basis, Finder, Listing, Pattern, Rows, Subject, is_name_byte};
+
+/// More distinct hits than this are a regular expression's, and have no name.
+const MAX_PATTERNS: usize = 64;
+
+/// What parsers pass on about the subject.
+#[derive(Default)]
+pub struct Clues {
+    queries: Vec<String>,
+    patterns: Vec<Pattern>,
+    /// The distinct names at which the listing's columns point.
+    pointed: Vec<String>,
+}
+
+impl Clues {
+    pub fn opengrok_query(&mut self, query: &str) {
+        if self.is_new(query) {
+            self.query(query, header::opengrok_patterns(query));
+        }
+    }
+
+    /// A header's query. Stacked searches add up.
+    pub fn query(&mut self, query: &str, patterns: impl IntoIterator<Item = Pattern>) {
+        if !self.is_new(query) {
+            return;
+        }
+        self.queries.push(query.to_owned());
+        for pattern in patterns.into_iter().take(MAX_PATTERNS) {
+            if !self.patterns.contains(&pattern) && Finder::new(&pattern).is_ok() {
+                self.patterns.push(pattern);
+            }
+        }
+    }
+
+    fn is_new(&self, query: &str) -> bool {
+        !query.is_empty()
+            && self.patterns.len() < MAX_PATTERNS
+            && self.queries.len() < MAX_PATTERNS
+            && !self.queries.iter().any(|known| known == query)
+    }
+
+    /// A hit of unknown length starts at byte `start` of `text`.
+    #[inline]
+    pub fn hit_starts(&mut self, text: &str, start: usize) {
+        if self.pointed.len() > common::MAX_SYMBOLS {
+            return;
+        }
+        let rest = text.get(start..).unwrap_or_default();
+        let name = &rest[..rest.bytes().take_while(|&byte| is_name_byte(byte)).count()];
+        if !self.pointed.iter().any(|known| known == name) {
+            self.pointed.push(name.to_owned());
+        }
+    }
+
+    pub fn subject(&self, listing: &Listing) -> Subject {
+        let rows = &listing.rows;
+        let sample: Vec<_> = evenly_spread(rows, SAMPLE_ROWS).collect();
+        let (patterns, basis) =
+            if let Some(patterns) = header::fitted(&self.patterns, &sample, rows) {
+                (patterns, Basis::Header)
+            } else if !listing.provenance.marked.is_empty() {
+                (marked_patterns(listing), Basis::Marked)
+            } else if listing.provenance.is_prose {
+                (Vec::new(), Basis::Inferred)
+            } else {
+                (self.inferred_patterns(sample, rows), Basis::Inferred)
+            };
+        let query = (!self.queries.is_empty()).then(|| self.queries.join(" "));
+        Subject {
+            patterns,
+            basis,
+            query,
+        }
+    }
+
+    fn inferred_patterns<'a>(&self, mut sample: Vec<&'a str>, rows: &'a Rows) -> Vec<Pattern> {
+        let patterns = common::infer(&sample, &self.pointed);
+        if rows.len() <= SAMPLE_ROWS || patterns.is_empty() {
+            return patterns;
+        }
+        // A rare form, such as `kfree_skb` among `kfree`, shows that the search was for something wider.
+        let sampled = sample.len();
+
+        sample.extend(
+            evenly_spread(rows, CHECKED_ROWS)
+                .filter(missed_by(&patterns))
+                .take(SAMPLE_ROWS / 8),
+        );
+        let wider = (sample.len() > sampled).then(|| common::infer(&sample, &self.pointed));
+        wider.filter(|wider| !wider.is_empty()).unwrap_or(patterns)
+    }
+}
+
+/// The distinct marked texts, the most frequent first.
+fn marked_patterns(listing: &Listing) -> Vec<Pattern> {
+    let mut seen: Vec<(&str, usize, bool)> = Vec::new();
+    for (row, span) in &listing.provenance.marked {
+        let text = listing.rows.text(*row);
+        let start = span.start as usize;
+        let end = span.end as usize;
+        let hit = &text[start..end];
+        let neighbours = [
+            text[..start].bytes().next_back(),
+            text[end..].bytes().next(),
+        ];
+        let is_whole = !neighbours.into_iter().flatten().any(is_name_byte);
+        match seen.iter().position(|(known, ..)| *known == hit) {
+            Some(index) => seen[index] = (hit, seen[index].1 + 1, seen[index].2 && is_whole),
+            None if seen.len() == MAX_PATTERNS || hit.len() > MAX_SAMPLE_ROW_BYTES => {
+                return Vec::new();
+            }
+            None => seen.push((hit, 1, is_whole && hit.bytes().all(is_name_byte))),
+        }
+    }
+    seen.sort_by_key(|&(_, count, _)| std::cmp::Reverse(count));
+    let pattern = |(hit, _, is_name): (&str, _, bool)| {
+        if is_name {
+            Pattern::Name(hit.to_owned())
+        } else {
+            Pattern::Text(hit.to_owned())
+        }
+    };
+    seen.into_iter().map(pattern).collect()
+}
