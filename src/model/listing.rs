@@ -92,6 +92,10 @@ pub struct Provenance {
     pub marked: Vec<(RowId, Range<u32>)>,
     /// The rows hold messages about the source, such as a compiler's, so they get no labels.
     pub is_prose: bool,
+    /// Other symbols that fit the rows, the likeliest first, each as a user would type it.
+    pub alternatives: Vec<String>,
+    /// The producer dropped indentation, as cscope does, so an offset in a row is no column of its file.
+    pub lacks_indentation: bool,
 }
 
 /// A line of input that was not understood.

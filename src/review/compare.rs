@@ -104,6 +104,7 @@ fn provenance(old: &Listing, new: &Listing) -> Provenance {
         format: "comparison".to_owned(),
         notices,
         is_prose: new.provenance.is_prose,
+        lacks_indentation: old.provenance.lacks_indentation || new.provenance.lacks_indentation,
         ..Provenance::default()
     }
 }

@@ -74,8 +74,8 @@ pub fn read_file(text: &[u8]) -> Result<(Listing, Review), FileError> {
         format: contents.format,
         skipped: contents.skipped,
         notices: contents.notices,
-        marked: Vec::new(),
         is_prose: contents.prose,
+        ..Provenance::default()
     };
     if listing.subject.basis == Basis::Marked {
         let hits = |row| {
