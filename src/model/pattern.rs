@@ -136,6 +136,14 @@ impl Finder {
         })
     }
 
+    /// The heap that a compiled regular expression takes. Plain text takes next to none.
+    pub fn compiled_bytes(&self) -> usize {
+        match &self.engine {
+            Engine::Regex(regex) | Engine::EachName(regex) => regex.memory_usage(),
+            Engine::Exact(_) | Engine::AnyCase(_) => 0,
+        }
+    }
+
     pub fn occurs_in(&self, text: &str) -> bool {
         self.find(text, 0).is_some()
     }
