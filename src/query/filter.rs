@@ -7,6 +7,9 @@ use super::values::{field_matcher, line_range, text_finder};
 use super::{Column, Dialect, Expr, Field, NameMatcher, QueryError, Term, Value, WithContext};
 use crate::model::{Finder, HitId, Listing, Role, RowId};
 
+/// The memory that a filter's compiled regular expressions may take together.
+const MAX_COMPILED_BYTES: usize = 128 << 20;
+
 /// The default lets everything through.
 #[derive(Clone, Debug, Default)]
 pub struct Filter {
@@ -71,6 +74,7 @@ impl Filter {
             has_only_words: true,
             ..Self::default()
         };
+        let mut compiled_bytes = 0;
         for (clause, _) in parse_clauses(text, Dialect::Filter)? {
             match &clause {
                 Expr::Term(Term {
@@ -80,16 +84,9 @@ impl Filter {
                 }) => filter.words.push(word.clone()),
                 _ => filter.has_only_words &= clause.only_field().is_some(),
             }
-            filter
-                .clauses
-                .push((clause.only_field(), Test::new(&clause)?));
-            for term in clause
-                .wanted_terms()
-                .into_iter()
-                .filter(|term| term.field.is_none())
-            {
-                filter.highlights.push(text_finder(term)?);
-            }
+            let test = Test::new(&clause, &mut compiled_bytes)?;
+            test.collect_highlights(true, &mut filter.highlights);
+            filter.clauses.push((clause.only_field(), test));
         }
         Ok(filter)
     }
@@ -185,18 +182,50 @@ fn match_entries(Listing { rows, hits, .. }: &Listing) -> Vec<HitId> {
 }
 
 impl Test {
-    fn new(expr: &Expr) -> Result<Self, QueryError> {
-        let each = |parts: &[Expr]| parts.iter().map(Self::new).collect::<Result<_, _>>();
+    /// Compiles `expr`, and adds the memory that this takes to `compiled_bytes`.
+    fn new(expr: &Expr, compiled_bytes: &mut usize) -> Result<Self, QueryError> {
+        let mut each = |parts: &[Expr]| {
+            let tests = parts.iter().map(|part| Self::new(part, compiled_bytes));
+            tests.collect::<Result<_, _>>()
+        };
         Ok(match expr {
-            Expr::Not(inner) => Self::Not(Box::new(Self::new(inner)?)),
             Expr::And(parts) => Self::All(each(parts)?),
             Expr::Or(parts) => Self::Any(each(parts)?),
-            Expr::Term(term) => match term.field {
-                None => Self::Text(text_finder(term)?),
-                Some(Field::Line) => Self::Line(line_range(term)?),
-                Some(field) => Self::Field(field, field_matcher(field, term)?),
-            },
+            Expr::Not(inner) => Self::Not(Box::new(Self::new(inner, compiled_bytes)?)),
+            Expr::Term(term) => Self::of_term(term, compiled_bytes)?,
         })
+    }
+
+    fn of_term(term: &Term, compiled_bytes: &mut usize) -> Result<Self, QueryError> {
+        let test = match term.field {
+            None => Self::Text(text_finder(term)?),
+            Some(Field::Line) => Self::Line(line_range(term)?),
+            Some(field) => Self::Field(field, field_matcher(field, term)?),
+        };
+        if let Self::Text(finder) | Self::Field(_, NameMatcher::Regex(finder)) = &test {
+            *compiled_bytes += finder.compiled_bytes();
+        }
+        if *compiled_bytes > MAX_COMPILED_BYTES {
+            let limit = MAX_COMPILED_BYTES >> 20;
+            let message =
+                format!("The filter's patterns need over {limit} MiB; use fewer or simpler ones");
+            return Err(QueryError::new(message, &term.span));
+        }
+        Ok(test)
+    }
+
+    /// Adds the finders of the words that are not negated. A clone shares what was compiled.
+    fn collect_highlights(&self, is_wanted: bool, finders: &mut Vec<Finder>) {
+        match self {
+            Self::Text(finder) if is_wanted => finders.push(finder.clone()),
+            Self::Text(_) | Self::Line(_) | Self::Field(..) => {}
+            Self::Not(test) => test.collect_highlights(!is_wanted, finders),
+            Self::All(tests) | Self::Any(tests) => {
+                for test in tests {
+                    test.collect_highlights(is_wanted, finders);
+                }
+            }
+        }
     }
 
     /// Hits come and go in listing order.
@@ -251,7 +280,8 @@ fn keep_with_text(listing: &Listing, finder: &Finder, hits: &mut Vec<HitId>) {
     const SPARSE: usize = 5;
     /// The finder takes this many bytes at a time, so it is quicker if it may overrun a row.
     const OVERRUN: usize = 16;
-    let (rows, text) = (&listing.rows, listing.rows.all_text());
+    let rows = &listing.rows;
+    let text = rows.all_text();
     let mut has_text = vec![false; rows.len()];
     if hits.len() < listing.hits.entry_count() / SPARSE {
         for row in rows_of(listing, hits) {
@@ -269,10 +299,9 @@ fn keep_with_text(listing: &Listing, finder: &Finder, hits: &mut Vec<HitId>) {
             .flatten()
         {
             row = rows.row_at(found.start, row);
-            has_text
-                .get_mut(row)
-                .into_iter()
-                .for_each(|has| *has = true);
+            if let Some(has) = has_text.get_mut(row) {
+                *has = true;
+            }
             row += 1;
         }
     }
@@ -283,4 +312,20 @@ fn keep_with_text(listing: &Listing, finder: &Finder, hits: &mut Vec<HitId>) {
         kept += usize::from(has_text[listing.hits.row(hits[index]).index()]);
     }
     hits.truncate(kept);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn many_plain_regexes_fit_and_a_few_huge_ones_do_not() {
+        let filter = |regex: &str, count| Filter::new(&vec![regex; count].join(" OR "));
+        assert_eq!(
+            filter(r"/\w+_lock\(\w+/", 100).unwrap().highlights.len(),
+            100
+        );
+        let error = filter(r"/\w{150}/", 100).unwrap_err();
+        assert!(error.message.contains("need over 128 MiB"), "{error}");
+    }
 }

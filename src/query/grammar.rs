@@ -1,7 +1,8 @@
 //! Parses filter and search expressions.
 //!
 //! People type code into these boxes, so punctuation is syntax only where it cannot be code:
-//! `foo(`, `->ep`, `/*` and `std::move` are plain words.
+//! `foo(`, `->ep`, `/*` and `std::move` are plain words. A search also takes OpenGrok's `&&`, `||`,
+//! `!`, `field:(…)` and backslash escapes, which in a filter are code like any other.
 
 use std::ops::Range;
 
@@ -10,38 +11,47 @@ use crate::model::is_name_byte;
 
 const MAX_DEPTH: usize = 64;
 const MAX_BYTES: usize = 100_000;
+/// Each takes up to a few megabytes while it runs, and one with `|` does the work of many.
+const MAX_REGEXES: usize = 100;
+
+/// What people write for a field of the filter.
+const MISTAKEN_FIELDS: &[(&str, Field)] = &[
+    ("function", Field::Func),
+    ("fn", Field::Func),
+    ("scope", Field::Func),
+    ("file", Field::Path),
+    ("filename", Field::Path),
+    ("dir", Field::Path),
+    ("folder", Field::Path),
+    ("field", Field::Member),
+    ("call", Field::Callee),
+    ("argument", Field::Arg),
+    ("verdict", Field::Mark),
+];
+
+#[derive(Clone, Copy)]
+enum Operator {
+    And,
+    Or,
+    Not,
+}
 
 pub fn parse(text: &str, dialect: Dialect) -> Result<Expr, QueryError> {
     parse_clauses(text, dialect).map(all_of)
 }
 
+/// Parses a search that OpenGrok has run. Its `~`, `^` and ranges are left in bare words.
+pub fn parse_opengrok_title(text: &str) -> Result<Expr, QueryError> {
+    let parser = Parser {
+        tolerates_unsupported: true,
+        ..Parser::new(text, Dialect::Search)
+    };
+    parser.run().map(all_of)
+}
+
 /// The outermost parts that must all hold, each with the bytes that it spans.
 pub(super) fn parse_clauses(text: &str, dialect: Dialect) -> Result<Vec<Clause>, QueryError> {
-    if text.len() > MAX_BYTES {
-        return Err(QueryError::new(
-            format!("An expression may be at most {MAX_BYTES} bytes long"),
-            &(0..0),
-        ));
-    }
-    let mut parser = Parser {
-        text,
-        at: 0,
-        dialect,
-        depth: 0,
-        has_syntax: false,
-        groups_are_text: false,
-    };
-    match parser.alternatives() {
-        // `if (!ep` is half-typed code, while `(access:write` is a half-typed expression.
-        Err(error) if !parser.has_syntax && text.get(error.span.clone()) == Some("(") => Parser {
-            at: 0,
-            depth: 0,
-            groups_are_text: true,
-            ..parser
-        }
-        .alternatives(),
-        outcome => outcome,
-    }
+    Parser::new(text, dialect).run()
 }
 
 pub(super) type Clause = (Expr, Range<usize>);
@@ -54,6 +64,7 @@ fn join(mut parts: Vec<Expr>, combine: fn(Vec<Expr>) -> Expr) -> Expr {
     }
 }
 
+#[derive(Clone, Copy)]
 struct Parser<'a> {
     text: &'a str,
     at: usize,
@@ -62,9 +73,54 @@ struct Parser<'a> {
     /// Whether a field or an operator has been seen.
     has_syntax: bool,
     groups_are_text: bool,
+    tolerates_unsupported: bool,
+    /// The field before the enclosing parentheses: `path` in `path:(a OR b)`.
+    group_field: Option<Field>,
+    regex_count: usize,
 }
 
 impl<'a> Parser<'a> {
+    fn new(text: &'a str, dialect: Dialect) -> Self {
+        Self {
+            text,
+            at: 0,
+            dialect,
+            depth: 0,
+            has_syntax: false,
+            groups_are_text: false,
+            tolerates_unsupported: false,
+            group_field: None,
+            regex_count: 0,
+        }
+    }
+
+    fn run(self) -> Result<Vec<Clause>, QueryError> {
+        if self.text.len() > MAX_BYTES {
+            return Err(QueryError::new(
+                format!("An expression may be at most {MAX_BYTES} bytes long"),
+                &(0..0),
+            ));
+        }
+        let mut first_try = self;
+        match first_try.alternatives() {
+            // `if (!ep` is half-typed code, while `(access:write` is a half-typed expression.
+            Err(error)
+                if !first_try.has_syntax && self.text.get(error.span.clone()) == Some("(") =>
+            {
+                Self {
+                    groups_are_text: true,
+                    ..self
+                }
+                .alternatives()
+            }
+            outcome => outcome,
+        }
+    }
+
+    fn is_search(&self) -> bool {
+        self.dialect == Dialect::Search
+    }
+
     fn rest(&self) -> &'a str {
         &self.text[self.at..]
     }
@@ -77,26 +133,40 @@ impl<'a> Parser<'a> {
         self.rest().is_empty() || (self.depth > 0 && self.rest().starts_with(')'))
     }
 
-    fn sees(&self, keyword: &str) -> bool {
-        let after = self.rest().strip_prefix(keyword);
-        after.is_some_and(|after| {
-            after
-                .chars()
-                .next()
-                .is_none_or(|next| next.is_whitespace() || "()".contains(next))
+    /// The spelling of `operator` that comes next, if one does.
+    fn spelling(&self, operator: Operator) -> Option<&'static str> {
+        let spellings: &[_] = match (operator, self.dialect) {
+            (Operator::And, Dialect::Search) => &["AND", "&&"],
+            (Operator::Or, Dialect::Search) => &["OR", "||"],
+            (Operator::And, Dialect::Filter) => &["AND"],
+            (Operator::Or, Dialect::Filter) => &["OR"],
+            (Operator::Not, _) => &["NOT"],
+        };
+        let ends_word = |next: char| next.is_whitespace() || "()".contains(next);
+        spellings.iter().copied().find(|spelling| {
+            let after = self.rest().strip_prefix(spelling);
+            after.is_some_and(|after| after.chars().next().is_none_or(ends_word))
         })
     }
 
+    fn sees(&self, operator: Operator) -> bool {
+        self.spelling(operator).is_some()
+    }
+
     /// Takes an operator, which needs a term after it and, unless `has_left`, one before.
-    fn operator(&mut self, keyword: &str, has_left: bool) -> Result<bool, QueryError> {
-        if !self.sees(keyword) {
+    fn operator(&mut self, operator: Operator, has_left: bool) -> Result<bool, QueryError> {
+        let Some(keyword) = self.spelling(operator) else {
             return Ok(false);
-        }
+        };
         self.has_syntax = true;
         let span = self.at..self.at + keyword.len();
         self.at = span.end;
         self.skip_blanks();
-        if !has_left || self.at_end_of_group() || self.sees("OR") || self.sees("AND") {
+        if !has_left
+            || self.at_end_of_group()
+            || self.sees(Operator::Or)
+            || self.sees(Operator::And)
+        {
             let side = if has_left { "after" } else { "before" };
             return Err(QueryError::new(
                 format!("{keyword} needs a term {side} it; to find the word, quote it"),
@@ -109,7 +179,7 @@ impl<'a> Parser<'a> {
     fn alternatives(&mut self) -> Result<Vec<Clause>, QueryError> {
         let start = self.at;
         let mut options = vec![self.sequence()?];
-        while self.operator("OR", !options[0].is_empty())? {
+        while self.operator(Operator::Or, !options[0].is_empty())? {
             options.push(self.sequence()?);
         }
         if options.len() == 1 {
@@ -125,18 +195,18 @@ impl<'a> Parser<'a> {
         let mut clauses = Vec::new();
         loop {
             self.skip_blanks();
-            if self.at_end_of_group() || self.sees("OR") {
+            if self.at_end_of_group() || self.sees(Operator::Or) {
                 return Ok(clauses);
             }
-            self.operator("AND", !clauses.is_empty())?;
+            self.operator(Operator::And, !clauses.is_empty())?;
             let start = self.at;
             let clause = self.signed()?;
             clauses.push((clause, start..self.at));
         }
     }
 
-    /// The minus of `return -EINVAL;` or of `x = -1`.
-    fn sees_negative_value(&self) -> bool {
+    /// Whether the sign that comes next is code's own, as in `return -EINVAL;` or `x = !y`.
+    fn sees_signed_value(&self) -> bool {
         let word = self
             .rest()
             .split(char::is_whitespace)
@@ -146,26 +216,90 @@ impl<'a> Parser<'a> {
         is_code && !word.contains([':', '"', '(', '/'])
     }
 
-    fn signed(&mut self) -> Result<Expr, QueryError> {
-        let starts_term = |rest: &str| {
-            rest.starts_with(|next: char| next.is_alphanumeric() || "_\"(/".contains(next))
+    /// Whether `sign` comes next, and a term right after it. `--i` and `!=` have none.
+    fn sees_sign(&self, sign: char) -> bool {
+        let Some(term) = self.rest().strip_prefix(sign) else {
+            return false;
         };
-        let is_search = self.dialect == Dialect::Search;
-        if self.rest().strip_prefix('-').is_some_and(starts_term) && !self.sees_negative_value() {
+        let starts_name =
+            |text: &str| text.starts_with(|next: char| next.is_alphanumeric() || next == '_');
+        let has_search_start =
+            term.starts_with('\\') || term.strip_prefix(['*', '?']).is_some_and(starts_name);
+        starts_name(term)
+            || term.starts_with(['"', '(', '/'])
+            || (self.is_search() && has_search_start)
+    }
+
+    fn signed(&mut self) -> Result<Expr, QueryError> {
+        let is_negated = self.sees_sign('-') || (self.is_search() && self.sees_sign('!'));
+        if is_negated && !self.sees_signed_value() {
             self.at += 1;
-        } else if !self.operator("NOT", true)? {
+        } else if !self.operator(Operator::Not, true)? {
             // OpenGrok prints required terms with a plus, and its headers get pasted.
-            self.at +=
-                usize::from(is_search && self.rest().strip_prefix('+').is_some_and(starts_term));
+            self.at += usize::from(self.is_search() && self.sees_sign('+'));
             return self.group_or_term();
         }
         Ok(Expr::Not(Box::new(self.group_or_term()?)))
     }
 
     fn group_or_term(&mut self) -> Result<Expr, QueryError> {
-        if self.groups_are_text || !self.rest().starts_with('(') || self.rest().starts_with("()") {
-            return self.term().map(Expr::Term);
+        let start = self.at;
+        let field = self.field();
+        let opens =
+            !self.groups_are_text && self.rest().starts_with('(') && !self.rest().starts_with("()");
+        let expr = if opens && (field.is_none() || self.sees_field_group(field)?) {
+            let outer_field = self.group_field;
+            self.group_field = field.or(outer_field);
+            let group = self.group()?;
+            self.group_field = outer_field;
+            group
+        } else {
+            Expr::Term(self.term(field, start)?)
+        };
+        // `"a b"~5` and `(a OR b)^2`. A bare word has taken its own ending.
+        if self.rest().starts_with(['~', '^']) {
+            self.refuse_modifier(self.at..self.at + 1)?;
         }
+        Ok(expr)
+    }
+
+    /// Whether the parenthesis after a field opens a group, and not a value such as `full:(u8)x`.
+    fn sees_field_group(&self, field: Option<Field>) -> Result<bool, QueryError> {
+        let word = self.next_word();
+        let is_closed = word.matches('(').count() <= word.matches(')').count();
+        if self.is_search() {
+            let after = word.rsplit(')').next().unwrap_or_default();
+            return Ok(!is_closed || after.is_empty() || after.starts_with(['~', '^']));
+        }
+        if is_closed {
+            return Ok(false);
+        }
+        let field = field.map(Field::word).unwrap_or_default();
+        Err(QueryError::new(
+            format!("In a filter, repeat the field: ({field}:a OR {field}:b)"),
+            &(self.at..self.at + 1),
+        ))
+    }
+
+    /// Fails in a search, where the `~` or `^` that starts `span` would be OpenGrok's.
+    fn refuse_modifier(&self, span: Range<usize>) -> Result<(), QueryError> {
+        let feature = if self.text[span.start..].starts_with('~') {
+            "Fuzzy and proximity searches with ~"
+        } else {
+            "Boosts with ^"
+        };
+        self.refuse(feature, span)
+    }
+
+    fn refuse(&self, feature: &str, span: Range<usize>) -> Result<(), QueryError> {
+        if !self.is_search() || self.tolerates_unsupported {
+            return Ok(());
+        }
+        let message = format!("{feature} are not supported; to find the text, quote it");
+        Err(QueryError::new(message, &span))
+    }
+
+    fn group(&mut self) -> Result<Expr, QueryError> {
         let opening = self.at..self.at + 1;
         if self.depth == MAX_DEPTH {
             self.has_syntax = true;
@@ -188,15 +322,29 @@ impl<'a> Parser<'a> {
         Ok(all_of(clauses))
     }
 
-    fn term(&mut self) -> Result<Term, QueryError> {
-        let start = self.at;
-        let field = self.field();
+    /// Reads the value of a term that began at `start`, with `own_field` if it has one.
+    fn term(&mut self, own_field: Option<Field>, start: usize) -> Result<Term, QueryError> {
+        let field = own_field.or(self.group_field);
+        if field.is_none() {
+            self.refuse_mistaken_field()?;
+        }
         let value = if self.rest().starts_with('"') {
             self.quoted()?
+        } else if let Some(regex) = self.regex(field) {
+            self.regex_count += 1;
+            regex
         } else {
-            self.regex(field).unwrap_or_else(|| self.bare())
+            self.bare(field)?
         };
         let span = start..self.at;
+        if self.regex_count > MAX_REGEXES {
+            return Err(QueryError::new(
+                format!(
+                    "An expression may hold at most {MAX_REGEXES} regular expressions; join them with |"
+                ),
+                &span,
+            ));
+        }
         if let (Some(field), Value::Bare(text)) = (field, &value)
             && text.is_empty()
         {
@@ -209,20 +357,53 @@ impl<'a> Parser<'a> {
         Ok(Term { field, value, span })
     }
 
-    fn field(&mut self) -> Option<Field> {
+    /// The `name` of a `name:value` that comes next, and what follows its colon. `std::move` has none.
+    fn prefix(&self) -> Option<(&'a str, &'a str)> {
         let length = self
             .rest()
             .bytes()
             .take_while(|&byte| is_name_byte(byte))
             .count();
         let (name, after) = self.rest().split_at(length);
+        let value = after
+            .strip_prefix(':')
+            .filter(|value| !value.starts_with(':'))?;
+        Some((name, value))
+    }
+
+    fn field(&mut self) -> Option<Field> {
+        let (name, _) = self.prefix()?;
         let field = Field::from_word(name).filter(|field| self.dialect.fields().contains(field))?;
-        if !after.starts_with(':') || after.starts_with("::") {
-            return None;
-        }
         self.has_syntax = true;
-        self.at += length + 1;
+        self.at += name.len() + 1;
         Some(field)
+    }
+
+    /// Fails on a filter's `function:x` or `Func:x`. The label `dir:` and `file://` stay text.
+    fn refuse_mistaken_field(&self) -> Result<(), QueryError> {
+        let starts_value = |next: char| next.is_alphanumeric() || "_\"^*".contains(next);
+        let prefix = self
+            .prefix()
+            .filter(|(_, value)| value.starts_with(starts_value));
+        let Some((name, _)) = prefix.filter(|_| !self.is_search()) else {
+            return Ok(());
+        };
+        let own_names = self
+            .dialect
+            .fields()
+            .iter()
+            .map(|&field| (field.word(), field));
+        let mut known = own_names.chain(MISTAKEN_FIELDS.iter().copied());
+        match known.find(|(word, _)| word.eq_ignore_ascii_case(name)) {
+            Some((_, meant)) => Err(QueryError::new(
+                format!(
+                    "{name}: is no field; write {}:, or quote it to find the text",
+                    meant.word()
+                ),
+                &(self.at..self.at + name.len() + 1),
+            )),
+            None => Ok(()),
+        }
     }
 
     /// Only `\"` and `\\` are escapes, so `"%s\n"` and `"C:\src"` mean what they show.
@@ -274,12 +455,16 @@ impl<'a> Parser<'a> {
         })
     }
 
-    /// Runs to a blank, or to the parenthesis that closes the group it is in.
-    fn bare(&mut self) -> Value {
+    /// The text up to a blank, or to the parenthesis that closes the group it is in.
+    fn next_word(&self) -> &'a str {
         let rest = self.rest();
         let mut open = 0;
+        let mut follows_backslash = false;
         let length = rest.find(|character: char| {
+            let is_escaped = follows_backslash && can_be_escaped(character);
+            follows_backslash = self.is_search() && character == '\\' && !is_escaped;
             match character {
+                _ if is_escaped => return false,
                 '(' => open += 1,
                 ')' if open > 0 => open -= 1,
                 ')' => return self.depth > 0,
@@ -287,9 +472,62 @@ impl<'a> Parser<'a> {
             }
             character.is_whitespace()
         });
-        let word = &rest[..length.unwrap_or(rest.len())];
-        self.at += word.len();
-        Value::Bare(word.to_owned())
+        &rest[..length.unwrap_or(rest.len())]
+    }
+
+    fn bare(&mut self, field: Option<Field>) -> Result<Value, QueryError> {
+        let word = self.next_word();
+        let span = self.at..self.at + word.len();
+        self.at = span.end;
+        if !self.is_search() {
+            return Ok(Value::Bare(word.to_owned()));
+        }
+        if let Some(offset) = modifier_offset(word) {
+            self.refuse_modifier(span.start + offset..span.end)?;
+        }
+        if word.starts_with(['[', '{']) && self.rest().trim_start().starts_with("TO ") {
+            self.refuse("Ranges with TO", span.clone())?;
+        }
+        unescaped(word, field).ok_or_else(|| {
+            let message = "A value cannot have both a wildcard and an escaped one; use a /regex/";
+            QueryError::new(message, &span)
+        })
+    }
+}
+
+/// `\n` and the `\s` of `C:\src` are no escapes, and mean what they show.
+fn can_be_escaped(character: char) -> bool {
+    character == ' ' || (character.is_ascii_punctuation() && character != '_')
+}
+
+/// Where the `~2` of `slot~2` or the `^4` of `slot^4` starts. `~Ring`, `a^b` and `^net/` have neither.
+fn modifier_offset(word: &str) -> Option<usize> {
+    let before_number = word.trim_end_matches(|last: char| last.is_ascii_digit() || last == '.');
+    let has_number = before_number.len() < word.len();
+    let term = (before_number.strip_suffix('~'))
+        .or(before_number.strip_suffix('^').filter(|_| has_number))?;
+    let ends_term = |last: char| last.is_alphanumeric() || "_*?/".contains(last);
+    term.ends_with(ends_term).then_some(term.len())
+}
+
+/// A search's bare word without its backslashes. An escaped `*`, `?`, `^` or `$` makes the whole value
+/// literal, so there is no value if the field also has one of these that is meant.
+fn unescaped(word: &str, field: Option<Field>) -> Option<Value> {
+    let is_special = |character| "*?^$".contains(character);
+    let mut text = String::new();
+    let mut has_literal = false;
+    let mut has_wildcard = false;
+    let mut characters = word.chars().peekable();
+    while let Some(character) = characters.next() {
+        let escaped = characters.next_if(|&next| character == '\\' && can_be_escaped(next));
+        has_literal |= escaped.is_some_and(is_special);
+        has_wildcard |= is_special(character);
+        text.push(escaped.unwrap_or(character));
+    }
+    match field {
+        _ if !has_literal => Some(Value::Bare(text)),
+        None | Some(Field::Full) => Some(Value::Quoted(text)),
+        Some(_) => (!has_wildcard).then_some(Value::Quoted(text)),
     }
 }
 
@@ -330,7 +568,17 @@ mod tests {
 
     #[track_caller]
     fn check(text: &str, expected: &str) {
-        let outcome = parse(text, Dialect::Filter);
+        check_in(Dialect::Filter, text, expected);
+    }
+
+    #[track_caller]
+    fn check_search(text: &str, expected: &str) {
+        check_in(Dialect::Search, text, expected);
+    }
+
+    #[track_caller]
+    fn check_in(dialect: Dialect, text: &str, expected: &str) {
+        let outcome = parse(text, dialect);
         assert_eq!(
             outcome.map_or_else(|error| error.message, |expr| render(&expr)),
             expected
@@ -373,6 +621,103 @@ mod tests {
     }
 
     #[test]
+    fn a_search_takes_opengroks_operators() {
+        check_search("a || b && c", "[a | [b & c]]");
+        check_search("a !b !(c || d) -*_e", "[a & not b & not [c | d] & not *_e]");
+        check_search("a != b a||b x = !y;", "[a & != & b & a||b & x & = & !y;]");
+        check_search(
+            "a ||",
+            "|| needs a term after it; to find the word, quote it",
+        );
+    }
+
+    #[test]
+    fn in_a_filter_opengroks_operators_are_code() {
+        check("if (!ep && x)", "[if & [!ep & && & x]]");
+        check(r"a || !b c~ d^2 \-e", r"[a & || & !b & c~ & d^2 & \-e]");
+    }
+
+    #[test]
+    fn a_field_applies_to_its_group() {
+        check_search("x path:(a OR b) y", "[x & [path=a | path=b] & y]");
+        check_search(
+            "-defs:(a (b || full:c))",
+            "not [defs=a & [defs=b | full=c]]",
+        );
+        check_search("(path:(/net/)) full:(u8)x", "[path=/net/ & full=(u8)x]");
+        check_search("path:(a OR b", "This parenthesis is not closed");
+        check(
+            "func:(a OR b)",
+            "In a filter, repeat the field: (func:a OR func:b)",
+        );
+        check("path:(unknown)", "path=(unknown)");
+    }
+
+    #[test]
+    fn a_backslash_makes_punctuation_literal_in_a_search() {
+        check_search(r"\(1\+1\)\:2 \-x a\ b \&\&", "[(1+1):2 & -x & a b & &&]");
+        check_search(r"(f\) OR refs\:x) -\-y", "[[f) | refs:x] & not -y]");
+        check_search(r"\*p path:my\-dir* x\~", "[<*p> & path=my-dir* & x~]");
+        check_search(r"%s\n a\\ b\", r"[%s\n & a\ & b\]");
+        check_search(
+            r"path:a\*b*",
+            "A value cannot have both a wildcard and an escaped one; use a /regex/",
+        );
+    }
+
+    #[test]
+    fn what_only_opengrok_can_do_is_refused() {
+        for (feature, searches) in [
+            (
+                "Fuzzy and proximity searches with ~",
+                &["slot~", "refs:slot~0.8", "\"a b\"~5"][..],
+            ),
+            (
+                "Boosts with ^",
+                &["slot^4 x", "(a OR b)^2", "defs:(a)^2.0", "/a/^2"],
+            ),
+            ("Ranges with TO", &["[a TO b]", "full:{a TO b}"]),
+        ] {
+            for search in searches {
+                check_search(
+                    search,
+                    &format!("{feature} are not supported; to find the text, quote it"),
+                );
+                assert!(parse_opengrok_title(search).is_ok(), "{search}");
+            }
+        }
+        check_search(
+            "~Ring A::~A a^b ^= path:^2",
+            "[~Ring & A::~A & a^b & ^= & path=^2]",
+        );
+    }
+
+    #[test]
+    fn a_mistaken_field_gets_a_hint() {
+        check(
+            "function:x",
+            "function: is no field; write func:, or quote it to find the text",
+        );
+        check(
+            "-Path:^a",
+            "Path: is no field; write path:, or quote it to find the text",
+        );
+        check(
+            "\"function:x\" dir: file://a fn::x",
+            "[<function:x> & dir: & file://a & fn::x]",
+        );
+    }
+
+    #[test]
+    fn regular_expressions_are_counted() {
+        assert!(parse(&"/a/ ".repeat(MAX_REGEXES), Dialect::Filter).is_ok());
+        check(
+            &"func:/a/ ".repeat(MAX_REGEXES + 1),
+            "An expression may hold at most 100 regular expressions; join them with |",
+        );
+    }
+
+    #[test]
     fn a_bad_expression_is_explained() {
         check("(access:write", "This parenthesis is not closed");
         check(
@@ -392,7 +737,7 @@ mod tests {
     fn any_text_parses_or_points_at_its_fault() {
         let pieces = [
             "(", ")", "\"", "/", "\\", "-", "+", " ", "OR", "AND", "NOT", "path:", "refs:", "é",
-            "a", "\u{a0}",
+            "a", "\u{a0}", "&&", "||", "!", "~", "^2", "*", "[", "TO ", "fn:",
         ];
         let mut random = fastrand::Rng::with_seed(2);
         for _ in 0..20_000 {
