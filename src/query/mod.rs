@@ -21,5 +21,5 @@ pub use column::Column;
 pub use context::WithContext;
 pub use expression::{Dialect, Expr, Field, QueryError, Term, Value};
 pub use filter::{Filter, Selection, Sifted, rows_of};
-pub use grammar::parse;
+pub use grammar::{parse, parse_opengrok_title};
 pub use values::{NameMatcher, fixed_words, path_matcher};
