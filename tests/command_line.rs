@@ -121,7 +121,7 @@ fn marks_carry_to_a_later_search() {
 #[test]
 fn a_closed_pipe_is_quiet() {
     let rows: String = (1..50_000)
-        .map(|line| format!("a.c:{line}:f(ep);\n"))
+        .map(|line| format!("a.c:{line}:return ep;\n"))
         .collect();
     let mut command = command(&["list"], rows.as_bytes());
     let mut child = command
