@@ -10,7 +10,7 @@ use super::scan::{MAX_PATH_BYTES, is_clear_path, is_code, is_possible_path};
 use super::sink::{Observations, Sink};
 use super::splitter::Splitter;
 use super::{grep, json, opengrok, tools};
-use crate::model::{Listing, Pattern, RowId, Rows};
+use crate::model::{Listing, Pattern, Row, RowId, Rows};
 
 /// A line shows its shape well within this many bytes.
 pub const CLIPPED_LINE_BYTES: usize = MAX_PATH_BYTES + 1024;
@@ -154,14 +154,16 @@ impl Trial {
         let rows = &self.listing.rows;
         let mut telling = 0;
         let mut odd = 0;
-        let mut last = None;
+        let mut last_clear_path = None;
         for row in rows.ids() {
+            // Judging a path is slow, and most rows have that of the row above.
             let path = rows.paths.get(row.index());
-            let evidence = match (path, last) {
-                (Some(_), Some((last_path, evidence))) if path == last_path => evidence,
-                _ => self.evidence_of(rows, row),
+            let evidence = if path.is_some() && path == last_clear_path {
+                Evidence::Telling
+            } else {
+                self.evidence_of(rows, row)
             };
-            last = Some((path, evidence));
+            last_clear_path = path.filter(|_| evidence == Evidence::Telling);
             telling += usize::from(evidence == Evidence::Telling);
             odd += usize::from(evidence == Evidence::Odd);
         }
@@ -172,7 +174,10 @@ impl Trial {
             Format::GrepUnnumbered => telling * 3 > lines,
             // A manual has numbered lines too, but they have no symbol in common.
             _ if is_sparse && !rows.paths.names().has_any() && !self.has_subject() => false,
-            Format::Grep | Format::GrepColumns if explained * 2 > lines => true,
+            // `ann:31:Oslo` has the shape of `Makefile:31:all`, but rows that a search found share something.
+            Format::Grep | Format::GrepColumns if explained * 2 > lines => {
+                telling > 0 || rows.len() < 3 || self.shares_text() || is_code(rows.all_text())
+            }
             // `3 import os` has no punctuation to tell it from `1 Buy milk`, but such a list starts at 1.
             Format::OpenGrokLines if telling == 0 => {
                 rows.len() > 1
@@ -195,11 +200,17 @@ impl Trial {
             )
     }
 
+    fn shares_text(&self) -> bool {
+        let subject = self.observations.clues.subject(&self.listing);
+        subject.patterns.len() == 1
+    }
+
     fn evidence_of(&self, rows: &Rows, row: RowId) -> Evidence {
         let reuses_number =
             || row.0 > 0 && rows.line(row) == rows.line(RowId(row.0 - 1)) && !rows.repeats(row);
         match rows.paths.get(row.index()) {
             Some(path) if is_clear_path(path) => Evidence::Telling,
+            _ if self.format == Format::Grep && is_time_of_day(rows.get(row)) => Evidence::Odd,
             Some(path) if is_possible_path(path) || self.observations.is_format_certain => {
                 Evidence::Possible
             }
@@ -212,6 +223,15 @@ impl Trial {
             None => Evidence::Possible,
         }
     }
+}
+
+/// Whether a row is an entry of an agenda, such as `9:30 Coffee`, `9:30-10:00 Talk` or `9:30am`.
+fn is_time_of_day(row: Row) -> bool {
+    let [b'0'..=b'5', b'0'..=b'9', rest @ ..] = row.text.as_bytes() else {
+        return false;
+    };
+    let is_longer_number = rest.first().is_some_and(u8::is_ascii_digit);
+    row.line.is_some_and(|hour| hour <= 24) && !is_longer_number
 }
 
 /// What a row says for the format that read it.

@@ -38,7 +38,7 @@ pub fn read(reader: Box<dyn Read>, options: Options) -> Result<Listing, ImportEr
 /// Fills one listing, which starts empty. Between steps its rows only grow.
 ///
 /// The subject is set by the first step that yields a match and again by the last, unless the
-/// caller has set one with [`Basis::Chosen`]. Notices come with the last step.
+/// caller has set one with [`Basis::Chosen`]. Notices and alternatives come with the last step.
 pub struct Importer {
     options: Options,
     stage: Stage,
@@ -100,8 +100,8 @@ impl Importer {
         if listing.rows.all_text().len() > MAX_TEXT_BYTES {
             return Err(ImportError::TooMuchText);
         }
-        let needs_subject = step == Step::Done || (!had_matches && listing.rows.match_count() > 0);
-        if needs_subject && listing.subject.basis != Basis::Chosen {
+        let has_first_match = !had_matches && listing.rows.match_count() > 0;
+        if step == Step::More && has_first_match && listing.subject.basis != Basis::Chosen {
             listing.subject = self.observations.clues.subject(listing);
         }
         match step {
@@ -193,6 +193,9 @@ impl Importer {
             notices.add(Notice::InvalidBytes, encoding);
         }
         listing.provenance.notices.extend(notices.sentences());
+        if listing.subject.basis != Basis::Chosen {
+            self.observations.clues.conclude(listing);
+        }
         listing.rows.shrink_to_fit();
         Ok(())
     }

@@ -7,7 +7,10 @@ use super::scan::excerpt;
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Notice {
     PathOnly,
+    FileNameOnly,
     MoreHits,
+    HitsPerFileCapped,
+    FilesCapped,
     OnePage,
     FileWithoutRows,
     BinaryFile,
@@ -48,6 +51,16 @@ fn sentence(notice: Notice, count: usize, about: &str) -> String {
         Notice::PathOnly => format!(
             "This listing holds paths alone, of {files}, and no lines. Search again with -n in place of -l or -c."
         ),
+        Notice::FileNameOnly => format!(
+            "cscope found {files} by name, and lists no lines for that. Search for a symbol or for text."
+        ),
+        Notice::HitsPerFileCapped => format!(
+            "This listing may be incomplete: the hits stop at exactly 10 in {files}. OpenGrok before \
+             April 2026 drops the rest when over 100 files match. Search fewer files at a time."
+        ),
+        Notice::FilesCapped => "This listing may be incomplete: the reply counts exactly 125 files, \
+             which is where OpenGrok before April 2026 stops counting. Search fewer files at a time."
+            .to_owned(),
         Notice::MoreHits => format!(
             "This listing is incomplete: OpenGrok left out further hits in {files}. \
              Its “[all …]” links lead to them."

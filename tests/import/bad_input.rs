@@ -58,6 +58,41 @@ fn prose_and_source_files_are_no_listings() {
 }
 
 #[test]
+fn timetables_and_records_with_colons_are_no_listings() {
+    for input in [
+        "9:00 Welcome\n9:30 Keynote\n10:15 Coffee break\n11:00 Talks: part one\n",
+        "9:00 Doors\n10:30 Talks\n",
+        "Monday\n9:00-9:45 Team talk [room 1]\n11:00am Sales talk\n14:30\tLast talk\n",
+        "root:x:0:0:root:/root:/bin/bash\nann:x:1000:1000:Ann,,,:/home/ann:/bin/sh\n",
+        "root:x:0:\ndaemon:x:1:\nusers:x:100:ann,bo\n",
+        "ann:31:Oslo\nbo:45:Lima\ncy:28:Bern\n",
+        "9:00:Welcome\n10:30:Coffee\n",
+    ] {
+        assert!(
+            matches!(refusal(input), ImportError::Unrecognised { .. }),
+            "{input}"
+        );
+    }
+}
+
+#[test]
+fn listings_that_look_like_timetables_or_records_still_open() {
+    for (input, first_row) in [
+        (
+            "notes.txt:9:30 minutes\nnotes.txt:10:45 minutes\n",
+            "notes.txt|9|30 minutes",
+        ),
+        ("9:30 retries\n40:retries\n77:no retries\n", "9|30 retries"),
+        (
+            "README:3:run make\nNEWS:9:make it\nINSTALL:2:then make\n",
+            "README|3|run make",
+        ),
+    ] {
+        assert_eq!(render(&read(input))[0], first_row);
+    }
+}
+
+#[test]
 fn binary_data_is_named_as_such() {
     let mut random = fastrand::Rng::with_seed(1);
     let noise: Vec<u8> = (0..100_000).map(|_| random.u8(..)).collect();

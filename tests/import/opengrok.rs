@@ -36,6 +36,9 @@ fn scope_and_tag_come_off_the_end_of_the_line() {
         ("3 \tfor a_b in items()", "3|\tfor a_b in items()"),
         ("3 \ta_b = local", "3|\ta_b = local"),
         ("3 int n; in f() local", "3|f()|local|int n;"),
+        ("3 int n; drain()  local", "3|drain()|local|int n;"),
+        ("3 int n; drain() local", "3|drain()|local|int n;"),
+        ("3 int drain()  function", "3|function|int drain()"),
         ("3 int n; member", "3|member|int n;"),
     ] {
         check(input, OpenGrokLines, &[expected]);
@@ -174,4 +177,49 @@ fn rest_replies_may_follow_each_other() {
         OpenGrokRest,
         &["/z.c|4|a<n &lt;", "/a.c|4|a<n &lt;", "?1", "?3"],
     );
+}
+
+#[test]
+fn the_old_renderers_two_italics_are_a_scope_and_a_tag() {
+    let row = |scope: &str| {
+        format!(
+            "<a class=\"s\" href=\"/xref/a.c#5\"><span class=\"l\">5</span> int <b>n</b>;</a> \
+             <i>{scope}()</i> <i> local </i><br/>"
+        )
+    };
+    check(
+        row("drain") + &row("inflate") + &row("global"),
+        OpenGrokHtml,
+        &[
+            "/a.c|5|drain()|local|int n;",
+            "/a.c|5|inflate()|local|int n;",
+            "/a.c|5|local|int n;",
+        ],
+    );
+}
+
+/// The notices of a complete reply. Its first files have these lines, and the rest one hit each.
+fn notices_of_reply(file_count: usize, first_files: &[&[&str]]) -> String {
+    let file = |index: usize| {
+        let lines = first_files.get(index).copied().unwrap_or(&["<b>n</b>;"]);
+        let hit = |line| serde_json::json!({ "line": line, "lineNumber": "1" });
+        (format!("/{index}.c"), lines.iter().map(hit).collect())
+    };
+    let results: serde_json::Map<_, _> = (0..file_count).map(file).collect();
+    let reply = serde_json::json!({ "resultCount": file_count, "results": results });
+    read(reply.to_string()).provenance.notices.concat()
+}
+
+#[test]
+fn a_reply_that_its_server_cut_short_says_so() {
+    let ten = ["<b>n</b>;"; 10];
+    let ten_in_five = ["<b>n</b> = <b>n</b>;"; 5];
+    let ten_and_a_definition = [&ten[..], &["<html>int <b>n</b>;"]].concat();
+    for lines in [&ten[..], &ten_in_five, &ten_and_a_definition] {
+        assert!(notices_of_reply(101, &[lines]).contains("exactly 10 in 1 file (/0.c)"));
+    }
+    assert!(notices_of_reply(125, &[]).contains("exactly 125 files"));
+    assert_eq!(notices_of_reply(100, &[&ten]), "");
+    assert_eq!(notices_of_reply(101, &[&ten[1..]]), "");
+    assert_eq!(notices_of_reply(126, &[&ten, &["<b>n</b>;"; 11]]), "");
 }

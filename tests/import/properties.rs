@@ -4,6 +4,7 @@ use std::io::{self, Cursor, Read};
 
 use fastrand::Rng;
 use refsift::export::{self, Export};
+use refsift::import::ImportError::{Binary, Empty, Json, OtherHtml, Unrecognised};
 use refsift::import::{self, Format, Options};
 use refsift::model::{Listing, Role, Row};
 
@@ -33,18 +34,30 @@ fn damaged(bytes: &[u8], random: &mut Rng) -> Vec<u8> {
 fn any_bytes_give_a_sound_listing_or_an_error() {
     let mut random = Rng::with_seed(1);
     for sample in samples() {
+        let mut opened = 0;
         for round in 0..150 {
             let bytes = damaged(&sample.bytes, &mut random);
             let format = random
                 .choice(Format::ALL)
                 .copied()
                 .filter(|_| round % 3 == 0);
-            let Ok(Listing {
+            let Listing {
                 rows, provenance, ..
-            }) = read_as(format, &bytes)
-            else {
-                continue;
+            } = match read_as(format, &bytes) {
+                Ok(listing) => listing,
+                Err(error) => {
+                    // The input is small, in memory and not gzipped, which rules out the other errors.
+                    assert!(
+                        matches!(
+                            error,
+                            Unrecognised { .. } | OtherHtml | Binary | Json { .. } | Empty
+                        ),
+                        "{error}"
+                    );
+                    continue;
+                }
             };
+            opened += usize::from(format.is_none());
             assert_eq!(rows.all_text().matches('\n').count(), rows.len());
             assert!(
                 provenance.skipped.is_sorted_by_key(|line| line.number),
@@ -64,6 +77,9 @@ fn any_bytes_give_a_sound_listing_or_an_error() {
                 );
             }
         }
+        // Of the 100 rounds with detection, most leave a text listing readable, and few leave JSON so.
+        let least = if sample.name.contains(".json") { 5 } else { 50 };
+        assert!(opened >= least, "only {opened} of {} opened", sample.name);
     }
 }
 
@@ -83,6 +99,7 @@ fn no_line_vanishes() {
         .filter(|sample| is_read_by_line(&sample.name))
     {
         let text = String::from_utf8(sample.bytes).unwrap();
+        let mut refused = 0;
         for _ in 0..60 {
             let mut lines: Vec<_> = text.lines().map(str::to_owned).collect();
             let tokens = ["tracerA", "tracerB"];
@@ -93,8 +110,16 @@ fn no_line_vanishes() {
                 );
             }
             let input = lines.join("\n");
-            let Ok(listing) = read_as(None, &input) else {
-                continue;
+            let listing = match read_as(None, &input) {
+                Ok(listing) => listing,
+                Err(error) => {
+                    assert!(
+                        matches!(error, Unrecognised { .. } | Json { .. }),
+                        "{error}"
+                    );
+                    refused += 1;
+                    continue;
+                }
             };
             let skipped = listing.provenance.skipped.iter().map(|line| {
                 assert!(
@@ -114,6 +139,11 @@ fn no_line_vanishes() {
                 "{input}\n\n{account}"
             );
         }
+        assert!(
+            refused <= 6,
+            "two stray lines made {} unreadable {refused} times",
+            sample.name
+        );
     }
 }
 
@@ -162,11 +192,13 @@ fn chunk_boundaries_do_not_matter() {
 fn generated(random: &mut Rng) -> Listing {
     #[rustfmt::skip]
     const PATHS: &[&str] = &[
-        "a.c", "my b.c", "net-2-core.c", "net-3-core.c", r"C:\x\y.h", "v1:src/é.rs", "src/Makefile", "9-1-1/k.S",
+        "a.c", "my b.c", "net-2-core.c", "net-3-core.c", r"C:\x\y.h",
+        "v1:src/é.rs", "src/Makefile", "9-1-1/k.S",
     ];
     #[rustfmt::skip]
     const TEXTS: &[&str] = &[
-        "\tep = 1;", "f(ep, \"12:34:56\");", "/* 10-20-30, old.c:7:3: */", "", "--", "  x  in y;", "{\"é\": <b>}", "out:",
+        "\tep = 1;", "f(ep, \"12:34:56\");", "/* 10-20-30, old.c:7:3: */", "", "--",
+        "  x  in y;", "{\"é\": <b>}", "out:",
     ];
     let mut listing = Listing::default();
     let mut paths = PATHS.to_vec();

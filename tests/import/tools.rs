@@ -27,6 +27,15 @@ fn cscope_fields_are_scopes_only_where_they_name_the_function() {
 }
 
 #[test]
+fn files_that_cscope_found_by_name_are_no_rows() {
+    let input = "a.c <unknown> 1 <unknown>\nlib/b.c <unknown> 1 <unknown>\n";
+    check(input, Cscope, &[]);
+    let listing = read(input);
+    assert_eq!(listing.subject.name(), None);
+    assert!(listing.provenance.notices[0].contains("2 files (the first: a.c) by name"));
+}
+
+#[test]
 fn padded_paths_end_where_their_padding_starts() {
     check(
         "all                 3 Makefile         all: a.o\nall              12345 a/very/long/path/name.c   all();\n",

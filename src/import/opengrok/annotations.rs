@@ -93,6 +93,7 @@ impl Annotations {
             let text = self.without_gap(text);
             let scoped = text.and_then(|text| self.split_scope(text));
             let is_known = TAG_KINDS.contains(&kind(tag));
+            let scoped = scoped.or_else(|| text.filter(|_| is_known).and_then(split_bare_scope));
             match (text, scoped) {
                 (_, Some((text, scope))) if is_known || is_wide => {
                     row.text = text;
@@ -164,6 +165,16 @@ impl Annotations {
         let is_lone_keyword = matches!(code, "typedef" | "static" | "extern" | "const" | "return");
         is_known && !is_lone_keyword && (is_wide || (self.has_tags && !could_go_on))
     }
+}
+
+/// The old renderer writes no `in` on the rows that it rebuilds from ctags: `int n; drain()  local`.
+fn split_bare_scope(text: &str) -> Option<(&str, Option<&str>)> {
+    let (before, name) = last_word(text.trim_ascii_end().strip_suffix("()")?);
+    let code = before.strip_suffix(' ')?;
+    // Before any other ending, the name may be the one declared: `int drain()  function`.
+    let has_ended = code.trim_ascii_end().ends_with([';', '{']) || name == "global";
+    let is_name = !name.is_empty() && name.bytes().all(is_name_byte);
+    (has_ended && is_name).then(|| (code, scope_name(name)))
 }
 
 /// The scope that `name` stands for. The old renderer calls the space outside all functions `global`.

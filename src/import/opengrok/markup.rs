@@ -181,7 +181,13 @@ impl PieceBuilder {
             }
             (_, Class::Number) if is_in_row => self.part = RowPart::Number,
             (_, Class::Scope) if is_in_row => self.part = RowPart::Scope,
-            (Element::Italic, _) if is_in_row => self.part = RowPart::Tag,
+            (Element::Italic, _) if is_in_row => {
+                // In the old renderer's `<i>drain()</i> <i> local </i>`, the first is the scope.
+                if self.piece.tag.trim_end().ends_with("()") {
+                    self.piece.scope = std::mem::take(&mut self.piece.tag);
+                }
+                self.part = RowPart::Tag;
+            }
             (Element::Bold, _) => self.is_bold = true,
             (_, Class::Title) => return self.start(PieceKind::Title),
             (Element::Block, Class::FileName) => return self.start(PieceKind::FileName),

@@ -1,6 +1,7 @@
 //! Reads OpenGrok's pages as text or HTML, and the replies of its REST interface.
 
 mod annotations;
+mod caps;
 mod framing;
 mod html;
 mod lines_page;

@@ -6,6 +6,7 @@ use std::io::Cursor;
 use serde::de::{MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
+use super::caps::{HITS_PER_FILE, Scanned, notice_caps};
 use super::framing::notice_partial_page;
 use super::markup::{Piece, PieceKind, pieces};
 use crate::import::error::ImportError;
@@ -18,6 +19,8 @@ use crate::import::scan::number;
 use crate::import::sink::Sink;
 use crate::model::Row;
 
+/// Starts a line that the server rebuilt from ctags, and did not find in the file.
+const FROM_CTAGS: &str = "<html>";
 const MAX_BYTES: usize = 256 << 20;
 const MAX_LINES: usize = 5_000_000;
 
@@ -115,7 +118,7 @@ impl ReplyLine<'_> {
 
     fn markup(&self) -> &str {
         let line = self.line.0.trim_end_matches(['\r', '\n']);
-        line.strip_prefix("<html>").unwrap_or(line)
+        line.strip_prefix(FROM_CTAGS).unwrap_or(line)
     }
 
     /// Whether the line has entities or line breaks. Most have none, and so need no tokenizer.
@@ -129,16 +132,35 @@ impl ReplyLine<'_> {
     }
 }
 
+/// Leaves out the definitions that the server appends from ctags, which no limit applies to.
+fn scanned<'a>(path: &'a str, lines: &[ReplyLine]) -> Scanned<'a> {
+    let texts = || {
+        let all = lines.iter().map(|line| &*line.line.0);
+        all.filter(|text| !text.starts_with(FROM_CTAGS))
+    };
+    let bold = memchr::memmem::Finder::new("<b>");
+    let lines = texts().count();
+    // Counting is only worth its time where the limit may have been reached.
+    let hits = texts()
+        .take(HITS_PER_FILE + 1)
+        .map(|text| bold.find_iter(text.as_bytes()).count());
+    Scanned {
+        path,
+        lines,
+        hits: hits.sum(),
+    }
+}
+
 fn read_reply(mut reply: Reply, sink: &mut Sink) {
     sink.observations.is_format_certain = true;
     let before = u64::from(reply.start_document.unwrap_or(0));
     let last = before + reply.results.len() as u64;
-    notice_partial_page(
-        before + 1,
-        last,
-        reply.result_count.map_or(last, u64::from),
-        sink,
-    );
+    let file_count = reply.result_count.map_or(last, u64::from);
+    notice_partial_page(before + 1, last, file_count, sink);
+    let scanned: Vec<_> = (reply.results.iter())
+        .map(|(path, lines)| scanned(&path.0, lines))
+        .collect();
+    notice_caps(file_count, &scanned, sink);
     let mut html = String::new();
     for (path, hits) in &mut reply.results {
         hits.retain(|hit| !hit.is_placeholder());

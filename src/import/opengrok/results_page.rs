@@ -80,6 +80,7 @@ impl ResultsPage {
             return false;
         };
         self.last_line = number;
+        sink.listing.provenance.lacks_indentation = true;
         let row = Annotations::RESULTS.split_row(text.trim_ascii_end());
         self.file.add(
             Row {

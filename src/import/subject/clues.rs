@@ -1,7 +1,8 @@
 //! Works out what a listing is about: from its header, else its marked hits, else its rows.
 
+use super::common::{self, Inference};
 use super::sample::{CHECKED_ROWS, MAX_SAMPLE_ROW_BYTES, SAMPLE_ROWS, evenly_spread, missed_by};
-use super::{common, header};
+use super::{doubts, header};
 use crate::model::{Basis, Finder, Listing, Pattern, Rows, Subject, is_name_byte};
 
 /// More distinct hits than this are a regular expression's, and have no name.
@@ -57,41 +58,54 @@ impl Clues {
     }
 
     pub fn subject(&self, listing: &Listing) -> Subject {
-        let rows = &listing.rows;
-        let sample: Vec<_> = evenly_spread(rows, SAMPLE_ROWS).collect();
-        let (patterns, basis) =
-            if let Some(patterns) = header::fitted(&self.patterns, &sample, rows) {
-                (patterns, Basis::Header)
-            } else if !listing.provenance.marked.is_empty() {
-                (marked_patterns(listing), Basis::Marked)
-            } else if listing.provenance.is_prose {
-                (Vec::new(), Basis::Inferred)
-            } else {
-                (self.inferred_patterns(sample, rows), Basis::Inferred)
-            };
-        let query = (!self.queries.is_empty()).then(|| self.queries.join(" "));
-        Subject {
-            patterns,
-            basis,
-            query,
-        }
+        self.subject_and_rivals(listing).0
     }
 
-    fn inferred_patterns<'a>(&self, mut sample: Vec<&'a str>, rows: &'a Rows) -> Vec<Pattern> {
-        let patterns = common::infer(&sample, &self.pointed);
-        if rows.len() <= SAMPLE_ROWS || patterns.is_empty() {
-            return patterns;
-        }
-        // A rare form, such as `kfree_skb` among `kfree`, shows that the search was for something wider.
-        let sampled = sample.len();
+    /// Gives a finished listing its subject, and says what is in doubt about that.
+    pub fn conclude(&self, listing: &mut Listing) {
+        let (subject, rivals) = self.subject_and_rivals(listing);
+        listing.subject = subject;
+        doubts::record(rivals, listing);
+    }
 
+    fn subject_and_rivals(&self, listing: &Listing) -> (Subject, Vec<String>) {
+        let rows = &listing.rows;
+        let sample: Vec<_> = evenly_spread(rows, SAMPLE_ROWS).collect();
+        let mut subject = Subject {
+            query: (!self.queries.is_empty()).then(|| self.queries.join(" ")),
+            ..Subject::default()
+        };
+        let mut rivals = Vec::new();
+        if let Some(patterns) = header::fitted(&self.patterns, &sample, rows) {
+            subject.patterns = patterns;
+            subject.basis = Basis::Header;
+        } else if !listing.provenance.marked.is_empty() {
+            subject.patterns = marked_patterns(listing);
+            subject.basis = Basis::Marked;
+        } else if !listing.provenance.is_prose {
+            let inference = self.infer(sample, rows);
+            subject.patterns = inference.patterns;
+            rivals = inference.rivals;
+        }
+        (subject, rivals)
+    }
+
+    fn infer<'a>(&self, mut sample: Vec<&'a str>, rows: &'a Rows) -> Inference {
+        let first = common::infer(&sample, &self.pointed);
+        if rows.len() <= SAMPLE_ROWS || first.patterns.is_empty() {
+            return first;
+        }
+        // A rare row that the subject misses shows that the search was for something else.
+        let sampled = sample.len();
         sample.extend(
             evenly_spread(rows, CHECKED_ROWS)
-                .filter(missed_by(&patterns))
+                .filter(missed_by(&first.patterns))
                 .take(SAMPLE_ROWS / 8),
         );
-        let wider = (sample.len() > sampled).then(|| common::infer(&sample, &self.pointed));
-        wider.filter(|wider| !wider.is_empty()).unwrap_or(patterns)
+        let second = (sample.len() > sampled).then(|| common::infer(&sample, &self.pointed));
+        second
+            .filter(|second| !second.patterns.is_empty())
+            .unwrap_or(first)
     }
 }
 

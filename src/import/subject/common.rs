@@ -2,27 +2,25 @@
 //!
 //! Where the rows do not single anything out, the answer is nothing.
 
-use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-use foldhash::HashMap;
 use memchr::memmem;
 
+use super::candidates::candidates;
+use super::names::{is_keyword, names, row_counts};
 use crate::model::Pattern;
 
 pub const MAX_SYMBOLS: usize = 5;
 
-/// Words that rows share by chance more often than because someone searched for them.
-#[rustfmt::skip]
-const KEYWORDS: &[&str] = &[
-    "NULL", "bool", "break", "case", "char", "class", "const", "def", "define", "else", "enum",
-    "extern", "false", "fn", "for", "goto", "if", "in", "include", "inline", "int", "let", "long",
-    "new", "private", "pub", "public", "return", "self", "sizeof", "static", "struct", "the", "this",
-    "true", "typedef", "union", "unsigned", "void", "while",
-];
+/// What the rows are taken to be about, and which other names would do.
+#[derive(Default)]
+pub struct Inference {
+    pub patterns: Vec<Pattern>,
+    pub rivals: Vec<String>,
+}
 
-/// `pointed` are the distinct names at the listing's columns, if it has any.
-pub fn infer(sample: &[&str], pointed: &[String]) -> Vec<Pattern> {
+/// Infers the subject of `sample`. `pointed` are the distinct names at the listing's columns, if it has any.
+pub fn infer(sample: &[&str], pointed: &[String]) -> Inference {
     let distinct: BTreeSet<_> = sample.iter().map(|text| text.trim()).collect();
     let rows: Vec<&str> = distinct
         .into_iter()
@@ -30,7 +28,7 @@ pub fn infer(sample: &[&str], pointed: &[String]) -> Vec<Pattern> {
         .collect();
     let is_pointed =
         |text: &&str| names(text).any(|name| pointed.iter().any(|known| known == name));
-    let by_columns = (!rows.is_empty()
+    let mut by_columns = (!rows.is_empty()
         && pointed.len() <= MAX_SYMBOLS
         && rows.iter().all(is_pointed)
         && pointed.iter().all(|name| names(name).next().is_some()))
@@ -41,43 +39,24 @@ pub fn infer(sample: &[&str], pointed: &[String]) -> Vec<Pattern> {
             .map(Pattern::Name)
             .collect::<Vec<_>>()
     });
-    match by_columns {
-        Some(patterns) if pointed.len() == 1 && !is_keyword(&pointed[0]) => patterns,
-        _ => (in_every_row(&rows).map(|pattern| vec![pattern]))
-            .or(by_columns)
-            .unwrap_or_else(|| covering(&rows)),
+    if let Some(patterns) = by_columns.take_if(|_| pointed.len() == 1 && !is_keyword(&pointed[0])) {
+        return Inference {
+            patterns,
+            rivals: Vec::new(),
+        };
     }
+    let candidates = candidates(&rows);
+    let patterns = (in_every_row(&rows, &candidates).map(|pattern| vec![pattern]))
+        .or(by_columns)
+        .unwrap_or_else(|| covering(&rows));
+    let mut rivals: Vec<_> = candidates.into_iter().map(str::to_owned).collect();
+    rivals.retain(|name| !patterns.contains(&Pattern::Name(name.clone())));
+    Inference { patterns, rivals }
 }
 
-fn is_keyword(name: &str) -> bool {
-    KEYWORDS.contains(&name)
-}
-
-fn names(text: &str) -> impl Iterator<Item = &str> {
-    let words = text.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
-    words.filter(|word| word.starts_with(|first: char| !first.is_ascii_digit()))
-}
-
-/// Each name with the number of rows that hold it, the most widespread and then the longest first.
-fn census<'a>(rows: &[&'a str]) -> Vec<(&'a str, usize)> {
-    let mut counts = HashMap::default();
-    for (index, row) in rows.iter().enumerate() {
-        for name in names(row) {
-            let (count, last_row) = counts.entry(name).or_insert((0, usize::MAX));
-            *count += usize::from(*last_row != index);
-            *last_row = index;
-        }
-    }
-    let mut census: Vec<_> = counts
-        .into_iter()
-        .map(|(name, (count, _))| (name, count))
-        .collect();
-    census.sort_unstable_by_key(|&(name, count)| (Reverse(count), Reverse(name.len()), name));
-    census
-}
-
-fn universal<'a>(rows: &[&'a str]) -> (Vec<&'a str>, Vec<&'a str>) {
-    let everywhere = census(rows)
+/// The names that every row holds whole: those that are no keywords, and then the keywords.
+fn whole_in_every_row<'a>(rows: &[&'a str]) -> (Vec<&'a str>, Vec<&'a str>) {
+    let everywhere = row_counts(rows)
         .into_iter()
         .take_while(|&(_, count)| count == rows.len());
     everywhere
@@ -85,18 +64,19 @@ fn universal<'a>(rows: &[&'a str]) -> (Vec<&'a str>, Vec<&'a str>) {
         .partition(|name| !is_keyword(name))
 }
 
-fn in_every_row(rows: &[&str]) -> Option<Pattern> {
-    let (symbols, keywords) = universal(rows);
-    if let [symbol] = symbols[..] {
-        return Some(Pattern::Name(symbol.to_owned()));
+fn in_every_row(rows: &[&str], candidates: &[&str]) -> Option<Pattern> {
+    if let [only] = candidates {
+        return Some(Pattern::Name((*only).to_owned()));
     }
     if rows.len() < 2 {
         return None;
     }
+    let (symbols, keywords) = whole_in_every_row(rows);
     let lowered: Vec<_> = rows.iter().map(|row| row.to_ascii_lowercase()).collect();
     let lowered: Vec<_> = lowered.iter().map(String::as_str).collect();
     let shared = shared_text(rows);
-    if let Some(longest) = symbols.first() {
+    if let Some(likeliest) = candidates.first() {
+        // `out of memory` in every row is one phrase, and not three names.
         let words: Vec<_> = shared
             .split(' ')
             .filter(|word| symbols.contains(word) || keywords.contains(word))
@@ -106,15 +86,16 @@ fn in_every_row(rows: &[&str]) -> Option<Pattern> {
             return Some(Pattern::Text(phrase));
         }
         // Two rows that are nearly alike could be about any of their names.
-        return (symbols.len() <= rows.len()).then(|| Pattern::Name((*longest).to_owned()));
+        return (symbols.len() <= rows.len()).then(|| Pattern::Name((*likeliest).to_owned()));
     }
+    // `Slot`, `SLOT` and `slot` are one word, sought in any case.
     let is_new = |word: &&str| {
         !keywords
             .iter()
             .any(|keyword| keyword.eq_ignore_ascii_case(word))
     };
     let caseless = shared_text(&lowered);
-    if let Some(word) = universal(&lowered)
+    if let Some(word) = whole_in_every_row(&lowered)
         .0
         .into_iter()
         .find(is_new)
@@ -187,7 +168,7 @@ fn covering(rows: &[&str]) -> Vec<Pattern> {
     let mut patterns = Vec::new();
     let mut first_share = 0;
     while !left.is_empty() && patterns.len() < MAX_SYMBOLS.min(rows.len() / 2) {
-        let commonest = census(&left)
+        let commonest = row_counts(&left)
             .into_iter()
             .find(|&(name, _)| name.len() > 1 && !is_keyword(name));
         let Some((name, whole)) = commonest.filter(|&(_, count)| count > 1) else {

@@ -2,13 +2,13 @@
 
 use super::sample::{SAMPLE_ROWS, missed_by};
 use crate::model::{Finder, Pattern, Rows, is_name_byte};
-use crate::query::{self, Dialect, Field, Term, Value};
+use crate::query::{self, Field, Term, Value};
 
 /// What may stand between the words of a phrase, whose punctuation OpenGrok mostly ignores.
 const GAP: &str = "[^0-9a-z_]";
 
 pub fn opengrok_patterns(query: &str) -> Vec<Pattern> {
-    let Ok(expr) = query::parse(query, Dialect::Search) else {
+    let Ok(expr) = query::parse_opengrok_title(query) else {
         return Vec::new();
     };
     let terms = expr.wanted_terms();

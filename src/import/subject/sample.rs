@@ -31,7 +31,8 @@ pub fn evenly_spread(rows: &Rows, count: usize) -> impl Iterator<Item = &str> {
             .filter(|&row| rows.role(row) == Role::Match)
             .map(|row| rows.text(row));
         texts.find(|text| {
-            let is_clipped = text.contains(['…', '⟪']) || text.starts_with("[Omitted long ");
+            let has_ellipsis = !text.is_ascii() && text.contains(['…', '⟪']);
+            let is_clipped = has_ellipsis || text.starts_with("[Omitted long ");
             text.len() <= MAX_SAMPLE_ROW_BYTES && !is_clipped
         })
     })

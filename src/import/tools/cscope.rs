@@ -9,6 +9,9 @@ use crate::import::scan::{has_extension, inner_numbers, is_possible_path};
 use crate::import::sink::Sink;
 use crate::model::Row;
 
+/// What cscope prints in a field for which it has nothing.
+const UNKNOWN: &str = "<unknown>";
+
 pub struct Cscope {
     /// Whether the second field is the symbol or the callee, where most searches print the function.
     names_symbol: bool,
@@ -21,7 +24,7 @@ fn parse(text: &str) -> Option<Row<'_>> {
         let (path, field) = before.split_at(before.bytes().rposition(|byte| byte == b' ')?);
         let field = &field[1..];
         let is_name = |letter: char| letter.is_alphanumeric() || "_$~:.".contains(letter);
-        (matches!(field, "<global>" | "<unknown>") || field.chars().all(is_name)).then_some(Row {
+        (matches!(field, "<global>" | UNKNOWN) || field.chars().all(is_name)).then_some(Row {
             path: Some(path),
             line: Some(line),
             scope: Some(field),
@@ -74,6 +77,14 @@ impl LineParser for Cscope {
             }
             path.clone_into(&mut self.last_path);
         }
+        // `-7` finds files, and prints each as `a.c <unknown> 1 <unknown>`.
+        if row.text == UNKNOWN && row.line == Some(1) {
+            sink.notice(Notice::FileNameOnly, path);
+            sink.observations.is_format_certain = true;
+            return true;
+        }
+        // Text searches print the line as it is. The others print it from the index, without indentation.
+        sink.listing.provenance.lacks_indentation |= row.scope != Some(UNKNOWN);
         let field = row.scope.take().filter(|field| !field.starts_with('<'));
         if self.names_symbol {
             let id = sink.row(row);

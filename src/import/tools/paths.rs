@@ -26,6 +26,8 @@ impl Paths {
     pub fn make_up(head: &HeldLines) -> bool {
         let entries = || head.iter().flat_map(|line| paths(line.text)).map(unquote);
         let total = entries().count();
+        // A path has one colon at most, after a drive or a revision. `root:x:0:0::/root:/bin/sh` is a record.
+        let entries = || entries().filter(|path| path.matches(':').count() <= 1);
         // The lines of a build log, such as `CC lib/a.o`, have a blank before their first folder.
         let is_telling = |path: &str| {
             is_clear_path(path) && !path.split(['/', '\\']).next().unwrap_or(path).contains(' ')

@@ -46,6 +46,7 @@ impl Quickfix {
 impl LineParser for Quickfix {
     fn line(&mut self, line: &Line, sink: &mut Sink) -> bool {
         sink.listing.provenance.is_prose = self.holds_messages;
+        sink.listing.provenance.lacks_indentation = true;
         parse(line.text).map(|(row, _)| sink.row(row)).is_some()
     }
 }

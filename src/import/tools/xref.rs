@@ -78,6 +78,8 @@ impl LineParser for Xref {
         let Some((symbol, row)) = self.parse(line.text) else {
             return false;
         };
+        // ctags drops indentation and squeezes blanks, while Global keeps both.
+        sink.listing.provenance.lacks_indentation = self.has_kind;
         let id = sink.row(row);
         sink.add_hits(id, occurrences(symbol, row.text));
         true
