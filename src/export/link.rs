@@ -4,6 +4,8 @@
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
+use crate::model::{Listing, RowId};
+
 const SCHEMES: &[&str] = &[
     "https",
     "http",
@@ -72,7 +74,14 @@ impl LinkTemplate {
         Ok(Self(template.to_owned()))
     }
 
-    /// None if the template needs a path and the row has none. An unknown line is the first.
+    /// The `{column}` of byte `offset` in a row. Editors count characters, from 1.
+    pub fn column(listing: &Listing, row: RowId, offset: usize) -> u32 {
+        let before = &listing.rows.text(row)[..offset_in_file(listing, row, offset)];
+        before.chars().count() as u32 + 1
+    }
+
+    /// The link to a place. None if the template needs a path and the row has none.
+    /// An unknown line is the first.
     pub fn link(&self, path: Option<&str>, line: Option<u32>, column: u32) -> Option<String> {
         let link = self
             .0
@@ -89,4 +98,11 @@ impl LinkTemplate {
                 .replace("{path}", &path),
         )
     }
+}
+
+/// Where byte `offset` of a row lies in its file's line, or the line's start if that is not known.
+pub(super) fn offset_in_file(listing: &Listing, row: RowId, offset: usize) -> usize {
+    let may_have_moved =
+        listing.provenance.lacks_indentation && !listing.rows.text(row).starts_with([' ', '\t']);
+    if may_have_moved { 0 } else { offset }
 }

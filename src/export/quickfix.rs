@@ -2,6 +2,7 @@
 //!
 //! An editor reads the fields by position, so none can be left out.
 
+use super::link::offset_in_file;
 use super::plain::{push, push_harmless, push_number};
 use super::{Export, Part, UNKNOWN_PATH};
 use crate::model::Role;
@@ -15,6 +16,8 @@ pub fn write(export: &Export, part: Part, out: &mut Vec<u8>) {
         }
         let first_hit = listing.hits.entries(id).next();
         let offset = first_hit.map_or(0, |hit| listing.hits.span(hit).start);
+        let offset = offset_in_file(listing, id, offset);
+        let start = out.len();
         push_harmless(out, row.path.unwrap_or(UNKNOWN_PATH));
         for number in [row.line.unwrap_or(1) as usize, offset + 1] {
             out.push(b':');
@@ -22,6 +25,25 @@ pub fn write(export: &Export, part: Part, out: &mut Vec<u8>) {
         }
         out.push(b':');
         push(out, row.text);
+        defuse_quoted_file_name(&mut out[start..]);
         out.push(b'\n');
+    }
+}
+
+/// Vim's default `errorformat` starts with `%*[^"]"%f"%*\D%l: %m`, and so takes
+/// `a.c:3:1:"idle", /* 0: off */` for line 0 of the file `idle`. A tab after that colon prevents it.
+fn defuse_quoted_file_name(entry: &mut [u8]) {
+    let Some(opening) = memchr::memchr(b'"', entry) else {
+        return;
+    };
+    let mut follows_quote = false;
+    for at in opening + 1..entry.len() {
+        if entry[at - 1].is_ascii_digit() && !entry[at].is_ascii_digit() {
+            if follows_quote && entry[at..].starts_with(b": ") {
+                entry[at + 1] = b'\t';
+            }
+            follows_quote = false;
+        }
+        follows_quote |= entry[at] == b'"';
     }
 }

@@ -3,6 +3,7 @@
 
 mod bad_input;
 mod check;
+mod editors;
 mod grep;
 mod opengrok;
 mod properties;
