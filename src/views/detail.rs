@@ -2,6 +2,7 @@
 
 use super::code::{self, Emphases};
 use super::lines::{coloured, emphases, reason};
+use crate::export::LinkTemplate;
 use crate::model::{Hit, Listing, Place, RowId};
 use crate::protocol::{Detail, Emphasis, HitDetail};
 use crate::query::{Field, Filter};
@@ -44,7 +45,7 @@ pub fn detail(listing: &Listing, filter: &Filter, id: RowId) -> Detail {
             .hits
             .of(id)
             .take(HITS)
-            .map(|hit| hit_detail(row.text, hit))
+            .map(|hit| hit_detail(listing, id, hit))
             .collect(),
         more_hits: listing.hits.entries(id).len().saturating_sub(HITS) as u32,
         mark: listing.marks.get(id),
@@ -58,7 +59,8 @@ pub fn detail(listing: &Listing, filter: &Filter, id: RowId) -> Detail {
     }
 }
 
-fn hit_detail(text: &str, Hit { span, label }: Hit) -> HitDetail {
+fn hit_detail(listing: &Listing, row: RowId, Hit { span, label }: Hit) -> HitDetail {
+    let text = listing.rows.text(row);
     let argument = label.argument.map(|position| position.to_string());
     let labels = [
         (Field::Access, label.access.map(|access| access.word())),
@@ -80,7 +82,7 @@ fn hit_detail(text: &str, Hit { span, label }: Hit) -> HitDetail {
     };
     HitDetail {
         symbol: text[span.clone()].chars().take(60).collect(),
-        column: span.start as u32 + 1,
+        column: LinkTemplate::column(listing, row, span.start),
         labels: labels.into_iter().filter_map(known).collect(),
         reason: reason(label),
     }
