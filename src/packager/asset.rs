@@ -5,11 +5,11 @@
 
 use anyhow::{Context, Result};
 use base64::prelude::*;
-use flate2::{Compression, write::GzEncoder};
+use flate2::{Compression, read::GzDecoder, write::GzEncoder};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
-use std::{fs, io::Write, path::Path};
+use std::{fs, io, io::Write, path::Path};
 
 const ESCAPED_IN_PATHS: &AsciiSet = &NON_ALPHANUMERIC
     .remove(b'/')
@@ -39,7 +39,10 @@ impl Asset {
     }
 
     fn new(path: String, url: String, bytes: Vec<u8>) -> Self {
-        let integrity = integrity(&bytes);
+        // Some servers send `.gz` with `Content-Encoding: gzip`, and the browser then checks and
+        // gives the page what it has unpacked. Either hash of a list may match.
+        let hashes = [Some(integrity(&bytes)), unpacked_integrity(&bytes)];
+        let integrity = Vec::from_iter(hashes.into_iter().flatten()).join(" ");
         Self {
             path,
             url,
@@ -70,6 +73,16 @@ impl Asset {
 /// A hash in the form that both `fetch` and a content security policy take.
 pub fn integrity(bytes: &[u8]) -> String {
     format!("sha256-{}", BASE64_STANDARD.encode(Sha256::digest(bytes)))
+}
+
+/// The hash of what `bytes` hold, if they are gzip.
+fn unpacked_integrity(bytes: &[u8]) -> Option<String> {
+    let mut hash = Sha256::new();
+    io::copy(&mut GzDecoder::new(bytes), &mut hash).ok()?;
+    Some(format!(
+        "sha256-{}",
+        BASE64_STANDARD.encode(hash.finalize())
+    ))
 }
 
 pub fn short_hash(bytes: &[u8]) -> String {
