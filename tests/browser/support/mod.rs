@@ -26,7 +26,7 @@ pub use browser::{Browser, Options};
 pub use driver::Kind;
 pub use look::Scheme;
 pub use query::Element;
-pub use server::{Request, Server};
+pub use server::{Quirk, Request, Server};
 
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};

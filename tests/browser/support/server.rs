@@ -2,7 +2,8 @@
 //! the site could depend on.
 
 use percent_encoding::percent_decode_str;
-use std::fs::File;
+use std::ffi::OsStr;
+use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
@@ -16,8 +17,20 @@ pub struct Request {
     pub file: Option<PathBuf>,
 }
 
+/// What some hosts do, and GitHub Pages does not.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Quirk {
+    /// Sends `.gz` files with `Content-Encoding: gzip`, as Flask does.
+    LabelsGzip,
+    /// Redirects `name.html` to `name`, as Cloudflare Pages does.
+    DropsHtmlExtension,
+    /// Adds a line to each `.txt` file.
+    RewritesText,
+}
+
 #[derive(Default)]
 struct State {
+    quirk: Option<Quirk>,
     /// Each sub-path, and the folder that it serves.
     sites: Vec<(String, PathBuf)>,
     requests: Vec<Request>,
@@ -50,6 +63,12 @@ impl Server {
             running: Some((http, thread)),
         };
         server.deploy(folder);
+        server
+    }
+
+    pub fn with_quirk(folder: &Path, quirk: Quirk) -> Self {
+        let server = Self::start(folder);
+        server.state.lock().unwrap().quirk = Some(quirk);
         server
     }
 
@@ -108,39 +127,60 @@ fn answer(request: tiny_http::Request, state: &Mutex<State>) {
     if let Some((_, waiting)) = state.held.as_mut().filter(|(part, _)| path.contains(part)) {
         return waiting.push(request);
     }
+    let quirk = state.quirk;
+    let drops_extension = quirk == Some(Quirk::DropsHtmlExtension);
     let file = (state.sites.iter())
         .find_map(|(sub_path, folder)| Some(folder.join(path.strip_prefix(sub_path)?)))
-        .map(|file| {
-            if file.is_dir() {
-                file.join("index.html")
-            } else {
-                file
-            }
+        .map(|file| match file.extension() {
+            _ if file.is_dir() => file.join("index.html"),
+            None if drops_extension => file.with_extension("html"),
+            _ => file,
         })
         .filter(|file| file.is_file() && !path.contains("..") && !path.contains("//"));
+    let redirect = (path.strip_suffix(".html").map(str::to_owned)).filter(|_| drops_extension);
     state.requests.push(Request {
         path,
         file: file.clone(),
     });
-    let head = |status, media_type, length| {
-        // Without the HTTP cache and kept connections, a stopped server is really gone.
-        format!(
-            "HTTP/1.1 {status}\r\nContent-Type: {media_type}\r\nContent-Length: {length}\r\n\
-             Cache-Control: no-store\r\nConnection: close\r\n\r\n"
-        )
-    };
-    thread::spawn(move || -> io::Result<()> {
-        let mut writer = request.into_writer();
-        if let Some(path) = file {
-            let mut file = File::open(&path)?;
-            let length = file.metadata()?.len();
-            writer.write_all(head("200 OK", media_type(&path), length).as_bytes())?;
-            io::copy(&mut file, &mut writer)?;
-        } else {
-            writer.write_all(head("404 Not Found", "text/plain", 0).as_bytes())?;
-        }
-        writer.flush()
+    thread::spawn(move || match (redirect, file) {
+        (Some(to), _) => send(
+            request,
+            "308 Permanent Redirect",
+            &format!("Location: {to}\r\n"),
+            &[],
+        ),
+        (None, Some(file)) => send_file(request, &file, quirk),
+        (None, None) => send(
+            request,
+            "404 Not Found",
+            "Content-Type: text/plain\r\n",
+            &[],
+        ),
     });
+}
+
+fn send_file(request: tiny_http::Request, file: &Path, quirk: Option<Quirk>) -> io::Result<()> {
+    let mut headers = format!("Content-Type: {}\r\n", media_type(file));
+    let mut body = fs::read(file)?;
+    match (quirk, file.extension().and_then(OsStr::to_str)) {
+        (Some(Quirk::LabelsGzip), Some("gz")) => headers += "Content-Encoding: gzip\r\n",
+        (Some(Quirk::RewritesText), Some("txt")) => body.push(b'\n'),
+        _ => {}
+    }
+    send(request, "200 OK", &headers, &body)
+}
+
+fn send(request: tiny_http::Request, status: &str, headers: &str, body: &[u8]) -> io::Result<()> {
+    let mut writer = request.into_writer();
+    // Without the HTTP cache and kept connections, a stopped server is really gone.
+    let head = format!(
+        "HTTP/1.1 {status}\r\n{headers}Content-Length: {}\r\n\
+         Cache-Control: no-store\r\nConnection: close\r\n\r\n",
+        body.len()
+    );
+    writer.write_all(head.as_bytes())?;
+    writer.write_all(body)?;
+    writer.flush()
 }
 
 fn media_type(file: &Path) -> &'static str {
