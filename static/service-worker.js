@@ -14,11 +14,21 @@ const cacheName = `refsift:${root.pathname}`;
 /** @param {URL} url */
 const isPage = ({ pathname }) => [root.pathname, `${root.pathname}index.html`].includes(pathname);
 
-/** Fetches whatever is missing, and fails unless all of it is this deployment's. */
+/** Some hosts redirect `refsift.html` to `refsift`. @param {URL} url */
+const isSingleFile = ({ pathname }) => [`${root.pathname}refsift.html`, `${root.pathname}refsift`].includes(pathname);
+
+/**
+ * Fetches whatever is missing, and fails unless the app itself is this deployment's. Any other file
+ * that the server lacks or rewrites costs only that file, and is tried again on the next visit.
+ */
 async function fill() {
   const cache = await caches.open(cacheName);
   const add = async (/** @type {Link} */ { url, integrity }) => {
-    if (!(await cache.match(url))) await cache.add(new Request(url, { integrity }));
+    if (await cache.match(url)) return;
+    await cache.add(new Request(url, { integrity })).catch((error) => {
+      if (url.endsWith(".wasm")) throw error;
+      console.warn(`refsift cannot keep ${url} for offline use: it is out of reach, or the server changed it`);
+    });
   };
   await Promise.all(DEPLOYMENT.eager.map(add));
 }
@@ -34,22 +44,35 @@ async function prune() {
   await Promise.all(requests.filter(({ url }) => !current.has(url)).map((old) => cache.delete(old)));
 }
 
-/** @param {Request} request */
-async function page(request) {
+/**
+ * The server's page, or else the offline one if there is any.
+ * @param {Request} request
+ * @param {() => Promise<BodyInit | undefined>} offlineText
+ */
+async function page(request, offlineText) {
   const fresh = fetch(request, { cache: "no-cache" }).catch(() => null);
   /** @type {Promise<null>} */
   const timeout = new Promise((resolve) => setTimeout(resolve, PATIENCE_MS, null));
   const response = await Promise.race([fresh, timeout]);
   // A redirect is passed on: a private site sends its visitors to sign in.
   if (response?.ok || response?.type === "opaqueredirect") return response;
-  return new Response(DEPLOYMENT.page, { headers: { "Content-Type": "text/html; charset=utf-8" } });
+  const text = await offlineText();
+  if (!text) return (await fresh) ?? Response.error();
+  // The response is made anew, since a browser refuses to navigate to one that was redirected.
+  return new Response(text, { headers: { "Content-Type": "text/html; charset=utf-8" } });
+}
+
+/** @param {RequestInfo} request */
+const cached = (request) => caches.match(request, { cacheName, ignoreVary: true }).catch(() => undefined);
+
+/** The single file is cached under an address with its hash, which nobody types. */
+async function offlineSingleFile() {
+  const url = DEPLOYMENT.urls.find((candidate) => isSingleFile(new URL(candidate, root)));
+  return url && (await cached(url))?.blob();
 }
 
 /** @param {Request} request */
-async function asset(request) {
-  const cached = await caches.match(request, { cacheName, ignoreVary: true }).catch(() => null);
-  return cached ?? fetch(request);
-}
+const asset = async (request) => (await cached(request)) ?? fetch(request);
 
 worker.addEventListener("install", (event) => {
   event.waitUntil(fill().then(() => worker.skipWaiting()));
@@ -67,8 +90,7 @@ worker.addEventListener("fetch", (event) => {
   const { request } = event;
   const url = new URL(request.url);
   if (request.method !== "GET" || url.origin !== root.origin) return;
-  if (isPage(url)) event.respondWith(page(request));
-  else if (request.mode !== "navigate" || url.pathname === `${root.pathname}refsift.html`) {
-    event.respondWith(asset(request));
-  }
+  if (isPage(url)) event.respondWith(page(request, async () => DEPLOYMENT.page));
+  else if (request.mode !== "navigate") event.respondWith(asset(request));
+  else if (isSingleFile(url)) event.respondWith(page(request, offlineSingleFile));
 });

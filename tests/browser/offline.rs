@@ -1,7 +1,7 @@
 //! The site without its server, upgrades, the single file, and that nothing leaves any of them.
 
 use crate::support::{
-    App, Browser, EP, Kind, Options, Server, checkout, dist, eventually, file_url,
+    App, Browser, EP, Kind, Options, Quirk, Server, checkout, dist, eventually, file_url,
 };
 use flate2::{Compression, write::GzEncoder};
 use serde_json::json;
@@ -18,6 +18,10 @@ in_both_browsers!(
     an_upgrade_never_mixes_builds,
     a_large_seed_is_fetched_and_kept_when_opened,
     sites_of_one_origin_keep_apart,
+    an_archive_that_the_server_labels_as_gzip_opens_offline,
+    a_seed_that_the_server_rewrites_does_not_keep_the_app_online,
+    the_single_file_is_an_address_offline,
+    the_single_file_is_an_address_offline_where_the_host_redirects_it,
     the_policy_refuses_other_origins_and_scripts,
 );
 
@@ -38,7 +42,7 @@ fn grep_listing(rows: usize) -> String {
     (1..=rows).map(row).collect()
 }
 
-/// Recovers from `dist/` what Trunk gave the packager, so that another build compiles nothing.
+/// Recovers from `dist/` what the packager was given, so that another build compiles nothing.
 fn unpack_dist(stage: &Path) {
     let _ = fs::remove_dir_all(stage);
     fs::create_dir_all(stage).unwrap();
@@ -140,6 +144,64 @@ fn one_visit_is_enough(kind: Kind) {
     let download = fs::read(browser.export("Download refsift", ".html")).unwrap();
     assert!(download == fs::read(dist().join("refsift.html")).unwrap());
     allow_failed_requests(&browser);
+}
+
+/// Visits the site once, and stops its server.
+fn gone_offline(kind: Kind, mut server: Server) -> App {
+    let browser = Browser::start(kind);
+    browser.visit(&server.url(EP), "41 of 41 lines");
+    wait_for_offline_copy(&browser);
+    server.stop();
+    App { browser, server }
+}
+
+fn an_archive_that_the_server_labels_as_gzip_opens_offline(kind: Kind) {
+    let app = gone_offline(kind, Server::with_quirk(&dist(), Quirk::LabelsGzip));
+    app.reload();
+    app.wait_for_status("41 of 41 lines");
+    // With no tree open, a search goes to the sample archive.
+    app.search("ring_push");
+    app.wait_for_status("5 of 5 lines");
+    allow_failed_requests(&app);
+}
+
+fn a_seed_that_the_server_rewrites_does_not_keep_the_app_online(kind: Kind) {
+    let mut server = Server::with_quirk(&dist(), Quirk::RewritesText);
+    let browser = Browser::start(kind);
+    browser.open(&server.url(EP));
+    wait_for_offline_copy(&browser);
+    server.stop();
+    assert!(!cached_urls(&browser).contains(".txt"));
+    browser.reload();
+    browser.named("Search source");
+    browser.paste("a.c:1:gate = 1;\na.c:2:use(gate);\n");
+    browser.wait_for_status("2 of 2 lines");
+    let mut errors = browser.take_errors();
+    errors.retain(|error| {
+        !["integrity", "fetching the script", "net::ERR_"]
+            .iter()
+            .any(|it| error.contains(it))
+    });
+    assert_eq!(errors, [""; 0]);
+}
+
+fn check_single_file_at(app: &App, names: &[&str]) {
+    for name in names {
+        app.visit(&app.server.url(&format!("{name}{CQE}")), "79 of 79 lines");
+        let has_own_assets = "document.getElementById('refsift-asset-0') !== null";
+        assert_eq!(app.eval(has_own_assets), true, "{name} gave the site");
+    }
+    allow_failed_requests(app);
+}
+
+fn the_single_file_is_an_address_offline(kind: Kind) {
+    let app = gone_offline(kind, Server::start(&dist()));
+    check_single_file_at(&app, &["refsift.html"]);
+}
+
+fn the_single_file_is_an_address_offline_where_the_host_redirects_it(kind: Kind) {
+    let app = gone_offline(kind, Server::with_quirk(&dist(), Quirk::DropsHtmlExtension));
+    check_single_file_at(&app, &["refsift.html", "refsift"]);
 }
 
 fn an_upgrade_never_mixes_builds(kind: Kind) {
