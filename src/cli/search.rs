@@ -56,7 +56,8 @@ pub fn search(
     if !output.reads_labels() {
         search.skip_labels();
     }
-    let mut tree = open(&mut search, path).map_err(|error| format!("{}: {error}", path.display()))?;
+    let mut tree =
+        open(&mut search, path).map_err(|error| format!("{}: {error}", path.display()))?;
     for notice in tree.notices() {
         tell(&notice);
     }
@@ -64,7 +65,8 @@ pub fn search(
     report("", &document.listing.provenance);
     document.name_tree(&tree_name(path), &tree);
     if output.uses_marks() {
-        let survey = Survey::of_search(&tree, &document.listing);
+        let mut survey = Survey::of_search(&tree, &document.listing);
+        survey.run(&tree, &document.listing);
         let files = files_of(&tree);
         document.finish_survey(survey, &mut tree, files);
     }

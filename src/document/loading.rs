@@ -41,7 +41,9 @@ impl Loader {
     }
 
     fn arrival(&self) -> Arrival {
-        self.importer.as_ref().map_or(Arrival::Complete, |_| Arrival::Ongoing)
+        self.importer
+            .as_ref()
+            .map_or(Arrival::Complete, |_| Arrival::Ongoing)
     }
 
     /// Known once the head of the input has been read.

@@ -183,6 +183,16 @@ impl Finder {
         })
     }
 
+    /// The heap that a compiled regular expression takes. Plain text takes next to none.
+    pub fn compiled_bytes(&self) -> usize {
+        match &self.method {
+            Method::Text(Matcher::Regex(regex))
+            | Method::Name(Matcher::Regex(regex))
+            | Method::NameRegex(regex) => regex.memory_usage(),
+            Method::Text(_) | Method::Name(_) | Method::Wildcard(_) => 0,
+        }
+    }
+
     pub fn occurs_in(&self, text: &str) -> bool {
         self.find(text, 0).is_some()
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::file::FileSurvey;
 use crate::hashing::{chain, hash_all, path_components};
 use crate::model::{Listing, RowId, Surroundings, TreeFiles};
-use crate::tree::{Drift, FileId, Location, Progress, Tree};
+use crate::tree::{Drift, FileId, Landmarks, Location, Progress, Tree};
 
 /// About a few milliseconds of work.
 const BYTES_IN_A_STEP: usize = 400_000;
@@ -54,17 +54,35 @@ impl Survey {
         let mut bytes = 0;
         while let Some(&(file, ..)) = self.rows.last().filter(|_| bytes < BYTES_IN_A_STEP) {
             let landmarks = tree.landmarks(file);
-            let text = tree.text(file);
-            let mut survey = FileSurvey::new(text, &landmarks);
-            let Surroundings {
-                passages, spots, ..
-            } = &mut self.surroundings;
-            while let Some((_, line, row)) = self.rows.pop_if(|(of, ..)| *of == file) {
-                spots[row.index()] = survey.spot(listing, row, line, passages);
-            }
-            bytes += text.len();
+            self.survey_file(tree, file, &landmarks, listing);
+            bytes += tree.bytes_of(file);
         }
         self.rows.is_empty()
+    }
+
+    /// `file` is that of the next rows.
+    fn survey_file(&mut self, tree: &Tree, file: FileId, landmarks: &Landmarks, listing: &Listing) {
+        let mut survey = FileSurvey::new(tree.text(file), landmarks);
+        let Surroundings {
+            passages, spots, ..
+        } = &mut self.surroundings;
+        while let Some((_, line, row)) = self.rows.pop_if(|(of, ..)| *of == file) {
+            spots[row.index()] = survey.spot(listing, row, line, passages);
+        }
+    }
+
+    /// Does all the work, with the files' analysis on every core.
+    #[cfg(not(target_arch = "wasm32"))]
+    pub fn run(&mut self, tree: &Tree, listing: &Listing) {
+        /// Enough files to keep the cores busy, and few enough for their landmarks to be small.
+        const BATCH: usize = 512;
+        let mut files: Vec<_> = self.rows.iter().rev().map(|&(file, ..)| file).collect();
+        files.dedup();
+        for batch in files.chunks(BATCH) {
+            for (&file, landmarks) in batch.iter().zip(tree.landmarks_of(batch)) {
+                self.survey_file(tree, file, &landmarks, listing);
+            }
+        }
     }
 
     /// In rows.
@@ -96,7 +114,7 @@ pub fn files_of(tree: &Tree) -> Arc<TreeFiles> {
     for file in tree.file_ids() {
         let path = hash_all(&path_components(Some(tree.path(file))));
         files.paths.push(path);
-        files.digest = chain(files.digest ^ path, tree.text(file).len() as u64);
+        files.digest = chain(files.digest ^ path, tree.bytes_of(file) as u64);
     }
     files.paths.sort_unstable();
     Arc::new(files)

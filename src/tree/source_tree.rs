@@ -142,6 +142,11 @@ impl Tree {
         Ok(())
     }
 
+    /// The size of a file's text, even if that is not at hand.
+    pub fn bytes_of(&self, file: FileId) -> usize {
+        self.catalog.bytes_of(file)
+    }
+
     pub fn text(&self, file: FileId) -> &str {
         self.texts.held(file)
     }

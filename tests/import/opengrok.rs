@@ -36,6 +36,9 @@ fn scope_and_tag_come_off_the_end_of_the_line() {
         ("3 \tfor a_b in items()", "3|\tfor a_b in items()"),
         ("3 \ta_b = local", "3|\ta_b = local"),
         ("3 int n; in f() local", "3|f()|local|int n;"),
+        ("3 int n; drain()  local", "3|drain()|local|int n;"),
+        ("3 int n; drain() local", "3|drain()|local|int n;"),
+        ("3 int drain()  function", "3|function|int drain()"),
         ("3 int n; member", "3|member|int n;"),
     ] {
         check(input, OpenGrokLines, &[expected]);
@@ -109,7 +112,8 @@ fn fragments_of_a_results_page_keep_what_they_show() {
         ],
     );
     check(
-        "H A D\ta.c\t3 typedef struct\n4 return local\n5 * stays local\n6 struct a struct\n7 A = 1 enumerator\n8 x = local\n",
+        "H A D\ta.c\t3 typedef struct\n4 return local\n5 * stays local\n\
+         6 struct a struct\n7 A = 1 enumerator\n8 x = local\n",
         OpenGrokResults,
         &[
             "a.c|3|typedef struct",
@@ -138,8 +142,10 @@ fn one_page_of_several_says_so() {
 
 #[test]
 fn clipboard_html_carries_paths_and_hits() {
-    let html = "<meta charset='utf-8'><a class=\"s\" href=\"http://xref/src/xref/p/a%20b.c?r=1#5\" style=\"color: red\">\
-        <span class=\"l\" style=\"x\">5</span><span>\u{a0}</span>step-&gt;<b style=\"y\">ep</b>;</a><span>&nbsp;</span><i> member in struct:s </i><br>\
+    let html = "<meta charset='utf-8'><a class=\"s\" href=\"http://xref/src/xref/p/a%20b.c?r=1#5\" \
+        style=\"color: red\">\
+        <span class=\"l\" style=\"x\">5</span><span>\u{a0}</span>step-&gt;<b style=\"y\">ep</b>;</a>\
+        <span>&nbsp;</span><i> member in struct:s </i><br>\
         <a class=\"s\" href=\"/xref/p/c.c#7\">of <b>ep";
     check(
         html,
@@ -152,7 +158,8 @@ fn clipboard_html_carries_paths_and_hits() {
 #[test]
 fn html_text_among_the_rows_is_reported_and_scripts_are_not_read() {
     check(
-        "<script>'<a class=\"s\" href=\"#1\">x'</script><p>Home</p>\n<pre><a class=\"s\" href=\"#2\"><span class=\"l\">2</span> <b>a</b></a><br>\nFile not found</pre>",
+        "<script>'<a class=\"s\" href=\"#1\">x'</script><p>Home</p>\n\
+         <pre><a class=\"s\" href=\"#2\"><span class=\"l\">2</span> <b>a</b></a><br>\nFile not found</pre>",
         OpenGrokHtml,
         &["2|a", "?3"],
     );
@@ -170,4 +177,49 @@ fn rest_replies_may_follow_each_other() {
         OpenGrokRest,
         &["/z.c|4|a<n &lt;", "/a.c|4|a<n &lt;", "?1", "?3"],
     );
+}
+
+#[test]
+fn the_old_renderers_two_italics_are_a_scope_and_a_tag() {
+    let row = |scope: &str| {
+        format!(
+            "<a class=\"s\" href=\"/xref/a.c#5\"><span class=\"l\">5</span> int <b>n</b>;</a> \
+             <i>{scope}()</i> <i> local </i><br/>"
+        )
+    };
+    check(
+        row("drain") + &row("inflate") + &row("global"),
+        OpenGrokHtml,
+        &[
+            "/a.c|5|drain()|local|int n;",
+            "/a.c|5|inflate()|local|int n;",
+            "/a.c|5|local|int n;",
+        ],
+    );
+}
+
+/// The notices of a complete reply. Its first files have these lines, and the rest one hit each.
+fn notices_of_reply(file_count: usize, first_files: &[&[&str]]) -> String {
+    let file = |index: usize| {
+        let lines = first_files.get(index).copied().unwrap_or(&["<b>n</b>;"]);
+        let hit = |line| serde_json::json!({ "line": line, "lineNumber": "1" });
+        (format!("/{index}.c"), lines.iter().map(hit).collect())
+    };
+    let results: serde_json::Map<_, _> = (0..file_count).map(file).collect();
+    let reply = serde_json::json!({ "resultCount": file_count, "results": results });
+    read(reply.to_string()).provenance.notices.concat()
+}
+
+#[test]
+fn a_reply_that_its_server_cut_short_says_so() {
+    let ten = ["<b>n</b>;"; 10];
+    let ten_in_five = ["<b>n</b> = <b>n</b>;"; 5];
+    let ten_and_a_definition = [&ten[..], &["<html>int <b>n</b>;"]].concat();
+    for lines in [&ten[..], &ten_in_five, &ten_and_a_definition] {
+        assert!(notices_of_reply(101, &[lines]).contains("exactly 10 in 1 file (/0.c)"));
+    }
+    assert!(notices_of_reply(125, &[]).contains("exactly 125 files"));
+    assert_eq!(notices_of_reply(100, &[&ten]), "");
+    assert_eq!(notices_of_reply(101, &[&ten[1..]]), "");
+    assert_eq!(notices_of_reply(126, &[&ten, &["<b>n</b>;"; 11]]), "");
 }

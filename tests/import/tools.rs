@@ -27,6 +27,15 @@ fn cscope_fields_are_scopes_only_where_they_name_the_function() {
 }
 
 #[test]
+fn files_that_cscope_found_by_name_are_no_rows() {
+    let input = "a.c <unknown> 1 <unknown>\nlib/b.c <unknown> 1 <unknown>\n";
+    check(input, Cscope, &[]);
+    let listing = read(input);
+    assert_eq!(listing.subject.name(), None);
+    assert!(listing.provenance.notices[0].contains("2 files (the first: a.c) by name"));
+}
+
+#[test]
 fn padded_paths_end_where_their_padding_starts() {
     check(
         "all                 3 Makefile         all: a.o\nall              12345 a/very/long/path/name.c   all();\n",
@@ -128,7 +137,10 @@ fn editors_are_read_without_their_headers_or_in_other_languages() {
 
 #[test]
 fn own_rows_keep_their_hits_and_ignore_other_keys() {
-    let line = r#"{"path":null,"line":4,"role":"match","scope":"f","tag":null,"text":"é ep","hits":[{"column":4,"symbol":"ep","access":"read"},{"column":2,"symbol":"x"}],"mark":"ok"}"#;
+    let line = concat!(
+        r#"{"path":null,"line":4,"role":"match","scope":"f","tag":null,"text":"é ep","#,
+        r#""hits":[{"column":4,"symbol":"ep","access":"read"},{"column":2,"symbol":"x"}],"mark":"ok"}"#,
+    );
     check(line, Jsonl, &["4|f()|é ep"]);
     assert_eq!(marked(&read(line)), ["ep"]);
 }

@@ -1,14 +1,14 @@
 //! Turns the query in an OpenGrok title into the patterns that its rows hold.
 
-use super::{SAMPLE_ROWS, missed_by};
+use super::sample::{SAMPLE_ROWS, missed_by};
 use crate::model::{Alphabet, Finder, Pattern, Rows};
-use crate::query::{self, Dialect, Field, Term, Value};
+use crate::query::{self, Field, Term, Value};
 
 /// What may stand between the words of a phrase, whose punctuation OpenGrok mostly ignores.
 const GAP: &str = "[^0-9a-z_]";
 
 pub fn opengrok_patterns(query: &str) -> Vec<Pattern> {
-    let Ok(expr) = query::parse(query, Dialect::Search) else {
+    let Ok(expr) = query::parse_opengrok_title(query) else {
         return Vec::new();
     };
     let terms = expr.wanted_terms();
@@ -100,7 +100,8 @@ fn simplified(pattern: &Pattern, rows: &Rows) -> Pattern {
         if !is_phrase || rows.len() > SAMPLE_ROWS * 10 {
             return None;
         }
-        let (finder, text) = (Finder::new(pattern).ok()?, rows.all_text());
+        let finder = Finder::new(pattern).ok()?;
+        let text = rows.all_text();
         let hits: Vec<_> = finder.find_all(text).collect();
         let plain = Pattern::Text(text[hits.first()?.clone()].to_owned());
         let finds_the_same = Finder::new(&plain).ok()?.find_all(text).eq(hits);

@@ -1,14 +1,19 @@
 //! Reads `cscope -L` and `global --result=cscope`: `path scope 9 text`.
 
-use super::occurrences;
-use crate::import::lines::{Held, Line, Parser};
-use crate::import::remarks::Remark;
+use super::symbol::occurrences;
+use crate::import::held::HeldLines;
+use crate::import::line::Line;
+use crate::import::notices::Notice;
+use crate::import::parser::LineParser;
 use crate::import::scan::{has_extension, inner_numbers, is_possible_path};
 use crate::import::sink::Sink;
 use crate::model::Row;
 
+/// What cscope prints in a field for which it has nothing.
+const UNKNOWN: &str = "<unknown>";
+
 pub struct Cscope {
-    /// Some searches print the symbol or the callee where others print the function.
+    /// Whether the second field is the symbol or the callee, where most searches print the function.
     names_symbol: bool,
     last_path: String,
 }
@@ -19,7 +24,7 @@ fn parse(text: &str) -> Option<Row<'_>> {
         let (path, field) = before.split_at(before.bytes().rposition(|byte| byte == b' ')?);
         let field = &field[1..];
         let is_name = |letter: char| letter.is_alphanumeric() || "_$~:.".contains(letter);
-        (matches!(field, "<global>" | "<unknown>") || field.chars().all(is_name)).then_some(Row {
+        (matches!(field, "<global>" | UNKNOWN) || field.chars().all(is_name)).then_some(Row {
             path: Some(path),
             line: Some(line),
             scope: Some(field),
@@ -39,7 +44,7 @@ fn parse(text: &str) -> Option<Row<'_>> {
 }
 
 impl Cscope {
-    pub fn new(head: &Held) -> Self {
+    pub fn new(head: &HeldLines) -> Self {
         let rows = || head.iter().filter_map(|line| parse(line.text));
         let fields = || rows().map(|row| (row.scope.unwrap_or_default(), row.text));
         let is_constant = fields()
@@ -55,12 +60,12 @@ impl Cscope {
     }
 }
 
-impl Parser for Cscope {
+impl LineParser for Cscope {
     fn line(&mut self, line: &Line, sink: &mut Sink) -> bool {
         let Some(mut row) = parse(line.text) else {
             let is_problem = line.text.starts_with("File does not have expected format");
             if is_problem {
-                sink.remark(Remark::ToolMessage, line.text);
+                sink.notice(Notice::ToolMessage, line.text);
             }
             return is_problem
                 || (line.text.starts_with("cscope: ") && line.text.ends_with(" lines"));
@@ -72,10 +77,18 @@ impl Parser for Cscope {
             }
             path.clone_into(&mut self.last_path);
         }
+        // `-7` finds files, and prints each as `a.c <unknown> 1 <unknown>`.
+        if row.text == UNKNOWN && row.line == Some(1) {
+            sink.notice(Notice::FileNameOnly, path);
+            sink.observations.is_format_certain = true;
+            return true;
+        }
+        // Text searches print the line as it is. The others print it from the index, without indentation.
+        sink.listing.provenance.lacks_indentation |= row.scope != Some(UNKNOWN);
         let field = row.scope.take().filter(|field| !field.starts_with('<'));
         if self.names_symbol {
             let id = sink.row(row);
-            sink.mark(id, occurrences(field.unwrap_or_default(), row.text));
+            sink.add_hits(id, occurrences(field.unwrap_or_default(), row.text));
         } else {
             sink.row(Row {
                 scope: field,

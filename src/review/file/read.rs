@@ -42,6 +42,7 @@ struct Contents {
     tree: Option<TreeName>,
     format: String,
     prose: bool,
+    unindented: bool,
     notices: Vec<String>,
     skipped: Vec<SkippedLine>,
     rows: Option<Table>,
@@ -112,6 +113,7 @@ fn read_side(text: &[u8]) -> Result<(Listing, Review), FileError> {
         skipped: contents.skipped,
         notices: contents.notices,
         is_prose: contents.prose,
+        lacks_indentation: contents.unindented,
         ..Provenance::default()
     };
     if listing.subject.basis == Basis::Marked {

@@ -37,6 +37,9 @@ fn write_fields(listing: &Listing, sheet: Option<&Sheet>, out: &mut Vec<u8>) -> 
     }
     write_field(out, "format", &provenance.format)?;
     write_field(out, "prose", &provenance.is_prose)?;
+    if provenance.lacks_indentation {
+        write_field(out, "unindented", &true)?;
+    }
     write_list(out, "notices", &provenance.notices, write_value)?;
     write_list(out, "skipped", &provenance.skipped, write_value)?;
 

@@ -29,7 +29,7 @@ pub(super) fn notice(
     })
 }
 
-/// Whether a word is one of OpenGrok's other operators and fields, or a field of the filter.
+/// Whether a word is one of OpenGrok's other fields, or a field of the filter.
 fn looks_like_syntax(word: &str) -> bool {
     let field = word
         .trim_start_matches(['-', '('])
@@ -40,5 +40,5 @@ fn looks_like_syntax(word: &str) -> bool {
             || Field::from_word(field)
                 .is_some_and(|field| !Dialect::Search.fields().contains(&field))
     };
-    matches!(word, "&&" | "||") || word.starts_with('!') || field.is_some_and(is_foreign)
+    field.is_some_and(is_foreign)
 }
