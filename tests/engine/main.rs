@@ -1,9 +1,13 @@
 //! Drives the engine as its worker does, and reads what the page would be sent.
 #![cfg(not(target_arch = "wasm32"))]
 
+mod audits;
 mod filter;
 mod host;
 mod memory;
 mod opening;
+mod questions;
+mod reviewer;
 mod reviewing;
+mod storage;
 mod views;
