@@ -16,8 +16,8 @@ use crate::review::sketch::Sketch;
 const LEAST_LIKENESS: u32 = 60;
 /// Fewer distinct lines than this, such as `int err;` and `return err;`, agree by chance.
 const LEAST_LINES: usize = 3;
-/// How far a file's last listed line may stray, where no listed line came or went anywhere.
-const LAST_LINE_SLACK: i64 = 20;
+/// Lines this near to each other leave no room for one function to end and another to begin.
+const SAME_FUNCTION_GAP: u32 = 3;
 
 pub struct ByLines {
     pub routes: Vec<Option<Route>>,
@@ -39,9 +39,11 @@ pub fn route(old: &Sketch, new: &Sketch) -> ByLines {
     let holds = |basis: Basis| agreement[basis as usize].supports(basis);
     let unmoved = |file: &&File| file.pair.basis == Basis::Path || file.is_unchanged();
     let unmoved_lines: usize = files.iter().filter(unmoved).map(|it| it.links.len()).sum();
+    let has_only_shifted = old.lines.len() == new.lines.len()
+        && files.iter().map(File::shifted_lines).sum::<usize>() == old.lines.len();
     let whole = Whole {
-        has_only_shifted: old.lines.len() == new.lines.len()
-            && files.iter().map(File::shifted_lines).sum::<usize>() == old.lines.len(),
+        has_only_shifted,
+        counts: if has_only_shifted { HashMap::default() } else { count_texts(old, new) },
         has_only_renamed: unmoved_lines as u64 * 10 >= old.lines.len() as u64 * 9
             && agreement.iter().map(|it| it.same).sum::<usize>() >= LEAST_LINES,
         common_drifts: common_drifts(&files),
@@ -71,10 +73,22 @@ pub fn route(old: &Sketch, new: &Sketch) -> ByLines {
 struct Whole {
     /// Every file lists the same lines in the same order.
     has_only_shifted: bool,
+    /// By text, how many lines there are on each side. Not needed if all have only shifted.
+    counts: HashMap<u64, [u32; 2]>,
     /// Nearly all files either kept their path, or list the same lines at the same numbers.
     has_only_renamed: bool,
     /// Drifts that several files start with, as after a licence was added to each.
     common_drifts: HashSet<i64>,
+}
+
+fn count_texts(old: &Sketch, new: &Sketch) -> HashMap<u64, [u32; 2]> {
+    let mut counts = HashMap::<_, [u32; 2]>::default();
+    for (side, sketch) in [old, new].into_iter().enumerate() {
+        for line in &sketch.lines {
+            counts.entry(line.text).or_default()[side] += 1;
+        }
+    }
+    counts
 }
 
 fn common_drifts(files: &[File]) -> HashSet<i64> {
@@ -193,7 +207,7 @@ impl<'a> File<'a> {
             && (0..self.links.len()).any(|at| self.twin_counts(at) == [1, 1]);
         let mut is_evident: Vec<_> = (0..self.links.len())
             .map(|at| {
-                has_stood_still
+                (has_stood_still && !self.is_deserted(at))
                     || self.is_alone_in_its_function(at)
                     || (whole.has_only_shifted && self.fits_a_shift(at, whole))
             })
@@ -213,18 +227,22 @@ impl<'a> File<'a> {
                     .count();
             let is_at_top = start == 0
                 && position(0) == Some(0)
+                && !self.is_deserted(0)
                 && self.drift(0).is_none_or(|drift| drift == 0);
-            self.vouch_for_run(start..end, is_at_top, &mut is_evident);
+            self.vouch_for_run(start..end, is_at_top, whole, &mut is_evident);
             start = end;
         }
         is_evident
     }
 
     /// A run is neighbours that moved together. The top of the file counts as one that never moves.
-    fn vouch_for_run(&self, run: std::ops::Range<usize>, is_at_top: bool, is_evident: &mut [bool]) {
+    fn vouch_for_run(&self, run: std::ops::Range<usize>, is_at_top: bool, whole: &Whole, is_evident: &mut [bool]) {
+        // A line that other files have too may have come from one of them, with its neighbours.
+        let is_rare = |at: usize| whole.counts.get(&self.line(at).text).is_none_or(|it| *it == [1, 1]);
         let is_landmark = |&at: &usize| {
             self.twin_counts(at) == [1, 1]
                 && self.links[at].is_some_and(|it| it.kind == Likeness::Sure)
+                && is_rare(at)
         };
         let first = run.clone().find(is_landmark);
         let last = run.clone().rfind(is_landmark);
@@ -233,7 +251,9 @@ impl<'a> File<'a> {
         let witnesses = run
             .clone()
             .filter(|&at| matches!(self.twin_counts(at), [old, new] if old == new));
-        if witnesses.count() + usize::from(is_at_top) < 2 || (first.is_none() && !is_whole_file) {
+        // Two identical lines that changed places look like two that moved together.
+        let needed = if first.is_some() { 2 } else { 3 };
+        if witnesses.count() + usize::from(is_at_top) < needed || (first.is_none() && !is_whole_file) {
             return;
         }
         for at in run {
@@ -248,22 +268,28 @@ impl<'a> File<'a> {
         self.has_scopes && self.line(at).scope != 0 && self.twin_counts(at) == [1, 1]
     }
 
-    /// Whether lines added or removed above it and below it would explain where a line is.
+    /// Whether a line that moved by itself did so for a plain reason.
     fn fits_a_shift(&self, at: usize, whole: &Whole) -> bool {
         let Some(drift) = self.drift(at) else {
             return true;
         };
-        let above = at.checked_sub(1).and_then(|at| self.drift(at)).unwrap_or(0);
-        let is_unique = self.twin_counts(at) == [1, 1];
-        match self.drift(at + 1) {
-            Some(_) if std::env::var("NOB").is_ok() => false,
-            Some(below) => (above.min(below)..=above.max(below)).contains(&drift),
-            None if drift == above || whole.common_drifts.contains(&drift) => true,
-            None => {
-                is_unique
-                    && (drift - above).abs()
-                        <= std::env::var("SL").map_or(LAST_LINE_SLACK, |s| s.parse().unwrap())
-            }
+        let was_close = |other: usize| self.line(at).number.abs_diff(self.line(other).number) <= SAME_FUNCTION_GAP;
+        let is_last = at + 1 == self.links.len();
+        let is_unique = |at| self.twin_counts(at) == [1, 1];
+        self.neighbours(at).any(|other| was_close(other) && (is_unique(at) || is_unique(other))) || (is_last && whole.common_drifts.contains(&drift))
+    }
+
+    fn neighbours(&self, at: usize) -> impl Iterator<Item = usize> + Clone {
+        let count = self.links.len();
+        [at.wrapping_sub(1), at + 1].into_iter().filter(move |&other| other < count)
+    }
+
+    /// The lines that were listed on either side of it are not, so its function may be another.
+    fn is_deserted(&self, at: usize) -> bool {
+        match at {
+            // The top of the file is a neighbour too, unless all else has gone.
+            0 => self.links.len() > 1 && self.links[1..].iter().all(Option::is_none),
+            _ => self.neighbours(at).all(|other| self.links[other].is_none()),
         }
     }
 }

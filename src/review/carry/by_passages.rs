@@ -156,12 +156,6 @@ impl Pairing<'_> {
         let paired_in_place = self.pairs.len();
         self.pair_within_files(true, hash);
         self.pair_within_files(true, name);
-        let in_renamed_files = self.pairs[paired_in_place..]
-            .iter()
-            .filter(|it| !multiplied.contains(&it.0));
-        let renamed_files: HashSet<_> = in_renamed_files
-            .map(|it| self.old.members[it.0].file)
-            .collect();
         let paired_by_file = self.pairs.len();
         for [old, new] in self.groups(hash, hash) {
             let is_ambiguous = old.len() > 1 || new.len() > 1;
@@ -180,11 +174,17 @@ impl Pairing<'_> {
             }
         }
         // A function that has left its file, and that there are more of now, may be any of them,
-        // unless the rest of its file went with it.
-        for (at, (old, _, may_be_copy)) in self.pairs.iter_mut().enumerate().skip(paired_in_place) {
-            let went_with_file =
-                at < paired_by_file && renamed_files.contains(&self.old.members[*old].file);
-            *may_be_copy |= multiplied.contains(old) && !went_with_file;
+        // unless the function beside it went the same way.
+        let by_file = self.pairs[paired_in_place..paired_by_file].iter();
+        let went_with_file: HashSet<_> = by_file.map(|it| it.0).collect();
+        for (old, _, may_be_copy) in &mut self.pairs[paired_in_place..] {
+            let is_witness = |at: &usize| {
+                went_with_file.contains(at)
+                    && !multiplied.contains(at)
+                    && self.old.members[*at].file == self.old.members[*old].file
+            };
+            let has_witness = went_with_file.contains(old) && [old.wrapping_sub(1), *old + 1].iter().any(is_witness);
+            *may_be_copy |= multiplied.contains(old) && !has_witness;
         }
         self.pair_by_overlap(|_| true);
     }

@@ -25,6 +25,8 @@ pub struct Block {
 #[derive(Clone)]
 pub struct Project {
     pub files: Vec<(String, Vec<Block>)>,
+    /// What each file started as.
+    first_texts: Vec<String>,
     last_id: u32,
 }
 
@@ -35,6 +37,7 @@ impl Project {
     pub fn new(files: &[(String, String)]) -> Self {
         let mut project = Self {
             files: Vec::new(),
+            first_texts: files.iter().map(|(_, text)| text.clone()).collect(),
             last_id: 0,
         };
         for (path, text) in files {
@@ -132,6 +135,16 @@ impl Project {
         }
     }
 
+    /// A file that had the same function is no other file to go to: its text would say that its own
+    /// function had moved within it, and nothing could tell the difference.
+    fn put_near_or_far(&mut self, block: Block, file: usize, stays: bool, random: &mut Rng) {
+        let head = block.lines[0].text.trim_start();
+        let had_it = Vec::from_iter(self.first_texts.iter().map(|text| text.contains(head)));
+        self.put(block, random, |other| {
+            (other == file) == stays && (stays || had_it.get(other) != Some(&true))
+        });
+    }
+
     /// Adds or removes lines without code, above and inside functions, in most files.
     pub fn shift(&mut self, random: &mut Rng) {
         for file in 0..self.files.len() {
@@ -183,7 +196,7 @@ impl Project {
             3 => self.copy((file, at), symbol, random),
             4 | 5 => {
                 let (moved, stays) = (self.take(file, at), random.bool());
-                self.put(moved, random, |other| (other == file) == stays);
+                self.put_near_or_far(moved, file, stays, random);
             }
             6 => self.files[file].0 = format!("moved/file{}.c", self.id()),
             7 => {
@@ -267,7 +280,7 @@ impl Project {
             is_pinned: true,
             ..copy
         };
-        self.put(copy, random, |other| (other == file) == stays);
+        self.put_near_or_far(copy, file, stays, random);
         // The original may then be edited, so that only the copy is as it was seen.
         let original = self
             .functions()

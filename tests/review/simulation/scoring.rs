@@ -133,37 +133,6 @@ fn run(trial: Trial, files: &[(String, String)], symbol: &str, seed: u64, score:
             score
                 .wrong
                 .push(format!("seed {seed}, {symbol}, {path:?}:{line:?}: {text}"));
-            if std::env::var("DUMP").is_ok() {
-                println!(
-                    "WRONG {} {} from row {:?}",
-                    trial as u8,
-                    score.wrong.last().unwrap(),
-                    new.note_of(row)
-                );
-                let from = old
-                    .listing()
-                    .rows
-                    .get(RowId(new.note_of(row).unwrap().parse().unwrap()));
-                for (l, t, p, n) in [
-                    (old.listing(), &before, from.path, from.line),
-                    (new.listing(), &truths(&project, new.listing()), path, line),
-                ] {
-                    for r in l.rows.ids() {
-                        let x = l.rows.get(r);
-                        if x.path == p && x.line.unwrap().abs_diff(n.unwrap()) < 150 {
-                            println!(
-                                "  {}{:?}:{} b{} {}",
-                                if x.line == n { "*" } else { " " },
-                                x.path.unwrap(),
-                                x.line.unwrap(),
-                                t[r.index()].block,
-                                x.text.trim()
-                            );
-                        }
-                    }
-                    println!("  --");
-                }
-            }
         }
         if !now.is_changed && (now.is_function || trial == Trial::ShiftedGrep) {
             score.due += 1;
