@@ -7,7 +7,9 @@ use refsift::model::Verdict;
 use refsift::page::{
     Action, Dialog, Effect, FileHandle, Intake, Preferences, Seed, Start, State, update,
 };
-use refsift::protocol::{Edit, Gesture, ListingKey, Motion, Notice, Origin, Reply, Request, Workspace};
+use refsift::protocol::{
+    Edit, Gesture, ListingKey, Motion, Notice, Origin, Reply, Request, Workspace,
+};
 use refsift::view_state::Change;
 
 fn started(fragment: &str) -> (State, Vec<String>) {
@@ -43,17 +45,27 @@ fn act(state: &mut State, action: impl Into<Action>) -> Vec<String> {
             Request::OpenFolder { name, .. } => format!("open folder {name}"),
             other => format!("{other:?}"),
         }),
-        Effect::SetAddress { fragment, is_new_step } => {
-            Some(format!("{} {fragment}", if is_new_step { "push" } else { "replace" }))
-        }
+        Effect::SetAddress {
+            fragment,
+            is_new_step,
+        } => Some(format!(
+            "{} {fragment}",
+            if is_new_step { "push" } else { "replace" }
+        )),
         Effect::FetchSeed(name, _) => Some(format!("fetch {name}")),
         other => Some(format!("{other:?}")),
     };
-    update(state, action.into()).into_iter().filter_map(describe).collect()
+    update(state, action.into())
+        .into_iter()
+        .filter_map(describe)
+        .collect()
 }
 
 fn folder() -> Intake {
-    Intake::Folder("linux".to_owned(), vec![("a.c".to_owned(), FileHandle::new(()))])
+    Intake::Folder(
+        "linux".to_owned(),
+        vec![("a.c".to_owned(), FileHandle::new(()))],
+    )
 }
 
 fn mark(verdict: Verdict) -> Edit {
@@ -64,7 +76,10 @@ fn mark(verdict: Verdict) -> Edit {
 fn a_first_visit_shows_the_first_seed_and_an_address_fetches_only_the_sites_own_files() {
     assert_eq!(started("").1, ["fetch ep.txt", "show ep.txt"]);
     let (_, effects) = started("#listing=elsewhere&tree=sample.tar");
-    assert_eq!(effects, ["fetch sample.tar", "show elsewhere", "fetch ep.txt"]);
+    assert_eq!(
+        effects,
+        ["fetch sample.tar", "show elsewhere", "fetch ep.txt"]
+    );
 }
 
 #[test]
@@ -72,15 +87,26 @@ fn a_search_waits_for_the_folder_that_is_being_listed() {
     let (mut state, _) = started("");
     act(&mut state, Action::ListingFolder(true));
     assert_eq!(act(&mut state, Action::Search("skb".to_owned())), [""; 0]);
-    let expected = ["CloseDialog", "Focus(Search)", "open folder linux", "Search(\"skb\")"];
+    let expected = [
+        "CloseDialog",
+        "Focus(Search)",
+        "open folder linux",
+        "Search(\"skb\")",
+    ];
     assert_eq!(act(&mut state, folder()), expected);
 }
 
 #[test]
 fn a_search_with_no_tree_fetches_the_sample_first() {
     let (mut state, _) = started("");
-    assert_eq!(act(&mut state, Action::Search("ring".to_owned())), ["fetch sample.tar"]);
-    assert_eq!(act(&mut state, fetched("sample.tar")), ["open sample.tar", "Search(\"ring\")"]);
+    assert_eq!(
+        act(&mut state, Action::Search("ring".to_owned())),
+        ["fetch sample.tar"]
+    );
+    assert_eq!(
+        act(&mut state, fetched("sample.tar")),
+        ["open sample.tar", "Search(\"ring\")"]
+    );
 }
 
 #[test]
@@ -90,15 +116,24 @@ fn attach_asks_for_a_folder_and_holds_only_while_its_listing_is_shown() {
     assert_eq!(act(&mut state, folder())[2], "Attach(File(\"ep.txt\"))");
     act(&mut state, Action::Attach);
     act(&mut state, Change::Listing(ListingKey::Paste(1)));
-    assert_eq!(act(&mut state, folder()), ["CloseDialog", "open folder linux"]);
+    assert_eq!(
+        act(&mut state, folder()),
+        ["CloseDialog", "open folder linux"]
+    );
 }
 
 #[test]
 fn a_listing_that_fails_after_its_first_rows_gives_the_view_back() {
     let (mut state, _) = started("#listing=ep.txt&filter=x");
     let (key, generation) = (ListingKey::file("big.txt"), state.generation);
-    let opened = Reply::Opened { key: key.clone(), generation };
-    assert_eq!(act(&mut state, Action::Replies(vec![opened])), ["Focus(Results)", "push #listing=big.txt"]);
+    let opened = Reply::Opened {
+        key: key.clone(),
+        generation,
+    };
+    assert_eq!(
+        act(&mut state, Action::Replies(vec![opened])),
+        ["Focus(Results)", "push #listing=big.txt"]
+    );
     let effects = act(&mut state, Action::Replies(vec![Reply::Failed(key)]));
     assert_eq!(effects, ["replace #listing=ep.txt&filter=x", "show ep.txt"]);
 }
@@ -107,7 +142,12 @@ fn a_listing_that_fails_after_its_first_rows_gives_the_view_back() {
 fn a_pasted_share_link_opens_here_and_other_text_is_a_listing() {
     let (mut state, _) = started("");
     let link = Intake::Paste(" file:///home/ann/refsift.html#data=abc\n".to_owned());
-    let expected = ["CloseDialog", "push #data=abc", "OpenShared(\"abc\")", "show shared link"];
+    let expected = [
+        "CloseDialog",
+        "push #data=abc",
+        "OpenShared(\"abc\")",
+        "show shared link",
+    ];
     assert_eq!(act(&mut state, link), expected);
     let listing = Intake::Paste("a.c:1: // See http://x/#data=abc".to_owned());
     assert_eq!(act(&mut state, listing), ["CloseDialog", "open paste"]);
@@ -119,7 +159,10 @@ fn a_note_right_after_a_finding_goes_to_that_finding() {
     assert_eq!(act(&mut state, mark(Verdict::Bug))[0], "AskToPersist");
     assert_eq!(act(&mut state, Action::WriteNote), ["View(BackToMarked)"]);
     assert_eq!(state.dialog, Some(Dialog::Note));
-    let step = Gesture::Move { motion: Motion::By(1), extend: false };
+    let step = Gesture::Move {
+        motion: Motion::By(1),
+        extend: false,
+    };
     for after_the_finding in [Action::from(step), mark(Verdict::Ok).into()] {
         act(&mut state, mark(Verdict::Todo));
         act(&mut state, after_the_finding);
@@ -133,25 +176,57 @@ fn marks_that_a_stuck_worker_never_heard_are_reported_lost() {
     for _ in 0..3 {
         act(&mut state, mark(Verdict::Ok));
     }
-    let workspace = Workspace { edits_seen: 1, ..Workspace::default() };
-    act(&mut state, Action::Replies(vec![Reply::Workspace(Rc::new(workspace))]));
+    let workspace = Workspace {
+        edits_seen: 1,
+        ..Workspace::default()
+    };
+    act(
+        &mut state,
+        Action::Replies(vec![Reply::Workspace(Rc::new(workspace))]),
+    );
     assert!(state.would_lose_work());
-    assert_eq!(act(&mut state, Action::Crashed("stuck".to_owned(), 0.0))[0], "StartWorker");
-    assert!(state.notices[0].1.text().contains("Your last 2 edits to marks and notes were lost"));
-    assert_eq!(act(&mut state, Action::Crashed("again".to_owned(), 100.0)), ["StopWorker"]);
+    assert_eq!(
+        act(&mut state, Action::Crashed("stuck".to_owned(), 0.0))[0],
+        "StartWorker"
+    );
+    assert!(
+        state.notices[0]
+            .1
+            .text()
+            .contains("Your last 2 edits to marks and notes were lost")
+    );
+    assert_eq!(
+        act(&mut state, Action::Crashed("again".to_owned(), 100.0)),
+        ["StopWorker"]
+    );
 }
 
 #[test]
 fn the_name_is_asked_for_once_and_reaches_every_worker() {
     let (mut state, _) = started("");
     assert!(!state.wants_author());
-    state.workspace = Rc::new(Workspace { can_undo: true, ..Workspace::default() });
+    state.workspace = Rc::new(Workspace {
+        can_undo: true,
+        ..Workspace::default()
+    });
     assert!(state.wants_author());
-    let (unnamed, named) = (state.preferences.with_author(" "), state.preferences.with_author(" Ann "));
-    assert_eq!(act(&mut state, Action::Prefer(unnamed)), ["StorePreferences"]);
+    let (unnamed, named) = (
+        state.preferences.with_author(" "),
+        state.preferences.with_author(" Ann "),
+    );
+    assert_eq!(
+        act(&mut state, Action::Prefer(unnamed)),
+        ["StorePreferences"]
+    );
     assert!(!state.wants_author());
-    assert_eq!(act(&mut state, Action::Prefer(named))[0], "Sign(Some(\"Ann\"))");
-    assert_eq!(act(&mut state, Action::Crashed(String::new(), 0.0))[1], "Sign(Some(\"Ann\"))");
+    assert_eq!(
+        act(&mut state, Action::Prefer(named))[0],
+        "Sign(Some(\"Ann\"))"
+    );
+    assert_eq!(
+        act(&mut state, Action::Crashed(String::new(), 0.0))[1],
+        "Sign(Some(\"Ann\"))"
+    );
 }
 
 #[test]
@@ -165,5 +240,8 @@ fn a_choice_goes_with_the_next_edit_since_it_would_then_undo_that() {
     act(&mut state, choice);
     act(&mut state, Notice::Problem("Stays.".to_owned()));
     act(&mut state, mark(Verdict::Ok));
-    assert_eq!(Vec::from_iter(state.notices.iter().map(|(_, it)| it.text())), ["Stays."]);
+    assert_eq!(
+        Vec::from_iter(state.notices.iter().map(|(_, it)| it.text())),
+        ["Stays."]
+    );
 }

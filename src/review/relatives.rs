@@ -98,12 +98,15 @@ impl Relatives {
             .map(Summary::audit)
             .collect();
         let mut covered = self.joins.absorbed.clone();
-        let mut to_offer = Vec::new();
+        let (mut to_offer, mut covered_by_offers) = (Vec::new(), Vec::new());
         for version in found {
             let summary = &version.summary;
             let is_migrated_kin =
                 summary.identity.is_migrated && migrated_audits.contains(&summary.audit());
-            if covered.contains(&(summary.id, summary.revision)) {
+            // An offer of a later version is no reason to withhold marks that are this listing's own.
+            let may_be_own = is_migrated_kin || summary.identity.may_be_same(&sketch.identity);
+            let state = (summary.id, summary.revision);
+            if covered.contains(&state) || (covered_by_offers.contains(&state) && !may_be_own) {
                 continue;
             }
             let Some((theirs, routes)) = self.learn(&version, &sketch, is_migrated_kin) else {
@@ -113,13 +116,14 @@ impl Relatives {
             let Some(ledger) = version.ledger(theirs) else {
                 continue;
             };
-            covered.extend(&summary.joins.absorbed);
             let is_taken = (kinship == Kinship::Same
                 || (is_first_sight && (kinship == Kinship::Successor || is_migrated_kin)))
                 && !self.joins.declined.contains(&summary.id);
             if is_taken {
+                covered.extend(&summary.joins.absorbed);
                 self.borrow(review, listing, summary, &ledger, &sketch.identity);
             } else {
+                covered_by_offers.extend(summary.joins.absorbed.iter().copied());
                 to_offer.push((version.summary, ledger));
             }
         }

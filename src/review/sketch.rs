@@ -45,6 +45,11 @@ impl Identity {
         VersionId(chain(self.code, self.tree))
     }
 
+    /// Whether both have the same lines, or are searches of one tree.
+    pub fn may_be_same(&self, other: &Self) -> bool {
+        self.rows == other.rows || (self.tree_digest != 0 && self.tree_digest == other.tree_digest)
+    }
+
     pub fn is_same_search(&self, other: &Self) -> bool {
         self.query != 0 && self.query == other.query
     }

@@ -7,7 +7,8 @@ use crate::host::{Host, key};
 use crate::memory::Memory;
 use crate::reviewer::verdict;
 
-const GET: &str = "int get(void)\n{\n\tlock();\n\tcopy_in(a,\n\t\t4);\n\tcopy_in(b, 4);\n\tunlock();\n}\n";
+const GET: &str =
+    "int get(void)\n{\n\tlock();\n\tcopy_in(a,\n\t\t4);\n\tcopy_in(b, 4);\n\tunlock();\n}\n";
 const PUT: &str = "int put(void)\n{\n\tlog();\n\treturn copy_in(c, 8);\n}\n";
 const DRIVER: [(&str, &str); 2] = [("get.c", GET), ("put.c", PUT)];
 
@@ -31,8 +32,17 @@ fn edit_tree(host: &mut Host, from: &str, to: &str) {
 }
 
 fn grep(folder: &str, numbers: [u32; 4]) -> String {
-    let texts = ["skb = alloc(n);", "fill(skb, n);", "send(skb);", "free(skb);"];
-    numbers.iter().zip(texts).map(|(number, text)| format!("{folder}/tx.c:{number}:{text}\n")).collect()
+    let texts = [
+        "skb = alloc(n);",
+        "fill(skb, n);",
+        "send(skb);",
+        "free(skb);",
+    ];
+    numbers
+        .iter()
+        .zip(texts)
+        .map(|(number, text)| format!("{folder}/tx.c:{number}:{text}\n"))
+        .collect()
 }
 
 #[test]
@@ -40,12 +50,28 @@ fn the_same_search_of_an_edited_tree_finds_its_marks_and_one_key_confirms_a_func
     let mut host = reviewed("obo");
     edit_tree(&mut host, "\t\t4", "\t\t65536");
     let loan = host.info().loan.unwrap();
-    assert_eq!((&*host.marks(), loan.news.changed, loan.news.stale), ("sso", 3, 2));
-    assert_eq!([host.filter("verdict:bug"), host.filter("mark:bug"), host.filter("")], [1, 0, 3]);
+    assert_eq!(
+        (&*host.marks(), loan.news.changed, loan.news.stale),
+        ("sso", 3, 2)
+    );
+    assert_eq!(
+        [
+            host.filter("verdict:bug"),
+            host.filter("mark:bug"),
+            host.filter("")
+        ],
+        [1, 0, 3]
+    );
     host.select(1);
     let detail = host.seen().detail.clone().unwrap();
-    assert_eq!(detail.marking.explanation().unwrap(), "was bug, but the function changed");
-    assert_eq!(detail.passage_diff.as_ref().unwrap().to_string(), "New or edited: line 5.");
+    assert_eq!(
+        detail.marking.explanation().unwrap(),
+        "was bug, but the function changed"
+    );
+    assert_eq!(
+        detail.passage_diff.as_ref().unwrap().to_string(),
+        "New or edited: line 5."
+    );
     host.edit(Edit::Confirm);
     assert_eq!((&*host.marks(), host.info().loan), ("obo", None));
 }
@@ -69,7 +95,10 @@ fn work_on_one_branch_never_alters_another() {
     edit_tree(&mut host, "log();", "check();");
     host.mark("xto");
     edit_tree(&mut host, "", "");
-    assert_eq!((&*host.marks(), host.offers()), ("o.b", vec!["2 from driver".to_owned()]));
+    assert_eq!(
+        (&*host.marks(), host.offers()),
+        ("o.b", vec!["2 from driver".to_owned()])
+    );
     host.take_offer();
     assert_eq!(host.marks(), ".tb");
     edit_tree(&mut host, "unlock();", "release();");
@@ -81,7 +110,10 @@ fn a_sibling_driver_is_offered_and_nothing_done_there_reaches_the_first() {
     let mut host = Host::showing(&grep("rtl8723be", [10, 20, 30, 40]));
     host.mark("oooo");
     host.open("sibling", grep("rtl8188ee", [12, 22, 35, 45]).as_bytes());
-    assert_eq!((&*host.marks(), host.offers()), ("....", vec!["4 from rtl8723be".to_owned()]));
+    assert_eq!(
+        (&*host.marks(), host.offers()),
+        ("....", vec!["4 from rtl8723be".to_owned()])
+    );
     host.take_offer();
     assert_eq!((&*host.marks(), host.offers()), ("ssss", vec![]));
     host.choose("Undo");
@@ -89,7 +121,10 @@ fn a_sibling_driver_is_offered_and_nothing_done_there_reaches_the_first() {
     host.take_offer();
     host.edit(Edit::MarkShown(None));
     host.show_alone("first");
-    assert_eq!((&*host.marks(), host.seen().workspace.stored.len()), ("oooo", 2));
+    assert_eq!(
+        (&*host.marks(), host.seen().workspace.stored.len()),
+        ("oooo", 2)
+    );
 }
 
 #[test]
@@ -115,8 +150,16 @@ fn a_narrower_search_of_the_same_tree_shares_its_marks_and_exports_no_others() {
     host.mark("o.");
     assert_eq!(host.marks(), "o.");
     let link = String::from_utf8(share::unpack(&host.link()).unwrap()).unwrap();
-    for export in [link, host.report(), host.review_file(), host.file(FileOf::View(Format::Csv))] {
-        assert!(export.contains("get.c") && !export.contains("Secret") && !export.contains("put.c"), "{export}");
+    for export in [
+        link,
+        host.report(),
+        host.review_file(),
+        host.file(FileOf::View(Format::Csv)),
+    ] {
+        assert!(
+            export.contains("get.c") && !export.contains("Secret") && !export.contains("put.c"),
+            "{export}"
+        );
     }
     host.show_alone("search:copy_in");
     assert_eq!(host.marks(), "o.b");
@@ -126,7 +169,11 @@ fn a_narrower_search_of_the_same_tree_shares_its_marks_and_exports_no_others() {
 fn another_project_gets_nothing_unasked_even_under_the_same_name() {
     let main = "int main(void)\n{\n\tcopy_in(buf);\n}\n";
     for name in ["a", "b"] {
-        let mut first = searched(&Memory::default(), "a", &[("src/key.c", PUT), ("src/main.c", main)]);
+        let mut first = searched(
+            &Memory::default(),
+            "a",
+            &[("src/key.c", PUT), ("src/main.c", main)],
+        );
         first.mark("bo");
         first.note(0, "Secret.");
         let mut other = searched(&first.memory, name, &[("src/main.c", main)]);
@@ -146,13 +193,22 @@ fn an_export_says_what_it_holds_and_a_filter_keeps_deleted_lines_out_of_it() {
     assert_eq!(host.marks(), "stg");
     assert!(host.report().contains("Tree: `driver`") && host.report().contains("copy_in(b, 4);"));
     let csv = host.file(FileOf::View(Format::Csv));
-    assert!(csv.starts_with('\u{feff}') && csv.contains(r#""stale","","ok","function","","Ann""#), "{csv}");
+    assert!(
+        csv.starts_with('\u{feff}') && csv.contains(r#""stale","","ok","function","","Ann""#),
+        "{csv}"
+    );
     assert!(csv.contains(r#""gone","Unchecked.","bug""#), "{csv}");
     host.filter("path:put");
     assert!(!host.report().contains("Unchecked"));
     let leaving = host.ask(WhatWouldLeave {}).unwrap();
-    assert_eq!(leaving.view.to_string(), "1 line of code and 1 mark, by Ann");
-    assert_eq!(leaving.listings.to_string(), "2 lines of code, 2 marks, 1 mark on deleted lines and 1 note, by Ann");
+    assert_eq!(
+        leaving.view.to_string(),
+        "1 line of code and 1 mark, by Ann"
+    );
+    assert_eq!(
+        leaving.listings.to_string(),
+        "2 lines of code, 2 marks, 1 mark on deleted lines and 1 note, by Ann"
+    );
 }
 
 #[test]
@@ -161,8 +217,14 @@ fn a_report_of_a_comparison_counts_as_the_page_does_and_has_no_deleted_bug() {
     edit_tree(&mut host, "\tcopy_in(b, 4);\n", "");
     host.show(|lens| lens.against = Some(key("copy_in (earlier)")));
     let report = host.report();
-    assert!(report.contains("1 of 2 lines reviewed") && host.info().coverage.reviewed() == 1, "{report}");
-    assert!(!report.contains("Findings: bugs") && report.contains("line was deleted"), "{report}");
+    assert!(
+        report.contains("1 of 2 lines reviewed") && host.info().coverage.reviewed() == 1,
+        "{report}"
+    );
+    assert!(
+        !report.contains("Findings: bugs") && report.contains("line was deleted"),
+        "{report}"
+    );
 }
 
 #[test]
@@ -173,8 +235,14 @@ fn a_report_of_two_versions_opens_as_its_sender_saw_it() {
     let mut reader = Host::new(&Memory::default());
     for address in ["copy_in (earlier)", "search:copy_in"] {
         let file = sender.file(FileOf::Review(key(address))).into_bytes();
-        let request = Request::Open { key: key(address), origin: Origin::Bundled };
-        reader.engine.handle(request, Some(std::rc::Rc::new(std::rc::Rc::<[u8]>::from(file))));
+        let request = Request::Open {
+            key: key(address),
+            origin: Origin::Bundled,
+        };
+        reader.engine.handle(
+            request,
+            Some(std::rc::Rc::new(std::rc::Rc::<[u8]>::from(file))),
+        );
     }
     for (address, marks) in [("search:copy_in", "b.o"), ("copy_in (earlier)", "o.b")] {
         reader.show_alone(address);
@@ -190,12 +258,20 @@ fn a_newer_link_replaces_the_older_ones_marks_and_an_old_one_changes_nothing() {
     sender.mark("xb.");
     reader.follow_link(&format!("{}).", sender.link()));
     assert_eq!(reader.marks(), ".bo");
-    assert!(reader.last_news().contains("The marks of 2 lines changed"), "{}", reader.last_news());
+    assert!(
+        reader.last_news().contains("The marks of 2 lines changed"),
+        "{}",
+        reader.last_news()
+    );
     reader.choose("Undo");
     assert_eq!(reader.marks(), "ooo");
     sender.follow_link(&old);
     assert_eq!(sender.marks(), ".bo");
-    assert!(sender.last_news().contains("the later ones count"), "{}", sender.last_news());
+    assert!(
+        sender.last_news().contains("the later ones count"),
+        "{}",
+        sender.last_news()
+    );
 }
 
 #[test]
@@ -210,10 +286,24 @@ fn files_swapped_twice_conflict_only_the_first_time() {
         [ann.marks(), bob.marks()]
     };
     assert_eq!(swap(&mut ann, &mut bob), ["co.", "co."]);
-    assert!(ann.last_news().contains("1 is in conflict"), "{}", ann.last_news());
+    assert!(
+        ann.last_news().contains("1 is in conflict"),
+        "{}",
+        ann.last_news()
+    );
     ann.select(0);
-    let sides = ann.seen().detail.as_ref().unwrap().marking.explanation().unwrap();
-    assert!(sides.contains("ok by Ann") && sides.contains("bug by Bob"), "{sides}");
+    let sides = ann
+        .seen()
+        .detail
+        .as_ref()
+        .unwrap()
+        .marking
+        .explanation()
+        .unwrap();
+    assert!(
+        sides.contains("ok by Ann") && sides.contains("bug by Bob"),
+        "{sides}"
+    );
     ann.mark("t..");
     bob.mark(".b.");
     assert_eq!(swap(&mut ann, &mut bob), ["tb.", "tb."]);
@@ -226,9 +316,15 @@ fn a_review_of_a_wider_search_opens_with_all_its_findings() {
     host.open_tree("mine", &DRIVER);
     host.search("copy_in path:get");
     host.open("whole.json", file.as_bytes());
-    assert_eq!((host.info().key, &*host.marks()), (key("whole.json"), "o.b"));
+    assert_eq!(
+        (host.info().key, &*host.marks()),
+        (key("whole.json"), "o.b")
+    );
     host.choose("Merge them there");
-    assert_eq!((host.info().key, &*host.marks()), (key("search:copy_in path:get"), "o."));
+    assert_eq!(
+        (host.info().key, &*host.marks()),
+        (key("search:copy_in path:get"), "o.")
+    );
 }
 
 #[test]
@@ -240,14 +336,18 @@ fn marking_a_group_spares_its_findings_and_notes_until_asked() {
     host.edit(Edit::NoteSelected("All seen.".to_owned()));
     assert_eq!(host.notes()[..2], ["All seen.", "Leaks.\nAll seen."]);
     host.edit(Edit::Mark(verdict('o')));
-    assert_eq!((&*host.marks(), &*host.last_news()), ("obto", "2 findings were left as they were."));
+    assert_eq!(
+        (&*host.marks(), &*host.last_news()),
+        ("obto", "2 findings were left as they were.")
+    );
     host.choose("Mark them ok too");
     assert_eq!(host.marks(), "oooo");
 }
 
 #[test]
 fn an_attached_listing_is_checked_against_its_source_and_keeps_marks_without_it() {
-    let listing = "get.c:4:\tcopy_in(a,\nget.c:6:\tcopy_in(b, 4);\nput.c:4:\treturn copy_in(c, 8);\n";
+    let listing =
+        "get.c:4:\tcopy_in(a,\nget.c:6:\tcopy_in(b, 4);\nput.c:4:\treturn copy_in(c, 8);\n";
     let attach = |host: &mut Host, get: &str| {
         host.open_tree("driver", &[("get.c", get), ("put.c", PUT)]);
         host.send(Request::Attach(key("first")));

@@ -18,13 +18,19 @@ impl Host {
     /// Puts the cursor on a row, counted from 0 without the headings.
     pub fn select(&mut self, row: usize) {
         let page = self.seen().page.clone();
-        let mut lines = (page.first..).zip(&page.items).filter(|(_, it)| matches!(***it, Item::Line(_)));
+        let mut lines = (page.first..)
+            .zip(&page.items)
+            .filter(|(_, it)| matches!(***it, Item::Line(_)));
         self.go(lines.nth(row).unwrap().0, false);
     }
 
     /// `marks` has a letter for each row, as [`Self::marks`] gives them. `x` clears.
     pub fn mark(&mut self, marks: &str) {
-        for (row, letter) in marks.chars().enumerate().filter(|(_, letter)| *letter != '.') {
+        for (row, letter) in marks
+            .chars()
+            .enumerate()
+            .filter(|(_, letter)| *letter != '.')
+        {
             self.select(row);
             self.edit(Edit::Mark(verdict(letter)));
         }
@@ -64,8 +70,14 @@ impl Host {
 
     /// Each open offer, as `35 from rtl8723be`.
     pub fn offers(&self) -> Vec<String> {
-        let offers = self.info().offers.into_iter().filter(|offer| !offer.is_declined);
-        offers.map(|it| format!("{} from {}", it.news.changed, it.caption.name())).collect()
+        let offers = self
+            .info()
+            .offers
+            .into_iter()
+            .filter(|offer| !offer.is_declined);
+        offers
+            .map(|it| format!("{} from {}", it.news.changed, it.caption.name()))
+            .collect()
     }
 
     pub fn take_offer(&mut self) {
@@ -74,7 +86,11 @@ impl Host {
     }
 
     pub fn last_news(&self) -> String {
-        self.seen().news.last().map(|it| it.text().to_owned()).unwrap_or_default()
+        self.seen()
+            .news
+            .last()
+            .map(|it| it.text().to_owned())
+            .unwrap_or_default()
     }
 
     /// Presses the button of the last notice.
@@ -111,5 +127,8 @@ impl Host {
 }
 
 pub fn verdict(letter: char) -> Option<Verdict> {
-    Verdict::ALL.iter().copied().find(|it| it.word().starts_with(letter))
+    Verdict::ALL
+        .iter()
+        .copied()
+        .find(|it| it.word().starts_with(letter))
 }

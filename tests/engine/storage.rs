@@ -53,7 +53,13 @@ fn a_change_that_is_refused_waits_and_is_saved_with_the_next() {
     host.mark("o...");
     assert!(host.seen().workspace.storage_problem.is_some() && host.info().is_at_risk);
     host.mark(".b..");
-    assert_eq!((&host.seen().workspace.storage_problem, &*tab(&host.memory).marks()), (&None, "ob.."));
+    assert_eq!(
+        (
+            &host.seen().workspace.storage_problem,
+            &*tab(&host.memory).marks()
+        ),
+        (&None, "ob..")
+    );
 }
 
 #[test]
@@ -74,7 +80,13 @@ fn after_the_browser_closes_and_empties_the_store_all_marks_are_saved_again() {
     host.memory.delete("").unwrap();
     host.memory.fail(StoreError::Closed, 1);
     host.mark("..t.");
-    assert_eq!((&host.seen().workspace.storage_problem, &*tab(&host.memory).marks()), (&None, "obt."));
+    assert_eq!(
+        (
+            &host.seen().workspace.storage_problem,
+            &*tab(&host.memory).marks()
+        ),
+        (&None, "obt.")
+    );
 }
 
 #[test]
@@ -114,17 +126,27 @@ fn two_engines_interleaved_over_one_store_agree_and_lose_nothing() {
         let mut last_own = ['.'; 2];
         for _ in 0..random.usize(..80) {
             let side = random.usize(..2);
-            let (tab, letter) = (&mut tabs[side], random.choice(['o', 't', 'b', '.']).unwrap());
+            let (tab, letter) = (
+                &mut tabs[side],
+                random.choice(['o', 't', 'b', '.']).unwrap(),
+            );
             // Each tab has one row to itself, and they share the other two.
             let row = random.choice([side as u32, 2, 3]).unwrap();
             match random.u8(..8) {
                 0..3 => {
-                    let select = Gesture::Move { motion: Motion::To(row + 1), extend: false };
+                    let select = Gesture::Move {
+                        motion: Motion::To(row + 1),
+                        extend: false,
+                    };
                     tab.engine.handle(Request::View(select), None);
-                    tab.engine.handle(Request::Review(Edit::Mark(verdict(letter))), None);
+                    tab.engine
+                        .handle(Request::Review(Edit::Mark(verdict(letter))), None);
                     last_own[side] = if row < 2 { letter } else { last_own[side] };
                 }
-                3 => tab.engine.handle(Request::Review(tab.note_edit(row, "", &format!("From {side}."))), None),
+                3 => tab.engine.handle(
+                    Request::Review(tab.note_edit(row, "", &format!("From {side}."))),
+                    None,
+                ),
                 4 => _ = tab.engine.work(),
                 5 => _ = tab.hear_other_tabs(),
                 _ => _ = tab.run_task(),
@@ -135,8 +157,15 @@ fn two_engines_interleaved_over_one_store_agree_and_lose_nothing() {
         }
         let [left, right] = &mut tabs;
         let (mut fresh, file) = (tab(&memory), left.review_file());
-        assert_eq!([right.review_file(), fresh.review_file()], [&*file, &*file], "seed {seed}");
-        assert!(fresh.marks().starts_with(&String::from_iter(last_own)), "seed {seed}");
+        assert_eq!(
+            [right.review_file(), fresh.review_file()],
+            [&*file, &*file],
+            "seed {seed}"
+        );
+        assert!(
+            fresh.marks().starts_with(&String::from_iter(last_own)),
+            "seed {seed}"
+        );
         fresh.open("again.json", file.as_bytes());
         assert_eq!(fresh.review_file(), file, "seed {seed}");
         conflicts += fresh.marks().matches('c').count();
@@ -146,9 +175,13 @@ fn two_engines_interleaved_over_one_store_agree_and_lose_nothing() {
 
 fn store_of_version_1() -> Memory {
     let memory = Memory::default();
-    let records = serde_json::from_str::<BTreeMap<String, String>>(include_str!("../fixtures/review/store-1.json"));
+    let records = serde_json::from_str::<BTreeMap<String, String>>(include_str!(
+        "../fixtures/review/store-1.json"
+    ));
     for (key, record) in records.unwrap() {
-        memory.put(&key, &BASE64_STANDARD.decode(record).unwrap()).unwrap();
+        memory
+            .put(&key, &BASE64_STANDARD.decode(record).unwrap())
+            .unwrap();
     }
     memory
 }
@@ -160,11 +193,21 @@ fn a_store_of_version_1_opens_whole() {
         let mut host = Host::new(&memory);
         host.show_alone("ep");
         assert_eq!((&*host.marks(), host.info().is_kept), ("cstg", true));
-        assert_eq!(host.notes(), ["May be null.", "", "Check the \"slow\" path.\nAnd the fast one."]);
+        assert_eq!(
+            host.notes(),
+            [
+                "May be null.",
+                "",
+                "Check the \"slow\" path.\nAnd the fast one."
+            ]
+        );
         assert_eq!(host.seen().workspace.stored.len(), 1);
         assert!(host.report().contains("Leaks a reference."));
         host.open("first", LISTING.as_bytes());
-        assert_eq!((&*host.marks(), &*host.notes()[1]), ("cbot", "Leaks a reference."));
+        assert_eq!(
+            (&*host.marks(), &*host.notes()[1]),
+            ("cbot", "Leaks a reference.")
+        );
     }
     assert!(memory.records().values().all(|record| record[0] == 2));
 }
@@ -173,7 +216,11 @@ fn a_store_of_version_1_opens_whole() {
 fn a_newer_or_damaged_store_is_left_as_it_is() {
     for (byte, value, problem) in [(0, 3, "A newer refsift"), (1, 0xff, "damaged")] {
         let memory = store_of_version_1();
-        for (key, mut record) in memory.records().into_iter().filter(|it| it.0.starts_with("s")) {
+        for (key, mut record) in memory
+            .records()
+            .into_iter()
+            .filter(|it| it.0.starts_with("s"))
+        {
             record[byte] = value;
             record.truncate(12);
             memory.put(&key, &record).unwrap();
@@ -181,7 +228,14 @@ fn a_newer_or_damaged_store_is_left_as_it_is() {
         let before = memory.records();
         let mut host = tab(&memory);
         host.mark("o...");
-        assert!(host.seen().workspace.storage_problem.as_ref().unwrap().contains(problem));
+        assert!(
+            host.seen()
+                .workspace
+                .storage_problem
+                .as_ref()
+                .unwrap()
+                .contains(problem)
+        );
         assert_eq!((&*host.marks(), memory.records()), ("o...", before));
     }
 }

@@ -6,7 +6,8 @@ use refsift::query::Field;
 
 use crate::host::{Host, SEEDS};
 
-const SPREAD: &str = "z/b.c f 9 ep->a = 1;\nz/b.c g 2 put(ep->a);\nz/b.c g 3 get(0, ep);\nz/y/a.c f 5 ep->b.c = ep->d;\nz/y/a.c f 7 put(&ep->b);\nz/y/a.c f 8 ep->e = 2;\nx.c <global> 1 int ep;\n";
+const SPREAD: &str = "z/b.c f 9 ep->a = 1;\nz/b.c g 2 put(ep->a);\nz/b.c g 3 get(0, ep);\n\
+    z/y/a.c f 5 ep->b.c = ep->d;\nz/y/a.c f 7 put(&ep->b);\nz/y/a.c f 8 ep->e = 2;\nx.c <global> 1 int ep;\n";
 
 fn arranged(grouping: Grouping, sort: Option<Sort>) -> String {
     let mut host = Host::showing(SPREAD);

@@ -119,7 +119,8 @@ fn a_hit_in_a_comment_covers_that_comment() {
 fn outside_a_function_a_verdict_covers_its_statement() {
     let file = (
         "a.c",
-        "#define N \\\n\t(max + 1)\nint other;\nstruct ops ops = {\n\t.limit = max,\n\n\t.open = go,\n};\nint last = max;\n",
+        "#define N \\\n\t(max + 1)\nint other;\n\
+        struct ops ops = {\n\t.limit = max,\n\n\t.open = go,\n};\nint last = max;\n",
     );
     check("max", file, ("int other", "long other"), "ok ok ok");
     check("max", file, ("= go", "= stop"), "ok statement ok");

@@ -43,7 +43,11 @@ pub fn route(old: &Sketch, new: &Sketch) -> ByLines {
         && files.iter().map(File::shifted_lines).sum::<usize>() == old.lines.len();
     let whole = Whole {
         has_only_shifted,
-        counts: if has_only_shifted { HashMap::default() } else { count_texts(old, new) },
+        counts: if has_only_shifted {
+            HashMap::default()
+        } else {
+            count_texts(old, new)
+        },
         has_only_renamed: unmoved_lines as u64 * 10 >= old.lines.len() as u64 * 9
             && agreement.iter().map(|it| it.same).sum::<usize>() >= LEAST_LINES,
         common_drifts: common_drifts(&files),
@@ -236,9 +240,20 @@ impl<'a> File<'a> {
     }
 
     /// A run is neighbours that moved together. The top of the file counts as one that never moves.
-    fn vouch_for_run(&self, run: std::ops::Range<usize>, is_at_top: bool, whole: &Whole, is_evident: &mut [bool]) {
+    fn vouch_for_run(
+        &self,
+        run: std::ops::Range<usize>,
+        is_at_top: bool,
+        whole: &Whole,
+        is_evident: &mut [bool],
+    ) {
         // A line that other files have too may have come from one of them, with its neighbours.
-        let is_rare = |at: usize| whole.counts.get(&self.line(at).text).is_none_or(|it| *it == [1, 1]);
+        let is_rare = |at: usize| {
+            whole
+                .counts
+                .get(&self.line(at).text)
+                .is_none_or(|it| *it == [1, 1])
+        };
         let is_landmark = |&at: &usize| {
             self.twin_counts(at) == [1, 1]
                 && self.links[at].is_some_and(|it| it.kind == Likeness::Sure)
@@ -253,7 +268,9 @@ impl<'a> File<'a> {
             .filter(|&at| matches!(self.twin_counts(at), [old, new] if old == new));
         // Two identical lines that changed places look like two that moved together.
         let needed = if first.is_some() { 2 } else { 3 };
-        if witnesses.count() + usize::from(is_at_top) < needed || (first.is_none() && !is_whole_file) {
+        if witnesses.count() + usize::from(is_at_top) < needed
+            || (first.is_none() && !is_whole_file)
+        {
             return;
         }
         for at in run {
@@ -273,15 +290,21 @@ impl<'a> File<'a> {
         let Some(drift) = self.drift(at) else {
             return true;
         };
-        let was_close = |other: usize| self.line(at).number.abs_diff(self.line(other).number) <= SAME_FUNCTION_GAP;
+        let was_close = |other: usize| {
+            self.line(at).number.abs_diff(self.line(other).number) <= SAME_FUNCTION_GAP
+        };
         let is_last = at + 1 == self.links.len();
         let is_unique = |at| self.twin_counts(at) == [1, 1];
-        self.neighbours(at).any(|other| was_close(other) && (is_unique(at) || is_unique(other))) || (is_last && whole.common_drifts.contains(&drift))
+        self.neighbours(at)
+            .any(|other| was_close(other) && (is_unique(at) || is_unique(other)))
+            || (is_last && whole.common_drifts.contains(&drift))
     }
 
     fn neighbours(&self, at: usize) -> impl Iterator<Item = usize> + Clone {
         let count = self.links.len();
-        [at.wrapping_sub(1), at + 1].into_iter().filter(move |&other| other < count)
+        [at.wrapping_sub(1), at + 1]
+            .into_iter()
+            .filter(move |&other| other < count)
     }
 
     /// The lines that were listed on either side of it are not, so its function may be another.

@@ -183,7 +183,8 @@ impl Pairing<'_> {
                     && !multiplied.contains(at)
                     && self.old.members[*at].file == self.old.members[*old].file
             };
-            let has_witness = went_with_file.contains(old) && [old.wrapping_sub(1), *old + 1].iter().any(is_witness);
+            let has_witness = went_with_file.contains(old)
+                && [old.wrapping_sub(1), *old + 1].iter().any(is_witness);
             *may_be_copy |= multiplied.contains(old) && !has_witness;
         }
         self.pair_by_overlap(|_| true);
