@@ -16,8 +16,8 @@ use crate::review::sketch::Sketch;
 const LEAST_LIKENESS: u32 = 60;
 /// Fewer distinct lines than this, such as `int err;` and `return err;`, agree by chance.
 const LEAST_LINES: usize = 3;
-/// Lines this near to each other leave no room for one function to end and another to begin.
-const SAME_FUNCTION_GAP: u32 = 3;
+/// Statements this near to each other leave no room for two braces, a blank line and a function's head.
+const SAME_FUNCTION_GAP: u32 = 4;
 
 pub struct ByLines {
     pub routes: Vec<Option<Route>>,

@@ -176,18 +176,21 @@ impl Pairing<'_> {
         // A function that has left its file, and that there are more of now, may be any of them,
         // unless the function beside it went the same way.
         let by_file = self.pairs[paired_in_place..paired_by_file].iter();
-        let went_with_file: HashSet<_> = by_file.map(|it| it.0).collect();
+        let journeys: HashMap<_, _> = by_file.map(|&(old, new, _)| (old, self.journey(old, new))).collect();
         for (old, _, may_be_copy) in &mut self.pairs[paired_in_place..] {
             let is_witness = |at: &usize| {
-                went_with_file.contains(at)
-                    && !multiplied.contains(at)
-                    && self.old.members[*at].file == self.old.members[*old].file
+                !multiplied.contains(at) && journeys.get(at).is_some_and(|it| Some(it) == journeys.get(old))
             };
-            let has_witness = went_with_file.contains(old)
-                && [old.wrapping_sub(1), *old + 1].iter().any(is_witness);
+            let has_witness = [old.wrapping_sub(1), *old + 1].iter().any(is_witness);
             *may_be_copy |= multiplied.contains(old) && !has_witness;
         }
         self.pair_by_overlap(|_| true);
+    }
+
+    /// The file that a member left, and by how many lines it moved.
+    fn journey(&self, old: usize, new: usize) -> (u32, i64) {
+        let [from, to] = [&self.old.members[old], &self.new.members[new]];
+        (from.file, i64::from(to.passage.first_line) - i64::from(from.passage.first_line))
     }
 
     fn join(&mut self, old: usize, new: usize, may_be_copy: bool) {
@@ -260,8 +263,7 @@ impl Pairing<'_> {
     fn drifts(&self) -> Vec<i64> {
         let mut own = vec![None; self.old.members.len()];
         for &(old, new, _) in &self.pairs {
-            let [from, to] = [&self.old.members[old], &self.new.members[new]];
-            own[old] = Some(i64::from(to.passage.first_line) - i64::from(from.passage.first_line));
+            own[old] = Some(self.journey(old, new).1);
         }
         let mut above = (u32::MAX, 0);
         let inherit = |(member, own): (&Member, Option<i64>)| {

@@ -127,7 +127,8 @@ fn audits(summaries: &[OldSummary]) -> Vec<VersionId> {
 }
 
 fn convert(id: VersionId, old: OldSketch, log: &[Vec<OldEdit>]) -> Option<(Sketch, Amendment)> {
-    let mut entries = vec![Rc::new(OldEntry::default()); old.lines.len()];
+    let unmarked = Rc::new(OldEntry::default());
+    let mut entries = vec![unmarked; old.lines.len()];
     for edit in log.iter().flatten() {
         let after = Rc::new(edit.after.clone());
         for line in edit.runs.iter().cloned().flatten() {
