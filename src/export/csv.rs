@@ -6,12 +6,10 @@
 use csv::{ByteRecord, QuoteStyle, WriterBuilder};
 
 use super::job::{Export, Part};
-use crate::model::{Access, Change, Doubt, GoneMark, Label, Mark, Marking, Place, Standing};
+use crate::model::{Change, Doubt, GoneMark, LABELS, LabelSpec, Mark, Marking, Standing, Uses};
 
-const COLUMNS: [&str; 13] = [
-    "path", "line", "role", "scope", "tag", "text", "access", "member", "via", "callee", "in",
-    "mark", "note",
-];
+const ROW_COLUMNS: [&str; 6] = ["path", "line", "role", "scope", "tag", "text"];
+const MARK_COLUMNS: [&str; 2] = ["mark", "note"];
 const COMPARISON_COLUMNS: [&str; 2] = ["change", "before"];
 const REVIEW_COLUMNS: [&str; 4] = ["verdict", "stale", "surroundings", "author"];
 /// Without it Excel reads UTF-8 as the system's legacy encoding.
@@ -20,13 +18,19 @@ const FORMULA_STARTS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠
 /// Keeps the search for repeats short on a line with thousands of hits.
 const REPEATS_WINDOW: usize = 16;
 
-const LABELS: [for<'a> fn(&Label<'a>) -> Option<&'a str>; 5] = [
-    |label| label.access.map(Access::word),
-    |label| label.member,
-    |label| label.via,
-    |label| label.callee,
-    |label| label.place.map(Place::word),
-];
+/// The labels that have a column, each with its index in [`LABELS`].
+fn label_columns() -> impl Iterator<Item = (usize, &'static LabelSpec)> {
+    LABELS
+        .iter()
+        .enumerate()
+        .filter(|(_, label)| label.has(Uses::CSV))
+}
+
+/// The columns up to those of a comparison.
+fn leading_columns() -> impl Iterator<Item = &'static str> {
+    let labels = label_columns().map(|(_, label)| label.key);
+    ROW_COLUMNS.into_iter().chain(labels).chain(MARK_COLUMNS)
+}
 
 pub fn write(export: &Export, part: Part, out: &mut Vec<u8>) {
     if part.previous.is_none() && !export.follows_another && !export.terminal {
@@ -42,10 +46,12 @@ fn write_records(export: &Export, part: Part, out: &mut Vec<u8>) -> csv::Result<
         .from_writer(out);
     if part.previous.is_none() && !export.follows_another {
         let more = listing.changes.iter().flat_map(|_| COMPARISON_COLUMNS);
-        writer.write_record(COLUMNS.into_iter().chain(more).chain(REVIEW_COLUMNS))?;
+        writer.write_record(leading_columns().chain(more).chain(REVIEW_COLUMNS))?;
     }
     let mut record = ByteRecord::new();
-    let (mut labels, mut values, mut joined) = (Vec::new(), Vec::new(), String::new());
+    let mut labels = Vec::new();
+    let mut values = Vec::new();
+    let mut joined = String::new();
     for &id in part.rows {
         let row = listing.rows.get(id);
         let mut digits = itoa::Buffer::new();
@@ -56,15 +62,16 @@ fn write_records(export: &Export, part: Part, out: &mut Vec<u8>) -> csv::Result<
             push_cell(&mut record, cell);
         }
         labels.clear();
-        labels.extend(listing.hits.of(id).map(|hit| hit.label));
-        for value_of in LABELS {
+        labels.extend(listing.hits.of(id).map(|hit| hit.label.values()));
+        for (index, _) in label_columns() {
             values.clear();
             joined.clear();
-            for value in labels.iter().filter_map(value_of) {
+            for value in labels.iter().filter_map(|of_hit| of_hit[index]) {
+                let text = value.text();
                 let mut recent = values.iter().rev().take(REPEATS_WINDOW);
-                if !value.is_empty() && !recent.any(|&earlier| earlier == value) {
-                    values.push(value);
-                    joined.extend([" ", value]);
+                if !text.is_empty() && !recent.any(|earlier| *earlier == text) {
+                    joined.extend([" ", &text]);
+                    values.push(text);
                 }
             }
             push_cell(&mut record, Some(&joined));
@@ -112,7 +119,7 @@ fn push_review(record: &mut ByteRecord, marking: Option<&Marking>) {
 fn gone_record(gone: &GoneMark, is_comparison: bool) -> ByteRecord {
     let line = gone.line.map(|line| line.to_string());
     let mut record = ByteRecord::new();
-    for column in COLUMNS {
+    for column in leading_columns() {
         let cell = match column {
             "path" => gone.path.as_deref(),
             "line" => line.as_deref(),

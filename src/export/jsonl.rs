@@ -1,11 +1,11 @@
 //! JSON Lines: one object a row, with keys in a fixed order and `null` for what is unknown.
 //!
-//! `argument` and `through` on a hit, and all that follows `hits` on a row, are written only where
+//! A label without [`Uses::ALWAYS`], and all that follows `hits` on a row, are written only where
 //! present. `column` counts bytes of `text` from 1.
 
 use super::job::{Export, Part};
 use super::plain::{push, push_number};
-use crate::model::{Access, Change, Doubt, Hit, Mark, Marking, Place, Verdict};
+use crate::model::{Change, Doubt, Hit, LABELS, LabelValue, Mark, Marking, Uses, Verdict};
 
 pub fn write(export: &Export, part: Part, out: &mut Vec<u8>) {
     let listing = export.listing;
@@ -60,24 +60,37 @@ fn write_hit(out: &mut Vec<u8>, text: &str, Hit { span, label }: Hit) {
     push(out, r#"{"column":"#);
     push_number(out, span.start + 1);
     field(out, r#","symbol":"#, Some(&text[span]));
-    field(out, r#","access":"#, label.access.map(Access::word));
-    field(out, r#","tag":"#, label.tag);
-    field(out, r#","member":"#, label.member);
-    field(out, r#","via":"#, label.via);
-    field(out, r#","callee":"#, label.callee);
-    field(out, r#","in":"#, label.place.map(Place::word));
-    if let Some(position) = label.argument {
-        push(out, r#","argument":"#);
-        push_number(out, position.into());
+    for (spec, value) in LABELS.iter().zip(&label.values()) {
+        if value.is_none() && !spec.has(Uses::ALWAYS) {
+            continue;
+        }
+        push(out, spec.json_prefix);
+        match *value {
+            None => push(out, "null"),
+            Some(LabelValue::Name(name)) => push_string(out, name),
+            Some(LabelValue::Position(position)) => push_number(out, position.into()),
+            Some(LabelValue::Word(word)) => {
+                out.push(b'"');
+                push(out, word);
+                out.push(b'"');
+            }
+        }
     }
-    extra(out, r#","through":"#, label.through);
     out.push(b'}');
 }
 
 #[inline]
 fn field(out: &mut Vec<u8>, key: &str, value: Option<&str>) {
     push(out, key);
-    serde_json::to_writer(out, &value).expect("a string always fits in a vector");
+    match value {
+        Some(text) => push_string(out, text),
+        None => push(out, "null"),
+    }
+}
+
+#[inline]
+fn push_string(out: &mut Vec<u8>, text: &str) {
+    serde_json::to_writer(out, text).expect("a string always fits in a vector");
 }
 
 #[inline]

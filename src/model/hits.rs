@@ -5,58 +5,7 @@
 
 use std::ops::Range;
 
-use super::{NameColumn, RowId, vocabulary};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct HitId(pub u32);
-
-impl HitId {
-    pub fn index(self) -> usize {
-        self.0 as usize
-    }
-}
-
-vocabulary! {
-    /// What is done at the end of the chain of `->`, `.`, `[]` and `*` that starts at a hit.
-    /// Ordered by how much a reviewer cares.
-    Access {
-        Write = "write",
-        Modify = "modify",
-        Address = "address",
-        Call = "call",
-        Declare = "declare",
-        Read = "read",
-        /// It is code, but its text does not decide.
-        Unknown = "unknown",
-    }
-}
-
-vocabulary! {
-    Place {
-        Code = "code",
-        Comment = "comment",
-        String = "string",
-    }
-}
-
-/// The default is no label at all, which is what prose gets. Outside code only `place` is set.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Label<'a> {
-    pub place: Option<Place>,
-    pub access: Option<Access>,
-    /// What is declared here: `local`, `argument`, `member`…
-    pub tag: Option<&'a str>,
-    /// The members that follow, joined by dots: `com.kref` in `qhp->ep->com.kref`.
-    pub member: Option<&'a str>,
-    /// The names that lead here, joined by dots: `qhp` in `qhp->ep`; empty for a bare name.
-    pub via: Option<&'a str>,
-    /// The innermost call that the hit is an argument of.
-    pub callee: Option<&'a str>,
-    /// Which argument of `callee`, from 1.
-    pub argument: Option<u8>,
-    /// The macro whose effect on its argument decided `access`.
-    pub through: Option<&'a str>,
-}
+use super::{Access, HitId, Label, LabelColumns, Position, RowId};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Hit<'a> {
@@ -71,15 +20,7 @@ pub struct Hits {
     bounds: Vec<u32>,
     rows: Vec<RowId>,
     spans: Vec<[u32; 2]>,
-    places: Vec<Option<Place>>,
-    accesses: Vec<Option<Access>>,
-    /// Zero where there is none.
-    arguments: Vec<u8>,
-    pub tags: NameColumn,
-    pub members: NameColumn,
-    pub vias: NameColumn,
-    pub callees: NameColumn,
-    pub throughs: NameColumn,
+    pub labels: LabelColumns,
 }
 
 impl Default for Hits {
@@ -88,14 +29,7 @@ impl Default for Hits {
             bounds: vec![0],
             rows: Vec::new(),
             spans: Vec::new(),
-            places: Vec::new(),
-            accesses: Vec::new(),
-            arguments: Vec::new(),
-            tags: NameColumn::default(),
-            members: NameColumn::default(),
-            vias: NameColumn::default(),
-            callees: NameColumn::default(),
-            throughs: NameColumn::default(),
+            labels: LabelColumns::default(),
         }
     }
 }
@@ -106,14 +40,7 @@ impl Hits {
     pub fn push(&mut self, Hit { span, label }: Hit) {
         self.rows.push(RowId(self.labelled_rows() as u32));
         self.spans.push([span.start as u32, span.end as u32]);
-        self.places.push(label.place);
-        self.accesses.push(label.access);
-        self.arguments.push(label.argument.unwrap_or(0));
-        self.tags.push(label.tag);
-        self.members.push(label.member);
-        self.vias.push(label.via);
-        self.callees.push(label.callee);
-        self.throughs.push(label.through);
+        self.labels.push(label);
     }
 
     /// Ends the row being labelled. Call it once for every row, in order.
@@ -145,20 +72,9 @@ impl Hits {
     }
 
     pub fn get(&self, id: HitId) -> Hit<'_> {
-        let index = id.index();
-        let label = Label {
-            place: self.places[index],
-            access: self.accesses[index],
-            tag: self.tags.get(index),
-            member: self.members.get(index),
-            via: self.vias.get(index),
-            callee: self.callees.get(index),
-            argument: self.argument(id),
-            through: self.throughs.get(index),
-        };
         Hit {
             span: self.span(id),
-            label,
+            label: self.labels.get(id),
         }
     }
 
@@ -175,17 +91,12 @@ impl Hits {
 
     #[inline]
     pub fn access(&self, id: HitId) -> Option<Access> {
-        self.accesses[id.index()]
+        self.labels.access.get(id.index())
     }
 
     #[inline]
-    pub fn place(&self, id: HitId) -> Option<Place> {
-        self.places[id.index()]
-    }
-
-    #[inline]
-    pub fn argument(&self, id: HitId) -> Option<u8> {
-        Some(self.arguments[id.index()]).filter(|&position| position != 0)
+    pub fn argument(&self, id: HitId) -> Option<Position> {
+        self.labels.argument.get(id.index())
     }
 
     pub fn entry_count(&self) -> usize {
@@ -197,17 +108,6 @@ impl Hits {
         self.bounds.reserve_exact(more_rows);
         self.rows.reserve_exact(more_entries);
         self.spans.reserve_exact(more_entries);
-        self.places.reserve_exact(more_entries);
-        self.accesses.reserve_exact(more_entries);
-        self.arguments.reserve_exact(more_entries);
-        for column in [
-            &mut self.tags,
-            &mut self.members,
-            &mut self.vias,
-            &mut self.callees,
-            &mut self.throughs,
-        ] {
-            column.reserve(more_entries);
-        }
+        self.labels.reserve(more_entries);
     }
 }

@@ -4,6 +4,8 @@
 
 mod alphabet;
 mod hits;
+mod label_columns;
+mod labels;
 mod line_regex;
 mod listing;
 mod marks;
@@ -14,7 +16,10 @@ mod surroundings;
 mod vocabulary;
 
 pub use alphabet::Alphabet;
-pub use hits::{Access, Hit, HitId, Hits, Label, Place};
+pub use hits::{Hit, Hits};
+pub use label_columns::{HitId, KeyedColumn, LabelColumns};
+pub use labels::{Access, LABELS, Label, LabelOf, LabelSpec, LabelValue, Place, Position, Uses};
+pub(crate) use labels::{hit_record, if_name, with_label_table};
 pub use line_regex::PatternError;
 pub use listing::{Basis, Change, Changes, Listing, Provenance, SkippedLine, Subject};
 pub use marks::{
@@ -22,6 +27,7 @@ pub use marks::{
 };
 pub use names::{NameColumn, NameId, Names};
 pub use pattern::{Finder, Pattern, wildcard_matches};
-pub use rows::{MAX_ROWS, MAX_TEXT_BYTES, Role, Row, RowId, Rows};
+pub use rows::{MAX_ROWS, MAX_TEXT_BYTES, OverLimit, Role, Row, RowId, Rows, check_limits};
 pub use surroundings::{Passage, Print, Spot, Surroundings, TreeFiles, TreeName};
+pub use vocabulary::Vocabulary;
 pub(crate) use vocabulary::vocabulary;

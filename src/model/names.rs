@@ -38,6 +38,16 @@ impl Default for Names {
     }
 }
 
+impl<Text: AsRef<str>> FromIterator<Text> for Names {
+    fn from_iter<Texts: IntoIterator<Item = Text>>(texts: Texts) -> Self {
+        let mut names = Self::default();
+        for text in texts {
+            names.intern(Some(text.as_ref()));
+        }
+        names
+    }
+}
+
 fn slice<'a>(text: &'a str, bounds: &[u32], id: NameId) -> &'a str {
     &text[bounds[id.index()] as usize..bounds[id.index() + 1] as usize]
 }

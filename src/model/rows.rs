@@ -6,9 +6,27 @@ use serde::{Deserialize, Serialize};
 
 use super::{NameColumn, vocabulary};
 
-/// The most text in one listing. Whoever fills a table checks this, so offsets fit in `u32`.
+/// The most text in one listing. It keeps offsets within `u32`.
 pub const MAX_TEXT_BYTES: usize = 1 << 30;
 pub const MAX_ROWS: usize = 20_000_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum OverLimit {
+    Rows,
+    Text,
+}
+
+/// Whether a listing may have this many rows and bytes of text, each row's line feed included.
+#[inline]
+pub fn check_limits(rows: u64, text_bytes: u64) -> Result<(), OverLimit> {
+    if rows > MAX_ROWS as u64 {
+        Err(OverLimit::Rows)
+    } else if text_bytes > MAX_TEXT_BYTES as u64 {
+        Err(OverLimit::Text)
+    } else {
+        Ok(())
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct RowId(pub u32);
@@ -71,6 +89,16 @@ impl Default for Rows {
 }
 
 impl Rows {
+    /// Whether one more row with this text stays within a listing's limits.
+    #[inline]
+    pub fn check_room_for(&self, text: &str) -> Result<(), OverLimit> {
+        check_limits(
+            self.len() as u64 + 1,
+            self.text.len() as u64 + text.len() as u64 + 1,
+        )
+    }
+
+    /// The caller checks the limits: for each row, or with [`check_limits`] for many at once.
     #[inline]
     pub fn push(&mut self, row: Row) -> RowId {
         debug_assert!(!row.text.contains('\n'));
@@ -194,5 +222,18 @@ impl Rows {
         for column in [&mut self.paths, &mut self.scopes, &mut self.tags] {
             column.shrink_to_fit();
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_listing_may_reach_its_limits_and_not_pass_them() {
+        let [rows, bytes] = [MAX_ROWS as u64, MAX_TEXT_BYTES as u64];
+        assert_eq!(check_limits(rows, bytes), Ok(()));
+        assert_eq!(check_limits(rows + 1, bytes), Err(OverLimit::Rows));
+        assert_eq!(check_limits(rows, bytes + 1), Err(OverLimit::Text));
     }
 }

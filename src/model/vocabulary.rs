@@ -1,5 +1,13 @@
 //! Enums that are written as fixed words.
 
+/// What code that is generic over vocabularies needs of one.
+pub trait Vocabulary: Copy + 'static {
+    const ALL: &[Self];
+    const WORDS: &[&str];
+
+    fn index(self) -> u8;
+}
+
 /// Declares an enum whose variants have the fixed words that filters and exports use.
 macro_rules! vocabulary {
     ($(#[$doc:meta])* $name:ident { $($(#[$variant_doc:meta])* $variant:ident = $word:literal),+ $(,)? }) => {
@@ -20,6 +28,16 @@ macro_rules! vocabulary {
 
             pub fn from_word(word: &str) -> Option<Self> {
                 Self::ALL.iter().copied().find(|value| value.word() == word)
+            }
+        }
+
+        impl $crate::model::Vocabulary for $name {
+            const ALL: &[Self] = Self::ALL;
+            const WORDS: &[&str] = Self::WORDS;
+
+            #[inline]
+            fn index(self) -> u8 {
+                self as u8
             }
         }
     };

@@ -5,15 +5,25 @@
 
 use std::borrow::Cow;
 
-use super::Field;
-use super::values::fixed_words;
-use crate::model::{HitId, Listing, NameColumn, NameId, Names};
+use super::{Field, fixed_words};
+use crate::model::{HitId, KeyedColumn, Listing, NameColumn, NameId, Names, RowId, Vocabulary};
 use crate::syntax::shape;
 
 pub struct Column<'a> {
     listing: &'a Listing,
-    field: Field,
+    source: Source<'a>,
     names: Cow<'a, Names>,
+}
+
+/// Where a field's keys come from.
+#[derive(Clone, Copy)]
+enum Source<'a> {
+    Label(&'a dyn KeyedColumn),
+    RowNames(&'a NameColumn),
+    /// A row and its hits both have tags.
+    Tags,
+    /// A word about the row that is kept apart from the rows, such as its mark.
+    RowWords(Field),
 }
 
 /// The key of a vocabulary's first word, after the unknown and the empty name.
@@ -21,21 +31,34 @@ const FIRST_WORD: u32 = 2;
 
 impl<'a> Column<'a> {
     pub fn new(listing: &'a Listing, field: Field) -> Self {
-        let names = match (stored(listing, field), field) {
-            (Some(stored), _) => Cow::Borrowed(stored.column.names()),
-            (None, Field::Tag) => {
+        let Listing { rows, hits, .. } = listing;
+        let source = match (field, field.label_index()) {
+            (Field::Tag, _) => Source::Tags,
+            (Field::Path, _) => Source::RowNames(&rows.paths),
+            (Field::Func, _) => Source::RowNames(&rows.scopes),
+            (Field::Shape, _) => Source::RowNames(listing.shapes.get_or_init(|| shapes(listing))),
+            (_, Some(index)) => Source::Label(hits.labels.all()[index]),
+            (_, None) => Source::RowWords(field),
+        };
+        let names = match source {
+            Source::Label(column) => column.key_names(),
+            Source::RowNames(column) => Cow::Borrowed(column.names()),
+            Source::Tags => {
                 // Row tags come first, so that their ids serve as keys.
-                let (rows, hits) = (listing.rows.tags.names(), listing.hits.tags.names());
-                Cow::Owned(names_of(rows.iter().chain(hits.iter()).flatten()))
+                let tags = rows
+                    .tags
+                    .names()
+                    .iter()
+                    .chain(hits.labels.tag.names().iter());
+                Cow::Owned(tags.flatten().collect())
             }
-            (None, Field::Arg) => {
-                Cow::Owned(names_of((1..=u8::MAX).map(|position| position.to_string())))
+            Source::RowWords(_) => {
+                Cow::Owned(fixed_words(field).unwrap_or_default().iter().collect())
             }
-            (None, _) => Cow::Owned(names_of(fixed_words(field).unwrap_or_default())),
         };
         Self {
             listing,
-            field,
+            source,
             names,
         }
     }
@@ -50,78 +73,56 @@ impl<'a> Column<'a> {
 
     /// The key of each hit.
     pub fn keys(&self, of: &[HitId]) -> Vec<NameId> {
-        let Listing {
-            rows,
-            hits,
-            marks,
-            changes,
-            ..
-        } = self.listing;
-        let word = |index: Option<u8>| {
-            index.map_or(NameId::EMPTY, |index| NameId(FIRST_WORD + u32::from(index)))
-        };
-        let of = of.iter().copied();
-        match (stored(self.listing, self.field), self.field) {
-            (
-                Some(Stored {
-                    column,
-                    per_row: true,
-                }),
-                _,
-            ) => of
-                .map(|hit| column.ids()[hits.row(hit).index()].max(NameId::EMPTY))
-                .collect(),
-            (Some(Stored { column, .. }), _) => of
-                .map(|hit| column.ids()[hit.index()].max(NameId::EMPTY))
-                .collect(),
-            (_, Field::Access) => of
-                .map(|hit| word(hits.access(hit).map(|access| access as u8)))
-                .collect(),
-            (_, Field::In) => of
-                .map(|hit| word(hits.place(hit).map(|place| place as u8)))
-                .collect(),
-            (_, Field::Arg) => of
-                .map(|hit| word(hits.argument(hit).map(|position| position - 1)))
-                .collect(),
-            (_, Field::Mark) => of
-                .map(|hit| word(Some(marks.get(hits.row(hit)) as u8)))
-                .collect(),
-            (_, Field::Verdict) => of
-                .map(|hit| word(marks.verdict(hits.row(hit)).map(|verdict| verdict as u8)))
-                .collect(),
-            (_, Field::Change) => {
-                let kind = |hit| {
-                    changes
-                        .as_ref()
-                        .map(|changes| changes.kinds[hits.row(hit).index()] as u8)
-                };
-                of.map(|hit| word(kind(hit))).collect()
+        let marks = &self.listing.marks;
+        match self.source {
+            Source::Label(column) => column.keys(of),
+            Source::RowNames(column) => {
+                self.row_keys(of, |row| column.ids()[row.index()].max(NameId::EMPTY))
             }
-            (_, Field::Tag) => {
-                let key_of = |name: Option<&str>| {
-                    self.names
-                        .find(name.unwrap_or_default())
-                        .unwrap_or(NameId::EMPTY)
-                };
-                let hit_keys: Vec<_> = hits.tags.names().iter().map(key_of).collect();
-                of.map(|hit| {
-                    let row = hits.row(hit);
-                    let (own, listed) = (
-                        hit_keys[hits.tags.ids()[hit.index()].index()],
-                        rows.tags.ids()[row.index()],
-                    );
-                    // The listing's own word wins, unless it could be about another hit of the row.
-                    let own_wins = own != NameId::EMPTY && hits.entries(row).len() > 1;
-                    if own_wins || listed <= NameId::EMPTY {
-                        own
-                    } else {
-                        listed
-                    }
+            Source::Tags => self.tag_keys(of),
+            Source::RowWords(Field::Mark) => {
+                self.row_keys(of, |row| word_key(Some(marks.get(row))))
+            }
+            Source::RowWords(Field::Verdict) => {
+                self.row_keys(of, |row| word_key(marks.verdict(row)))
+            }
+            Source::RowWords(Field::Change) => {
+                let changes = self.listing.changes.as_ref();
+                self.row_keys(of, |row| {
+                    word_key(changes.map(|all| all.kinds[row.index()]))
                 })
-                .collect()
             }
-            _ => vec![NameId::EMPTY; of.len()],
+            Source::RowWords(_) => vec![NameId::EMPTY; of.len()],
         }
+    }
+
+    fn row_keys(&self, of: &[HitId], key_of: impl Fn(RowId) -> NameId) -> Vec<NameId> {
+        let hits = &self.listing.hits;
+        of.iter().map(|&hit| key_of(hits.row(hit))).collect()
+    }
+
+    fn tag_keys(&self, of: &[HitId]) -> Vec<NameId> {
+        let Listing { rows, hits, .. } = self.listing;
+        let key_of = |name: Option<&str>| {
+            self.names
+                .find(name.unwrap_or_default())
+                .unwrap_or(NameId::EMPTY)
+        };
+        let hit_tags = &hits.labels.tag;
+        let hit_keys: Vec<_> = hit_tags.names().iter().map(key_of).collect();
+        let key = |&hit: &HitId| {
+            let row = hits.row(hit);
+            let own = hit_keys[hit_tags.ids()[hit.index()].index()];
+            let listed = rows.tags.ids()[row.index()];
+            // The row's tag wins over the hit's, unless it could be about another hit of the row.
+            let own_wins = own != NameId::EMPTY && hits.entries(row).len() > 1;
+            if own_wins || listed <= NameId::EMPTY {
+                own
+            } else {
+                listed
+            }
+        };
+        of.iter().map(key).collect()
     }
 
     /// For each key, how many rows have one of these hits with it.
@@ -140,22 +141,10 @@ impl<'a> Column<'a> {
     }
 }
 
-struct Stored<'a> {
-    column: &'a NameColumn,
-    per_row: bool,
-}
-
-fn stored(listing: &Listing, field: Field) -> Option<Stored<'_>> {
-    let (column, per_row) = match field {
-        Field::Path => (&listing.rows.paths, true),
-        Field::Func => (&listing.rows.scopes, true),
-        Field::Shape => (listing.shapes.get_or_init(|| shapes(listing)), true),
-        Field::Member => (&listing.hits.members, false),
-        Field::Via => (&listing.hits.vias, false),
-        Field::Callee => (&listing.hits.callees, false),
-        _ => return None,
-    };
-    Some(Stored { column, per_row })
+fn word_key(word: Option<impl Vocabulary>) -> NameId {
+    word.map_or(NameId::EMPTY, |word| {
+        NameId(FIRST_WORD + u32::from(word.index()))
+    })
 }
 
 fn shapes(Listing { rows, hits, .. }: &Listing) -> NameColumn {
@@ -171,12 +160,4 @@ fn shapes(Listing { rows, hits, .. }: &Listing) -> NameColumn {
         shapes.push(Some(&text));
     }
     shapes
-}
-
-fn names_of(words: impl IntoIterator<Item = impl AsRef<str>>) -> Names {
-    let mut names = Names::default();
-    for word in words {
-        names.intern(Some(word.as_ref()));
-    }
-    names
 }

@@ -1,80 +1,11 @@
-//! What a filter or a search is once it is parsed, and the fields that each may use.
+//! What a filter or a search is once it is parsed.
 
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::{Pattern, vocabulary};
-
-vocabulary! {
-    Field {
-        Access = "access",
-        Member = "member",
-        Via = "via",
-        Callee = "callee",
-        Arg = "arg",
-        Func = "func",
-        Tag = "tag",
-        Path = "path",
-        Line = "line",
-        In = "in",
-        Shape = "shape",
-        Mark = "mark",
-        Verdict = "verdict",
-        Change = "change",
-        Refs = "refs",
-        Defs = "defs",
-        Full = "full",
-        Type = "type",
-    }
-}
-
-impl Field {
-    /// A few words for completion and help.
-    pub fn meaning(self) -> &'static str {
-        match self {
-            Self::Access => "read, write, modify, address…",
-            Self::Member => "the members that follow the hit",
-            Self::Via => "the path that leads to the hit",
-            Self::Callee => "the call that it is passed to",
-            Self::Arg => "which argument it is, from 1",
-            Self::Func => "the enclosing function",
-            Self::Tag => "what is declared: local, argument…",
-            Self::Path => "any part of the path; ^ and $ tie it",
-            Self::Line => "a number, or a range such as 10-90",
-            Self::In => "code, comment or string",
-            Self::Shape => "the statement less its names",
-            Self::Mark => "ok, todo, bug, stale, none…",
-            Self::Verdict => "ok, todo or bug, also if stale or disputed",
-            Self::Change => "same, new, changed or gone",
-            Self::Refs => "uses and declarations of a name",
-            Self::Defs => "definitions of a name",
-            Self::Full => "any text, comments included",
-            Self::Type => "the file's language",
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Dialect {
-    Filter,
-    Search,
-}
-
-impl Dialect {
-    pub fn fields(self) -> &'static [Field] {
-        match self {
-            Self::Filter => &Field::ALL[..Field::Refs as usize],
-            Self::Search => &[
-                Field::Refs,
-                Field::Defs,
-                Field::Full,
-                Field::Path,
-                Field::Type,
-            ],
-        }
-    }
-}
+use super::Field;
+use crate::model::Pattern;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Expr {

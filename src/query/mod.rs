@@ -13,13 +13,15 @@ mod column;
 mod context;
 pub mod edit;
 mod expression;
+mod field;
 mod filter;
 mod grammar;
 mod values;
 
 pub use column::Column;
 pub use context::WithContext;
-pub use expression::{Dialect, Expr, Field, QueryError, Term, Value};
+pub use expression::{Expr, QueryError, Term, Value};
+pub use field::{Dialect, Field, fixed_words};
 pub use filter::{Filter, Selection, Sifted, rows_of};
 pub use grammar::{parse, parse_opengrok_title};
-pub use values::{NameMatcher, fixed_words, path_matcher};
+pub use values::{NameMatcher, path_matcher};

@@ -2,8 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Field, QueryError, Term, Value};
-use crate::model::{Access, Change, Finder, Mark, Place, Verdict, wildcard_matches};
+use super::{Field, QueryError, Term, Value, fixed_words};
+use crate::model::{Finder, wildcard_matches};
 
 /// Tests one name, such as a function or a path.
 #[derive(Clone, Debug)]
@@ -78,18 +78,6 @@ pub(super) fn field_matcher(field: Field, term: &Term) -> Result<NameMatcher, Qu
             Err(QueryError::new(message, &term.span))
         }
         _ => Ok(matcher),
-    }
-}
-
-/// All the values of a field that has a closed set of them.
-pub fn fixed_words(field: Field) -> Option<&'static [&'static str]> {
-    match field {
-        Field::Access => Some(Access::WORDS),
-        Field::In => Some(Place::WORDS),
-        Field::Mark => Some(Mark::WORDS),
-        Field::Verdict => Some(Verdict::WORDS),
-        Field::Change => Some(Change::WORDS),
-        _ => None,
     }
 }
 

@@ -29,7 +29,7 @@ struct Edge {
 
 impl Calls {
     pub fn new(listing: &Listing, units: &Units, hits: &[HitId], sort: Sort) -> Self {
-        let callee_of = |hit: &HitId| listing.hits.callees.ids()[hit.index()];
+        let callee_of = |hit: &HitId| listing.hits.labels.callee.ids()[hit.index()];
         let passed: Vec<_> = hits
             .iter()
             .copied()
@@ -88,7 +88,7 @@ impl Calls {
         for caller in &self.callers.groups {
             caller_counts[caller.key] = caller.row_count;
         }
-        let mut callee_counts = vec![0; listing.hits.callees.names().id_count()];
+        let mut callee_counts = vec![0; listing.hits.labels.callee.names().id_count()];
         for edge in &self.edges {
             callee_counts[edge.callee.index()] += edge.count;
         }
@@ -146,7 +146,8 @@ impl Calls {
 fn callee_name(listing: &Listing, key: usize) -> &str {
     listing
         .hits
-        .callees
+        .labels
+        .callee
         .names()
         .get(NameId(key as u32))
         .unwrap_or_default()

@@ -57,29 +57,18 @@ pub fn detail(listing: &Listing, filter: &Filter, id: RowId) -> Detail {
 
 fn hit_detail(listing: &Listing, row: RowId, Hit { span, label }: Hit) -> HitDetail {
     let text = listing.rows.text(row);
-    let argument = label.argument.map(|position| position.to_string());
-    let labels = [
-        (Field::Access, label.access.map(|access| access.word())),
-        (
-            Field::In,
-            label
-                .place
-                .filter(|&place| place != Place::Code)
-                .map(Place::word),
-        ),
-        (Field::Tag, label.tag),
-        (Field::Via, label.via),
-        (Field::Member, label.member),
-        (Field::Callee, label.callee),
-        (Field::Arg, argument.as_deref()),
-    ];
-    let known = |(field, value): (Field, Option<&str>)| {
-        Some((field, value.filter(|value| !value.is_empty())?.to_owned()))
+    let values = label.values();
+    let shown = |field: Field| {
+        let value = values[field.label_index()?]?.text();
+        // Nearly every hit is in code, so only a comment or a string is worth saying.
+        let is_usual = field == Field::In && label.place == Some(Place::Code);
+        (!is_usual && !value.is_empty()).then(|| (field, value.into_owned()))
     };
+    let fields = Field::labels_between(&[Field::Access, Field::In, Field::Tag, Field::Via], &[]);
     HitDetail {
         symbol: text[span.clone()].chars().take(60).collect(),
         column: LinkTemplate::column(listing, row, span.start),
-        labels: labels.into_iter().filter_map(known).collect(),
+        labels: fields.into_iter().filter_map(shown).collect(),
         reason: reason(label),
     }
 }

@@ -6,24 +6,25 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::folders::{FolderChoices, Folders};
-use crate::model::{Listing, NameId};
+use crate::model::{LABELS, Listing, NameId, Uses};
 use crate::protocol::{Facet, FacetValue};
 use crate::query::edit::{Draft, term};
 use crate::query::{Column, Field, Sifted, fixed_words};
 
-pub const FIELDS: [Field; 11] = [
-    Field::Change,
-    Field::Mark,
-    Field::Verdict,
-    Field::Access,
-    Field::Via,
-    Field::Member,
-    Field::Callee,
-    Field::Func,
-    Field::Tag,
-    Field::In,
-    Field::Path,
-];
+/// The fields that have a facet, in the sidebar's order.
+pub fn fields() -> impl Iterator<Item = Field> {
+    use Field::{Access, Change, Func, In, Mark, Path, Tag, Verdict, Via};
+    let all = Field::labels_between(
+        &[Change, Mark, Verdict, Access, Via],
+        &[Func, Tag, In, Path],
+    );
+    let has_facet = |field: &Field| {
+        field
+            .label_index()
+            .is_none_or(|index| LABELS[index].has(Uses::FACET))
+    };
+    all.into_iter().filter(has_facet)
+}
 
 /// How far the user has opened each facet.
 #[derive(Default)]

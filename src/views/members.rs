@@ -88,7 +88,8 @@ impl Matrix {
         }
         let name = listing
             .hits
-            .members
+            .labels
+            .member
             .names()
             .get(NameId(bucket.key as u32))
             .unwrap_or_default();
@@ -115,9 +116,9 @@ fn bit(access: Access) -> u8 {
 
 /// What is done to `a.b` is done to part of `a`, and what is done to `a` may reach `a.b`.
 fn accesses_by_member(Listing { hits, .. }: &Listing) -> Vec<u8> {
-    let names = hits.members.names();
+    let names = hits.labels.member.names();
     let mut own = vec![0; names.id_count()];
-    for (hit, member) in (0..).map(HitId).zip(hits.members.ids()) {
+    for (hit, member) in (0..).map(HitId).zip(hits.labels.member.ids()) {
         own[member.index()] |= hits.access(hit).map_or(0, bit);
     }
     let mut all = own.clone();

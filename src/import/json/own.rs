@@ -5,7 +5,7 @@ use serde::de::Error;
 
 use super::string::JsonString;
 use crate::import::sink::Sink;
-use crate::model::{Access, Hit, Label, Listing, Place, Role, Row};
+use crate::model::{Hit, Listing, Role, Row, hit_record, with_label_table};
 
 #[derive(Deserialize)]
 #[serde(expecting = "one row as an object")]
@@ -21,52 +21,19 @@ struct RowRecord<'a> {
     #[serde(borrow)]
     text: JsonString<'a>,
     #[serde(borrow)]
-    hits: Option<Vec<HitRecord<'a>>>,
+    hits: Option<Vec<HitRecord<'a, Option<JsonString<'a>>>>>,
 }
 
-#[derive(Deserialize)]
-struct HitRecord<'a> {
-    column: u32,
-    #[serde(borrow)]
-    symbol: JsonString<'a>,
-    access: Option<Access>,
-    #[serde(rename = "in")]
-    place: Option<Place>,
-    argument: Option<u8>,
-    #[serde(borrow)]
-    tag: Option<JsonString<'a>>,
-    #[serde(borrow)]
-    member: Option<JsonString<'a>>,
-    #[serde(borrow)]
-    via: Option<JsonString<'a>>,
-    #[serde(borrow)]
-    callee: Option<JsonString<'a>>,
-    #[serde(borrow)]
-    through: Option<JsonString<'a>>,
-}
-
-impl HitRecord<'_> {
-    fn label(&self) -> Label<'_> {
-        let names = [
-            &self.tag,
-            &self.member,
-            &self.via,
-            &self.callee,
-            &self.through,
-        ];
-        let [tag, member, via, callee, through] =
-            names.map(|name| name.as_ref().map(|name| &*name.0));
-        Label {
-            place: self.place,
-            access: self.access,
-            argument: self.argument,
-            tag,
-            member,
-            via,
-            callee,
-            through,
-        }
+with_label_table!(hit_record, {
+    HitRecord<'a> {
+        column: u32,
+        #[serde(borrow)]
+        symbol: JsonString<'a>,
     }
+});
+
+fn text_of<'a>(string: &'a Option<JsonString>) -> Option<&'a str> {
+    string.as_ref().map(|string| &*string.0)
 }
 
 pub fn read_record(json: &str, sink: &mut Sink) -> serde_json::Result<()> {
@@ -85,8 +52,7 @@ fn add(record: &RowRecord, sink: &mut Sink) -> serde_json::Result<()> {
     if record.path.is_none() && record.line.is_none() && record.role.is_none() {
         return Err(Error::custom("it has no `path`, `line` or `role`"));
     }
-    let [path, scope, tag] =
-        [&record.path, &record.scope, &record.tag].map(|name| name.as_ref().map(|name| &*name.0));
+    let [path, scope, tag] = [&record.path, &record.scope, &record.tag].map(text_of);
     let id = sink.row(Row {
         path,
         line: record.line,
@@ -110,7 +76,7 @@ fn add(record: &RowRecord, sink: &mut Sink) -> serde_json::Result<()> {
         let hit = hits.find(|hit| hit.column == span.start + 1);
         given.push(Hit {
             span: 0..0,
-            label: hit.map(HitRecord::label).unwrap_or_default(),
+            label: hit.map(|hit| hit.label(text_of)).unwrap_or_default(),
         });
     }
     Ok(())

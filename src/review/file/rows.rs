@@ -5,7 +5,8 @@ use std::fmt;
 
 use foldhash::HashMap;
 use serde::de::{Error, SeqAccess, Visitor};
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::ser::SerializeMap;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::value::RawValue;
 
 use super::marks::{
@@ -14,8 +15,8 @@ use super::marks::{
 };
 use crate::hashing::hash_all;
 use crate::model::{
-    Access, Change, Hit, Label, Listing, MAX_ROWS, MAX_TEXT_BYTES, NameId, Passage, Place, Role,
-    Row, RowId, Spot, Surroundings,
+    Change, Hit, LABELS, Listing, NameId, Passage, Role, Row, RowId, Spot, Surroundings,
+    hit_record, with_label_table,
 };
 use crate::review::entry::Entry;
 use crate::review::ledger::{GoneLine, SeenLines};
@@ -23,7 +24,7 @@ use crate::review::ledger::{GoneLine, SeenLines};
 type Text<'a> = Option<Cow<'a, str>>;
 
 #[derive(Serialize, Deserialize)]
-pub struct FileRow<'a> {
+pub struct FileRow<'a, FileHit> {
     #[serde(skip_serializing_if = "Option::is_none")]
     path: Text<'a>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -39,8 +40,8 @@ pub struct FileRow<'a> {
     change: Option<Change>,
     #[serde(skip_serializing_if = "Option::is_none")]
     before: Text<'a>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    hits: Vec<FileHit<'a>>,
+    #[serde(default = "Vec::new", skip_serializing_if = "Vec::is_empty")]
+    hits: Vec<FileHit>,
     #[serde(skip_serializing_if = "Option::is_none")]
     source: Option<FileSource>,
     /// The writer adds these itself, on a line of their own.
@@ -48,25 +49,27 @@ pub struct FileRow<'a> {
     marks: Option<&'a RawValue>,
 }
 
-#[derive(Serialize, Deserialize)]
-struct FileHit<'a> {
-    bytes: [usize; 2],
-    #[serde(rename = "in", skip_serializing_if = "Option::is_none")]
-    place: Option<Place>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    access: Option<Access>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    tag: Text<'a>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    member: Text<'a>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    via: Text<'a>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    callee: Text<'a>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    argument: Option<u8>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    through: Text<'a>,
+with_label_table!(hit_record, { ReadHit { bytes: [usize; 2] } });
+
+pub struct WrittenHit<'a>(Hit<'a>);
+
+impl Serialize for WrittenHit<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+        /// The format has this label first, and then the others in the table's order.
+        const FIRST_KEY: &str = "in";
+        let Self(Hit { span, label }) = self;
+        let mut object = serializer.serialize_map(None)?;
+        object.serialize_entry("bytes", &[span.start, span.end])?;
+        if let Some(place) = label.place {
+            object.serialize_entry(FIRST_KEY, &place)?;
+        }
+        for (spec, value) in LABELS.iter().zip(label.values()) {
+            if let Some(value) = value.filter(|_| spec.key != FIRST_KEY) {
+                object.serialize_entry(spec.key, &value)?;
+            }
+        }
+        object.end()
+    }
 }
 
 /// A row's spot. The first row of a passage also has the passage.
@@ -83,21 +86,10 @@ struct FileSource {
     lines: Option<String>,
 }
 
-impl<'a> FileRow<'a> {
+impl<'a> FileRow<'a, WrittenHit<'a>> {
     /// `is_written` has one flag for each passage of the listing.
     pub fn new(listing: &'a Listing, id: RowId, is_written: &mut [bool]) -> Self {
         let (row, changes) = (listing.rows.get(id), listing.changes.as_ref());
-        let hit = |Hit { span, label }: Hit<'a>| FileHit {
-            bytes: [span.start, span.end],
-            place: label.place,
-            access: label.access,
-            tag: label.tag.map(Cow::from),
-            member: label.member.map(Cow::from),
-            via: label.via.map(Cow::from),
-            callee: label.callee.map(Cow::from),
-            argument: label.argument,
-            through: label.through.map(Cow::from),
-        };
         let source = listing.surroundings.as_ref().and_then(|all| {
             let spot = all.spots[id.index()]?;
             let passage = &all.passages[spot.passage as usize];
@@ -123,7 +115,7 @@ impl<'a> FileRow<'a> {
             before: changes
                 .and_then(|changes| changes.before.get(&id))
                 .map(Cow::from),
-            hits: listing.hits.of(id).map(hit).collect(),
+            hits: listing.hits.of(id).map(WrittenHit).collect(),
         }
     }
 }
@@ -141,16 +133,15 @@ pub struct Table {
 }
 
 impl Table {
-    fn push(&mut self, row: FileRow) -> Result<()> {
+    fn push(&mut self, row: FileRow<ReadHit<Text>>) -> Result<()> {
         let Listing {
             rows,
             hits,
             changes,
             ..
         } = &mut self.listing;
-        if rows.len() >= MAX_ROWS || rows.all_text().len() + row.text.len() >= MAX_TEXT_BYTES {
-            return Err("it passes 1 GiB of text or 20 million rows");
-        }
+        rows.check_room_for(&row.text)
+            .map_err(|_| "it passes 1 GiB of text or 20 million rows")?;
         if row.text.contains('\n') {
             return Err("a row holds a line feed");
         }
@@ -170,16 +161,7 @@ impl Table {
             row.text
                 .get(span.clone())
                 .ok_or("a hit lies outside its row's text")?;
-            let label = Label {
-                place: hit.place,
-                access: hit.access,
-                tag: hit.tag.as_deref(),
-                member: hit.member.as_deref(),
-                via: hit.via.as_deref(),
-                callee: hit.callee.as_deref(),
-                argument: hit.argument,
-                through: hit.through.as_deref(),
-            };
+            let label = hit.label(|name| name.as_deref());
             hits.push(Hit { span, label });
         }
         hits.end_row();

@@ -260,7 +260,7 @@ impl Viewer {
                     .filter(|&row| listing.rows.role(row) == Role::Match)
                     .count()) as u32,
             error: self.error.clone(),
-            facets: facets::FIELDS.into_iter().filter_map(facet).collect(),
+            facets: facets::fields().filter_map(facet).collect(),
             overview: self
                 .lines(listing)
                 .map(|lines| lines.overview())

@@ -1,0 +1,91 @@
+//! The fields that a filter or a search may name: one for each label that can be tested, and the rest.
+
+use std::sync::LazyLock;
+
+use serde::{Deserialize, Serialize};
+
+use crate::model::{Change, LABELS, Mark, Verdict, vocabulary, with_label_table};
+
+macro_rules! declare_fields {
+    ({ $($other:ident $other_word:literal $other_help:literal;)+ } $(
+        $(#[$doc:meta])* $field:ident: $kind:ident $(<$value:ident>)? = $key:literal $uses:tt
+        $($variant:ident $word:literal $help:literal)?;
+    )+) => {
+        vocabulary! {
+            Field { $($($variant = $word,)?)+ $($other = $other_word,)+ }
+        }
+
+        impl Field {
+            /// A few words for completion and help.
+            pub fn meaning(self) -> &'static str {
+                [$($($help,)?)+ $($other_help,)+][self as usize]
+            }
+        }
+    };
+}
+
+with_label_table!(declare_fields, {
+    Func "func" "the enclosing function";
+    Path "path" "any part of the path; ^ and $ tie it";
+    Line "line" "a number, or a range such as 10-90";
+    Shape "shape" "the statement less its names";
+    Mark "mark" "ok, todo, bug, stale, none…";
+    Verdict "verdict" "ok, todo or bug, also if stale or disputed";
+    Change "change" "same, new, changed or gone";
+    Refs "refs" "uses and declarations of a name";
+    Defs "defs" "definitions of a name";
+    Full "full" "any text, comments included";
+    Type "type" "the file's language";
+});
+
+impl Field {
+    /// The index in [`LABELS`] of the label that it tests.
+    pub fn label_index(self) -> Option<usize> {
+        let word = Some(self.word());
+        LABELS.iter().position(|label| label.filter_word == word)
+    }
+
+    /// The fields of `first`, then of the other labels in the table's order, and then of `last`.
+    pub fn labels_between(first: &[Self], last: &[Self]) -> Vec<Self> {
+        let is_other_label = |field: &&Self| {
+            field.label_index().is_some() && !first.contains(field) && !last.contains(field)
+        };
+        let others = Self::ALL.iter().filter(is_other_label);
+        first.iter().chain(others).chain(last).copied().collect()
+    }
+}
+
+/// All the values of a field that has a closed set of them.
+pub fn fixed_words(field: Field) -> Option<&'static [&'static str]> {
+    match field {
+        Field::Mark => Some(Mark::WORDS),
+        Field::Verdict => Some(Verdict::WORDS),
+        Field::Change => Some(Change::WORDS),
+        _ => LABELS[field.label_index()?].words,
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Dialect {
+    Filter,
+    Search,
+}
+
+impl Dialect {
+    /// In the order of help and completion.
+    pub fn fields(self) -> &'static [Field] {
+        use Field::{
+            Change, Defs, Full, Func, In, Line, Mark, Path, Refs, Shape, Tag, Type, Verdict,
+        };
+        static OF_FILTER: LazyLock<Vec<Field>> = LazyLock::new(|| {
+            Field::labels_between(
+                &[],
+                &[Func, Tag, Path, Line, In, Shape, Mark, Verdict, Change],
+            )
+        });
+        match self {
+            Self::Filter => &OF_FILTER,
+            Self::Search => &[Refs, Defs, Full, Path, Type],
+        }
+    }
+}
