@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::model::{Access, Hit, Label, Listing, MAX_ROWS, MAX_TEXT_BYTES, Place, Role, Row};
+use crate::model::{Hit, LabelOf, Listing, MAX_ROWS, MAX_TEXT_BYTES, Role, Row};
 use crate::tree::effort::Effort;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -41,14 +41,7 @@ struct BatchRow {
 
 struct BatchHit {
     span: Range<u32>,
-    place: Option<Place>,
-    access: Option<Access>,
-    argument: Option<u8>,
-    tag: Piece,
-    member: Piece,
-    via: Piece,
-    callee: Piece,
-    through: Piece,
+    label: LabelOf<Piece>,
 }
 
 #[derive(Default)]
@@ -106,26 +99,9 @@ impl RowBatch {
     /// Adds a hit to the row that [`Self::end_row`] is called for next.
     #[inline]
     pub fn push_hit(&mut self, Hit { span, label }: Hit) {
-        let Label {
-            place,
-            access,
-            tag,
-            member,
-            via,
-            callee,
-            argument,
-            through,
-        } = label;
         let hit = BatchHit {
             span: span.start as u32..span.end as u32,
-            place,
-            access,
-            argument,
-            tag: self.store(tag),
-            member: self.store(member),
-            via: self.store(via),
-            callee: self.store(callee),
-            through: self.store(through),
+            label: label.map_names(|&name| self.store(name)),
         };
         self.hits.push(hit);
     }
@@ -167,10 +143,7 @@ impl RowBatch {
             .map_or(0, |last| self.rows[last].hits_end as usize);
         while let Some(row) = self.rows.get(self.drained).filter(|_| effort.remains()) {
             let text = self.string(row.text).unwrap_or_default();
-            if self.is_overfull
-                || listing.rows.len() == MAX_ROWS
-                || listing.rows.all_text().len() + text.len() >= MAX_TEXT_BYTES
-            {
+            if self.is_overfull || listing.rows.check_room_for(text).is_err() {
                 return Err(SearchError::TooManyRows);
             }
             let hits = &self.hits[first_hit..row.hits_end as usize];
@@ -200,16 +173,7 @@ impl RowBatch {
     fn unpack(&self, hit: &BatchHit) -> Hit<'_> {
         Hit {
             span: hit.span.start as usize..hit.span.end as usize,
-            label: Label {
-                place: hit.place,
-                access: hit.access,
-                tag: self.string(hit.tag),
-                member: self.string(hit.member),
-                via: self.string(hit.via),
-                callee: self.string(hit.callee),
-                argument: hit.argument,
-                through: self.string(hit.through),
-            },
+            label: hit.label.map_names(|&piece| self.string(piece)),
         }
     }
 }
