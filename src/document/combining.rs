@@ -1,6 +1,6 @@
 //! Puts several listings end to end.
 
-use crate::model::{Listing, MAX_ROWS, MAX_TEXT_BYTES, RowId};
+use crate::model::{Listing, RowId, check_limits};
 
 /// One of several listings that are shown as one.
 pub struct Part {
@@ -18,7 +18,7 @@ pub fn together(listings: Vec<(String, &Listing)>) -> Result<(Listing, Vec<Part>
     };
     let rows = total(|listing| listing.rows.len());
     let bytes = total(|listing| listing.rows.all_text().len());
-    if rows > MAX_ROWS as u64 || bytes > MAX_TEXT_BYTES as u64 {
+    if check_limits(rows, bytes).is_err() {
         let problem = "Together these listings pass the limit of 1 GiB or 20 million rows.";
         return Err(format!("{problem} Show fewer at once."));
     }

@@ -13,7 +13,7 @@ use super::opengrok::HtmlPage;
 use super::scan::excerpt;
 use super::sink::{Observations, Sink};
 use super::splitter::Splitter;
-use crate::model::{Basis, Listing, MAX_ROWS, MAX_TEXT_BYTES, Rows};
+use crate::model::{Basis, Listing, MAX_ROWS, MAX_TEXT_BYTES, OverLimit, Rows, check_limits};
 
 /// The format is decided from the first of these lengths of text that shows one.
 const HEAD_BYTES: [usize; 2] = [60 << 10, 1 << 20];
@@ -94,12 +94,13 @@ impl Importer {
             Stage::Html(page) => page.step(chunks.max(1) * HTML_ROWS_PER_CHUNK, &mut sink)?,
             Stage::Unread(_) | Stage::Done => return Ok(Step::Done),
         };
-        if listing.rows.len() + listing.provenance.skipped.len() > MAX_ROWS {
-            return Err(ImportError::TooManyRows);
-        }
-        if listing.rows.all_text().len() > MAX_TEXT_BYTES {
-            return Err(ImportError::TooMuchText);
-        }
+        let line_count = listing.rows.len() + listing.provenance.skipped.len();
+        check_limits(line_count as u64, listing.rows.all_text().len() as u64).map_err(|limit| {
+            match limit {
+                OverLimit::Rows => ImportError::TooManyRows,
+                OverLimit::Text => ImportError::TooMuchText,
+            }
+        })?;
         let has_first_match = !had_matches && listing.rows.match_count() > 0;
         if step == Step::More && has_first_match && listing.subject.basis != Basis::Chosen {
             listing.subject = self.observations.clues.subject(listing);

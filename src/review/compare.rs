@@ -5,9 +5,7 @@
 
 use super::matching::Matching;
 use super::sketch::{Sketch, rows_of_line};
-use crate::model::{
-    Change, Changes, Listing, MAX_ROWS, MAX_TEXT_BYTES, NameId, Provenance, Role, RowId,
-};
+use crate::model::{Change, Changes, Listing, NameId, Provenance, Role, RowId, check_limits};
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("Together these listings pass 1 GiB of text or 20 million rows. Compare a part of each.")]
@@ -35,7 +33,7 @@ pub fn compare(old: &Listing, new: &Listing) -> Result<Listing, TooLarge> {
         .map(|&(_, row)| old.rows.span(row).len() + 1)
         .sum();
     let byte_count = new.rows.all_text().len() + gone_bytes;
-    if row_count > MAX_ROWS || byte_count > MAX_TEXT_BYTES {
+    if check_limits(row_count as u64, byte_count as u64).is_err() {
         return Err(TooLarge);
     }
 
