@@ -1,7 +1,7 @@
 //! Stores each label of every hit in a column of its own.
 
 use std::borrow::Cow;
-use std::marker::PhantomData;
+use std::fmt::Debug;
 
 use super::labels::{LABELS, Label, Position, if_name, with_label_table};
 use super::names::{NameColumn, NameId, Names};
@@ -36,23 +36,33 @@ impl KeyedColumn for NameColumn {
     }
 }
 
-/// A value that takes one byte, which is zero where it is unknown.
-pub trait Numbered: Copy {
-    fn number(self) -> u8;
-    fn from_number(number: u8) -> Option<Self>;
-    /// The name of each value, from number 1 on.
+/// A value that a column keeps in one byte, whether it is known or not.
+pub trait ByteValue: Copy {
+    type Byte: Copy + Debug;
+
+    fn pack(value: Option<Self>) -> Self::Byte;
+    fn unpack(byte: Self::Byte) -> Option<Self>;
+    /// The value's id in [`Self::names`].
+    fn key(byte: Self::Byte) -> NameId;
     fn names() -> Names;
 }
 
-impl<Word: Vocabulary> Numbered for Word {
+impl<Word: Vocabulary + Debug> ByteValue for Word {
+    type Byte = Option<Self>;
+
     #[inline]
-    fn number(self) -> u8 {
-        self.index() + 1
+    fn pack(value: Option<Self>) -> Self::Byte {
+        value
     }
 
     #[inline]
-    fn from_number(number: u8) -> Option<Self> {
-        Word::ALL.get(usize::from(number).wrapping_sub(1)).copied()
+    fn unpack(byte: Self::Byte) -> Option<Self> {
+        byte
+    }
+
+    #[inline]
+    fn key(byte: Self::Byte) -> NameId {
+        NameId::of_word(byte)
     }
 
     fn names() -> Names {
@@ -60,15 +70,23 @@ impl<Word: Vocabulary> Numbered for Word {
     }
 }
 
-impl Numbered for Position {
+impl ByteValue for Position {
+    /// Zero where the position is unknown.
+    type Byte = u8;
+
     #[inline]
-    fn number(self) -> u8 {
-        self
+    fn pack(value: Option<Self>) -> u8 {
+        value.unwrap_or(0)
     }
 
     #[inline]
-    fn from_number(number: u8) -> Option<Self> {
-        (number != 0).then_some(number)
+    fn unpack(byte: u8) -> Option<Self> {
+        (byte != 0).then_some(byte)
+    }
+
+    #[inline]
+    fn key(byte: u8) -> NameId {
+        NameId(NameId::EMPTY.0 + u32::from(byte))
     }
 
     fn names() -> Names {
@@ -77,43 +95,39 @@ impl Numbered for Position {
 }
 
 #[derive(Clone, Debug)]
-pub struct ByteColumn<Value> {
-    numbers: Vec<u8>,
-    value: PhantomData<Value>,
+pub struct ByteColumn<Value: ByteValue> {
+    bytes: Vec<Value::Byte>,
 }
 
-impl<Value> Default for ByteColumn<Value> {
+impl<Value: ByteValue> Default for ByteColumn<Value> {
     fn default() -> Self {
-        Self {
-            numbers: Vec::new(),
-            value: PhantomData,
-        }
+        Self { bytes: Vec::new() }
     }
 }
 
-impl<Value: Numbered> ByteColumn<Value> {
+impl<Value: ByteValue> ByteColumn<Value> {
     #[inline]
     fn push(&mut self, value: Option<Value>) {
-        self.numbers.push(value.map_or(0, Value::number));
+        self.bytes.push(Value::pack(value));
     }
 
     #[inline]
     pub fn get(&self, index: usize) -> Option<Value> {
-        Value::from_number(self.numbers[index])
+        Value::unpack(self.bytes[index])
     }
 
     fn reserve(&mut self, more: usize) {
-        self.numbers.reserve_exact(more);
+        self.bytes.reserve_exact(more);
     }
 }
 
-impl<Value: Numbered> KeyedColumn for ByteColumn<Value> {
+impl<Value: ByteValue> KeyedColumn for ByteColumn<Value> {
     fn key_names(&self) -> Cow<'_, Names> {
         Cow::Owned(Value::names())
     }
 
     fn keys(&self, hits: &[HitId]) -> Vec<NameId> {
-        let key = |hit: &HitId| NameId(NameId::EMPTY.0 + u32::from(self.numbers[hit.index()]));
+        let key = |hit: &HitId| Value::key(self.bytes[hit.index()]);
         hits.iter().map(key).collect()
     }
 }

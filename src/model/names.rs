@@ -5,12 +5,22 @@ use std::hash::BuildHasher;
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 
+use super::vocabulary::Vocabulary;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct NameId(pub u32);
 
 impl NameId {
     pub const UNKNOWN: Self = Self(0);
     pub const EMPTY: Self = Self(1);
+
+    /// The id of a word among the names that are collected from its vocabulary's words.
+    #[inline]
+    pub fn of_word(word: Option<impl Vocabulary>) -> Self {
+        word.map_or(Self::EMPTY, |word| {
+            Self(Self::EMPTY.0 + 1 + u32::from(word.index()))
+        })
+    }
 
     pub fn index(self) -> usize {
         self.0 as usize

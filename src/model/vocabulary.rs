@@ -1,8 +1,7 @@
 //! Enums that are written as fixed words.
 
 /// What code that is generic over vocabularies needs of one.
-pub trait Vocabulary: Copy + 'static {
-    const ALL: &[Self];
+pub trait Vocabulary: Copy {
     const WORDS: &[&str];
 
     fn index(self) -> u8;
@@ -32,7 +31,6 @@ macro_rules! vocabulary {
         }
 
         impl $crate::model::Vocabulary for $name {
-            const ALL: &[Self] = Self::ALL;
             const WORDS: &[&str] = Self::WORDS;
 
             #[inline]

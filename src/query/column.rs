@@ -6,7 +6,7 @@
 use std::borrow::Cow;
 
 use super::{Field, fixed_words};
-use crate::model::{HitId, KeyedColumn, Listing, NameColumn, NameId, Names, RowId, Vocabulary};
+use crate::model::{HitId, KeyedColumn, Listing, NameColumn, NameId, Names, RowId};
 use crate::syntax::shape;
 
 pub struct Column<'a> {
@@ -25,9 +25,6 @@ enum Source<'a> {
     /// A word about the row that is kept apart from the rows, such as its mark.
     RowWords(Field),
 }
-
-/// The key of a vocabulary's first word, after the unknown and the empty name.
-const FIRST_WORD: u32 = 2;
 
 impl<'a> Column<'a> {
     pub fn new(listing: &'a Listing, field: Field) -> Self {
@@ -81,15 +78,15 @@ impl<'a> Column<'a> {
             }
             Source::Tags => self.tag_keys(of),
             Source::RowWords(Field::Mark) => {
-                self.row_keys(of, |row| word_key(Some(marks.get(row))))
+                self.row_keys(of, |row| NameId::of_word(Some(marks.get(row))))
             }
             Source::RowWords(Field::Verdict) => {
-                self.row_keys(of, |row| word_key(marks.verdict(row)))
+                self.row_keys(of, |row| NameId::of_word(marks.verdict(row)))
             }
             Source::RowWords(Field::Change) => {
                 let changes = self.listing.changes.as_ref();
                 self.row_keys(of, |row| {
-                    word_key(changes.map(|all| all.kinds[row.index()]))
+                    NameId::of_word(changes.map(|all| all.kinds[row.index()]))
                 })
             }
             Source::RowWords(_) => vec![NameId::EMPTY; of.len()],
@@ -141,14 +138,10 @@ impl<'a> Column<'a> {
     }
 }
 
-fn word_key(word: Option<impl Vocabulary>) -> NameId {
-    word.map_or(NameId::EMPTY, |word| {
-        NameId(FIRST_WORD + u32::from(word.index()))
-    })
-}
-
 fn shapes(Listing { rows, hits, .. }: &Listing) -> NameColumn {
-    let (mut shapes, mut spans, mut text) = (NameColumn::default(), Vec::new(), String::new());
+    let mut shapes = NameColumn::default();
+    let mut spans = Vec::new();
+    let mut text = String::new();
     for row in rows.ids().take(hits.labelled_rows()) {
         spans.clear();
         spans.extend(
