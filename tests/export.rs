@@ -67,6 +67,19 @@ fn jsonl_keeps_its_key_order() {
 }
 
 #[test]
+fn csv_has_a_byte_order_mark_and_a_rows_distinct_labels_side_by_side() {
+    let expected = concat!(
+        "\u{feff}",
+        r#""path","line","role","scope","tag","text","access","member","via","callee","in","#,
+        r#""mark","note","verdict","stale","surroundings","author""#,
+        "\n",
+        r#""a.c","1","match","","","ep->n = f(q->ep);","write read","n","q","f","code","","","","","","""#,
+        "\n"
+    );
+    check(Format::Csv, &["ep->n = f(q->ep);"], expected);
+}
+
+#[test]
 fn no_csv_cell_is_a_formula() {
     let text = written(
         Format::Csv,
