@@ -1,4 +1,4 @@
-//! The page, which Trunk builds for the browser.
+//! The page, as a binary for the browser.
 
 fn main() {
     #[cfg(target_arch = "wasm32")]

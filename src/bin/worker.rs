@@ -1,4 +1,4 @@
-//! The page's Web Worker, which Trunk builds for the browser.
+//! The page's Web Worker, as a binary for the browser.
 
 #[cfg(target_arch = "wasm32")]
 #[global_allocator]

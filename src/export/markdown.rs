@@ -98,7 +98,8 @@ fn write_coverage(export: &Export, out: &mut Vec<u8>) {
     };
     let all = listing.coverage();
     let in_report = Coverage::of(chosen().map(|row| listing.marks.get(row)));
-    let (reviewed, total) = (all.reviewed(), all.total());
+    let reviewed = all.reviewed();
+    let total = all.total();
     let percent = (u64::from(reviewed) * 100)
         .checked_div(total.into())
         .unwrap_or(0);
@@ -203,7 +204,8 @@ fn write_gone_marks(export: &Export, out: &mut Vec<u8>) {
 }
 
 fn write_code(text: &str, out: &mut Vec<u8>) {
-    let (fence, code) = (fence(3, [text]), harmless(text.trim()));
+    let fence = fence(3, [text]);
+    let code = harmless(text.trim());
     push(out, &format!("\n{fence}\n{code}\n{fence}\n"));
 }
 

@@ -16,7 +16,7 @@ const MAGENTA: &str = "35";
 const CYAN: &str = "36";
 
 pub fn write(export: &Export, part: Part, out: &mut Vec<u8>) {
-    let mut line = Line { export, out };
+    let mut line = LineWriter { export, out };
     for &row in part.rows {
         line.place(row);
         match export.before(row) {
@@ -28,12 +28,12 @@ pub fn write(export: &Export, part: Part, out: &mut Vec<u8>) {
     }
 }
 
-struct Line<'a> {
+struct LineWriter<'a> {
     export: &'a Export<'a>,
     out: &'a mut Vec<u8>,
 }
 
-impl Line<'_> {
+impl LineWriter<'_> {
     fn place(&mut self, id: RowId) {
         if let Some(change) = self.export.change(id) {
             let colour = match change {

@@ -1,4 +1,4 @@
-//! Reads the checkout and what Trunk built. Nothing is listed by hand: whatever lies in `seeds/`
+//! Reads the checkout and the staged build. Nothing is listed by hand: whatever lies in `seeds/`
 //! is a seed, and every stylesheet in `static/` applies, in the order of their names.
 
 use crate::asset::Asset;
@@ -37,7 +37,7 @@ pub fn text(path: &Path) -> Result<String> {
     Ok(text.replace("\r\n", "\n"))
 }
 
-/// Reads one of Trunk's files, and takes it out of the site.
+/// Reads one of the staged files, and takes it out of the site.
 pub fn take<T>(path: &Path, read: fn(&Path) -> Result<T>) -> Result<T> {
     let content = read(path)?;
     fs::remove_file(path)?;

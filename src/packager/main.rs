@@ -1,6 +1,7 @@
-//! Turns what Trunk built into the two things that are shipped: a site that works offline, and
+//! Turns the staged build into the two things that are shipped: a site that works offline, and
 //! `refsift.html`, the whole app in one file. `docs/offline.md` describes both.
-//! Trunk runs this as its post-build hook.
+//!
+//! `./dev` runs this last. It names the two folders as Trunk does, so that this also serves as Trunk's hook.
 
 mod asset;
 mod first_screen;
@@ -12,7 +13,7 @@ mod tests;
 use anyhow::{Context, Result};
 use asset::{Asset, short_hash};
 use inputs::Seed;
-use page::Page;
+use page::Template;
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
 use std::{env, fs};
@@ -24,16 +25,16 @@ const ROOM_FOR_SEEDS: usize = 1_500_000;
 /// Source text shrinks less than this, so a larger seed is not worth trying to pack.
 const BEST_COMPRESSION: usize = 20;
 
-struct App {
-    page: Page,
+struct Shipment {
+    template: Template,
     page_wasm: Asset,
     worker_wasm: Asset,
     seeds: Vec<Seed>,
 }
 
 fn main() -> Result<()> {
-    let source = trunk_folder("TRUNK_SOURCE_DIR")?;
-    let stage = trunk_folder("TRUNK_STAGING_DIR")?;
+    let source = folder_from("TRUNK_SOURCE_DIR")?;
+    let stage = folder_from("TRUNK_STAGING_DIR")?;
     let seeds = source.join(env::var_os("REFSIFT_SEEDS").unwrap_or("seeds".into()));
     for name in package(&source.join("static"), &seeds, &stage)? {
         eprintln!("note: the seed {name} is on the site, but too large for refsift.html");
@@ -41,10 +42,10 @@ fn main() -> Result<()> {
     Ok(())
 }
 
-fn trunk_folder(variable: &str) -> Result<PathBuf> {
+fn folder_from(variable: &str) -> Result<PathBuf> {
     let path = env::var_os(variable);
     path.map(PathBuf::from)
-        .with_context(|| format!("{variable} is not set; run `trunk build`"))
+        .with_context(|| format!("{variable} is not set; run `./dev build`"))
 }
 
 /// Rewrites `stage` in place, and returns the names of the seeds that the single file leaves out.
@@ -53,18 +54,18 @@ fn package(statics: &Path, seeds: &Path, stage: &Path) -> Result<Vec<String>> {
         let bytes = inputs::take(&stage.join(format!("{name}_bg.wasm")), inputs::bytes)?;
         Ok(Asset::hashed(name, "wasm", bytes))
     };
-    let app = App {
-        page: Page::read(statics, stage)?,
+    let shipment = Shipment {
+        template: Template::read(statics, stage)?,
         page_wasm: wasm("app")?,
         worker_wasm: wasm("worker")?,
         seeds: inputs::seeds(seeds)?,
     };
-    let (single_file, left_out) = single_file(&app)?;
-    write_site(&app, &single_file, &left_out, statics, stage)?;
+    let (single_file, left_out) = single_file(&shipment)?;
+    write_site(&shipment, &single_file, &left_out, statics, stage)?;
     Ok(left_out)
 }
 
-fn single_file(app: &App) -> Result<(Asset, Vec<String>)> {
+fn single_file(shipment: &Shipment) -> Result<(Asset, Vec<String>)> {
     let mut blocks = Vec::new();
     let mut embed = |packed: &str| -> Result<Value> {
         let id = format!("refsift-asset-{}", blocks.len());
@@ -73,7 +74,7 @@ fn single_file(app: &App) -> Result<(Asset, Vec<String>)> {
     };
     let mut seeds = Vec::new();
     let mut left_out = Vec::new();
-    for (seed, packed) in app.seeds.iter().zip(pack_smallest(&app.seeds)?) {
+    for (seed, packed) in shipment.seeds.iter().zip(pack_smallest(&shipment.seeds)?) {
         if packed.is_none() {
             left_out.push(seed.name.clone());
         }
@@ -81,12 +82,12 @@ fn single_file(app: &App) -> Result<(Asset, Vec<String>)> {
         seeds.push(seed_entry(seed, asset, &left_out));
     }
     let index = json!({
-        "page": embed(&app.page_wasm.packed()?)?,
-        "worker": embed(&app.worker_wasm.packed()?)?,
+        "page": embed(&shipment.page_wasm.packed()?)?,
+        "worker": embed(&shipment.worker_wasm.packed()?)?,
         "seeds": seeds,
     });
-    let html = app
-        .page
+    let html = shipment
+        .template
         .render(page::SINGLE_FILE_SOURCES, &index, &blocks.join("\n"))?;
     Ok((Asset::named("refsift.html", html.into_bytes()), left_out))
 }
@@ -120,7 +121,7 @@ fn seed_entry(seed: &Seed, asset: Option<Value>, left_out: &[String]) -> Value {
 }
 
 fn write_site(
-    app: &App,
+    shipment: &Shipment,
     single_file: &Asset,
     left_out: &[String],
     statics: &Path,
@@ -134,14 +135,14 @@ fn write_site(
     let manifest = Asset::named("manifest.json", manifest.into_bytes());
 
     let mut eager = vec![
-        &app.page_wasm,
-        &app.worker_wasm,
+        &shipment.page_wasm,
+        &shipment.worker_wasm,
         single_file,
         &manifest,
         &svg,
         &png,
     ];
-    let (small, lazy): (Vec<_>, Vec<_>) = (app.seeds.iter().map(|seed| &seed.asset))
+    let (small, lazy): (Vec<_>, Vec<_>) = (shipment.seeds.iter().map(|seed| &seed.asset))
         .partition(|asset| asset.bytes.len() < LARGE_SEED);
     eager.extend(small);
     let urls: Vec<_> = eager.iter().chain(&lazy).map(|asset| &*asset.url).collect();
@@ -149,25 +150,27 @@ fn write_site(
     // The single file's hash stands for the page's own markup, style and script.
     let build = short_hash((urls.concat() + &service_worker).as_bytes());
 
-    let seeds = app
+    let seeds = shipment
         .seeds
         .iter()
         .map(|seed| seed_entry(seed, Some(seed.asset.link()), left_out));
     let index = json!({
-        "page": app.page_wasm.link(),
-        "worker": app.worker_wasm.link(),
+        "page": shipment.page_wasm.link(),
+        "worker": shipment.worker_wasm.link(),
         "seeds": seeds.collect::<Value>(),
         "site": {
             "build": build,
             "singleFile": single_file.link(),
-            "firstScreen": first_screen::replies(&app.seeds)?,
+            "firstScreen": first_screen::replies(&shipment.seeds)?,
         },
     });
     let links = format!(
         r#"<link rel="manifest" href="{}"><link rel="apple-touch-icon" href="{}">"#,
         manifest.url, png.url
     );
-    let html = app.page.render(page::SITE_SOURCES, &index, &links)?;
+    let html = shipment
+        .template
+        .render(page::SITE_SOURCES, &index, &links)?;
     let deployment = json!({
         "build": build,
         "page": html,

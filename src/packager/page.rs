@@ -14,7 +14,7 @@ pub const SITE_SOURCES: &str =
     "connect-src 'self'; manifest-src 'self'; img-src 'self' data:; worker-src 'self' blob:";
 pub const SINGLE_FILE_SOURCES: &str = "img-src data:; worker-src blob:";
 
-pub struct Page {
+pub struct Template {
     template: String,
     notice: String,
     icon: String,
@@ -23,7 +23,7 @@ pub struct Page {
     worker_script: String,
 }
 
-impl Page {
+impl Template {
     pub fn read(statics: &Path, stage: &Path) -> Result<Self> {
         let own = |name| inputs::text(&statics.join(name));
         let built = |name| inputs::take(&stage.join(name), inputs::text);

@@ -74,7 +74,8 @@ fn every_visible_file_is_a_seed_whatever_its_name() {
 
 #[test]
 fn large_seeds_wait_to_be_opened_and_stay_out_of_the_single_file() {
-    let (large, medium) = (noise(LARGE_SEED), noise(LARGE_SEED / 2));
+    let large = noise(LARGE_SEED);
+    let medium = noise(LARGE_SEED / 2);
     let site = build("", &[("large.tar", &large), ("medium.txt", &medium)]).unwrap();
     assert_eq!(site.left_out, ["large.tar"]);
     assert!(

@@ -32,7 +32,8 @@ impl<'a> WithContext<'a> {
         if self.last_match < row {
             start = start.max(self.last_end);
         }
-        (self.last_match, self.last_end) = (row, self.split(after).0);
+        self.last_match = row;
+        self.last_end = self.split(after).0;
         start..self.last_end
     }
 

@@ -93,9 +93,11 @@ impl Expr {
         match self {
             Self::Term(term) => terms.extend(wanted.then_some(term)),
             Self::Not(inner) => inner.collect_terms(!wanted, terms),
-            Self::And(parts) | Self::Or(parts) => parts
-                .iter()
-                .for_each(|part| part.collect_terms(wanted, terms)),
+            Self::And(parts) | Self::Or(parts) => {
+                for part in parts {
+                    part.collect_terms(wanted, terms);
+                }
+            }
         }
     }
 }

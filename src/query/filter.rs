@@ -255,9 +255,9 @@ impl Test {
             }
             Self::Any(tests) => {
                 let mut failing = hits.clone();
-                tests
-                    .iter()
-                    .for_each(|test| test.drop_passing(listing, &mut failing));
+                for test in tests {
+                    test.drop_passing(listing, &mut failing);
+                }
                 subtract(&mut hits, &failing);
             }
         }

@@ -84,13 +84,9 @@ impl View {
                 self.show(lens);
             }
             Change::Swap => {
-                let (listings, against) = (
-                    Vec::from_iter(lens.against.clone()),
-                    lens.listings.first().cloned(),
-                );
                 let lens = Lens {
-                    listings,
-                    against,
+                    listings: Vec::from_iter(lens.against.clone()),
+                    against: lens.listings.first().cloned(),
                     symbol: None,
                     ..lens.clone()
                 };
@@ -104,13 +100,24 @@ impl View {
             Change::Narrow(terms) => {
                 lens.filter = Draft::new(&lens.filter).narrow(&terms);
                 // The group that was narrowed to would be the only one.
-                (lens.tab, lens.grouping, lens.sort) = (Tab::Lines, Grouping::default(), None);
+                lens.tab = Tab::Lines;
+                lens.grouping = Grouping::default();
+                lens.sort = None;
             }
-            Change::Tab(tab) => (lens.tab, lens.sort) = (tab, None),
-            Change::Grouping(grouping) => (lens.grouping, lens.sort) = (grouping, None),
+            Change::Tab(tab) => {
+                lens.tab = tab;
+                lens.sort = None;
+            }
+            Change::Grouping(grouping) => {
+                lens.grouping = grouping;
+                lens.sort = None;
+            }
             Change::Sort(sort) => lens.sort = Some(sort),
             Change::Across(across) => lens.across = across,
-            Change::Row(row) if row != self.row => (self.row, self.source) = (row, None),
+            Change::Row(row) if row != self.row => {
+                self.row = row;
+                self.source = None;
+            }
             Change::Row(_) => {}
             Change::Source(source) => self.source = source,
             Change::Tree(tree) => self.tree = tree,

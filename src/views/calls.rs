@@ -36,7 +36,8 @@ impl Calls {
             .filter(|hit| callee_of(hit) > NameId::EMPTY)
             .collect();
         let callers = units.buckets(listing, &passed, sort);
-        let (mut edges, mut own) = (Vec::new(), Vec::new());
+        let mut edges = Vec::new();
+        let mut own = Vec::new();
         for caller in &callers.groups {
             own.clear();
             own.extend_from_slice(callers.hits(caller));
@@ -68,10 +69,8 @@ impl Calls {
 
     pub fn item(&self, listing: &Listing, units: &Units, index: u32) -> CallItem {
         let edge = &self.edges[index as usize];
-        let (caller, callee) = (
-            units.describe(listing, edge.caller),
-            callee_name(listing, edge.callee.index()),
-        );
+        let caller = units.describe(listing, edge.caller);
+        let callee = callee_name(listing, edge.callee.index());
         CallItem {
             terms: format!("{} {}", caller.terms, term(Field::Callee, callee)),
             caller,
@@ -92,7 +91,7 @@ impl Calls {
         for edge in &self.edges {
             callee_counts[edge.callee.index()] += edge.count;
         }
-        let mut callees = Side::new(&callee_counts);
+        let mut callees = PictureSide::new(&callee_counts);
         // The callers worth naming are those of the callees that are named.
         let mut relevance: Vec<_> = caller_counts
             .iter()
@@ -105,7 +104,7 @@ impl Calls {
         {
             relevance[edge.caller] += edge.count;
         }
-        let callers = Side::new(&relevance);
+        let callers = PictureSide::new(&relevance);
         // Callees line up with the caller that uses them most, so that few links cross.
         let weights = self.weights(&callers, &callees);
         let main_caller =
@@ -134,7 +133,11 @@ impl Calls {
         }
     }
 
-    fn weights(&self, callers: &Side, callees: &Side) -> [[u32; NODES + 1]; NODES + 1] {
+    fn weights(
+        &self,
+        callers: &PictureSide,
+        callees: &PictureSide,
+    ) -> [[u32; NODES + 1]; NODES + 1] {
         let mut weights = [[0; NODES + 1]; NODES + 1];
         for edge in &self.edges {
             weights[callers.node(edge.caller)][callees.node(edge.callee.index())] += edge.count;
@@ -154,12 +157,12 @@ fn callee_name(listing: &Listing, key: usize) -> &str {
 }
 
 /// The callers or the callees of the picture.
-struct Side {
+struct PictureSide {
     named: Vec<usize>,
     rest: Vec<usize>,
 }
 
-impl Side {
+impl PictureSide {
     fn new(counts: &[u32]) -> Self {
         let mut named: Vec<_> = (0..counts.len()).filter(|&key| counts[key] > 0).collect();
         named.sort_by_key(|&key| Reverse(counts[key]));

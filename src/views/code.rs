@@ -41,14 +41,14 @@ pub fn spans(
         clamp(span.start)..clamp(span.end)
     };
     for (span, class) in classes {
-        looks[within(span)]
-            .iter_mut()
-            .for_each(|look| look.0 = Some(*class));
+        for (shown_class, _) in &mut looks[within(span)] {
+            *shown_class = Some(*class);
+        }
     }
     for (span, emphasis) in emphases {
-        looks[within(span)]
-            .iter_mut()
-            .for_each(|look| look.1 = look.1.max(Some(*emphasis)));
+        for (_, strongest) in &mut looks[within(span)] {
+            *strongest = Some(*emphasis).max(*strongest);
+        }
     }
     let mut spans = Vec::from_iter(ellipsis(&text[..shown.start]));
     let mut at = shown.start;

@@ -37,13 +37,15 @@ impl Cursor {
     }
 
     pub fn select_all(&mut self, total: u32) {
-        (self.anchor, self.at) = (0, total.checked_sub(1));
+        self.anchor = 0;
+        self.at = total.checked_sub(1);
     }
 
     /// Moves without scrolling.
     pub fn place(&mut self, at: Option<u32>) {
         if at != self.at || at.is_none_or(|at| self.anchor > at) {
-            (self.at, self.anchor) = (at, at.unwrap_or(0));
+            self.at = at;
+            self.anchor = at.unwrap_or(0);
         }
     }
 

@@ -84,7 +84,7 @@ impl Folders {
             values: Vec::new(),
             more: 0,
         };
-        let mut walk = Walk {
+        let mut walk = FacetBuilder {
             folders: self,
             paths: listing.rows.paths.names(),
             file_counts,
@@ -99,7 +99,7 @@ impl Folders {
     }
 }
 
-struct Walk<'a> {
+struct FacetBuilder<'a> {
     folders: &'a Folders,
     paths: &'a Names,
     file_counts: &'a [u32],
@@ -110,7 +110,7 @@ struct Walk<'a> {
     facet: Facet,
 }
 
-impl Walk<'_> {
+impl FacetBuilder<'_> {
     fn count(&self, child: Child) -> u32 {
         match child {
             Child::Folder(folder) => self.folder_counts[folder.index()],

@@ -31,8 +31,9 @@ pub struct Group {
     matches: Range<u32>,
 }
 
+/// What one line of the Lines view shows: a group's heading, or a row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Entry {
+pub enum GridLine {
     Group(u32),
     Row(RowId),
 }
@@ -177,19 +178,19 @@ impl Layout {
         self.items.len() as u32
     }
 
-    pub fn entry(&self, index: u32) -> Option<Entry> {
+    pub fn grid_line(&self, index: u32) -> Option<GridLine> {
         let item = *self.items.get(index as usize)?;
         Some(if item & GROUP_BIT == 0 {
-            Entry::Row(RowId(item))
+            GridLine::Row(RowId(item))
         } else {
-            Entry::Group(item & !GROUP_BIT)
+            GridLine::Group(item & !GROUP_BIT)
         })
     }
 
-    pub fn position(&self, entry: Entry) -> Option<u32> {
-        let item = match entry {
-            Entry::Group(group) => GROUP_BIT | group,
-            Entry::Row(RowId(row)) => row,
+    pub fn position(&self, line: GridLine) -> Option<u32> {
+        let item = match line {
+            GridLine::Group(group) => GROUP_BIT | group,
+            GridLine::Row(RowId(row)) => row,
         };
         self.items
             .iter()
@@ -203,9 +204,9 @@ impl Layout {
 
     /// The group that directly holds the item at `index`.
     pub fn holder(&self, index: u32) -> Option<u32> {
-        match self.entry(index)? {
-            Entry::Group(group) => self.group(group).parent,
-            Entry::Row(_) => self.items[..index as usize]
+        match self.grid_line(index)? {
+            GridLine::Group(group) => self.group(group).parent,
+            GridLine::Row(_) => self.items[..index as usize]
                 .iter()
                 .rfind(|&item| item & GROUP_BIT != 0)
                 .map(|item| item & !GROUP_BIT),
@@ -228,13 +229,13 @@ impl Layout {
     /// A heading alone stands for its group.
     pub fn rows_in(&self, listing: &Listing, items: Range<u32>, folds: &Folds) -> Vec<RowId> {
         let mut rows = Vec::new();
-        for entry in items.clone().filter_map(|index| self.entry(index)) {
-            match entry {
-                Entry::Row(row) => rows.push(row),
-                Entry::Group(group) if items.len() == 1 || !self.is_open(group, folds) => {
+        for line in items.clone().filter_map(|index| self.grid_line(index)) {
+            match line {
+                GridLine::Row(row) => rows.push(row),
+                GridLine::Group(group) if items.len() == 1 || !self.is_open(group, folds) => {
                     rows.extend(self.matches_of(group))
                 }
-                Entry::Group(_) => {}
+                GridLine::Group(_) => {}
             }
         }
         without_repeats(listing, rows.into_iter())
@@ -289,8 +290,8 @@ impl Arranger<'_> {
                         .parts
                         .get(index + 1)
                         .map_or(RowId(u32::MAX), |next| next.first_row);
-                    let own;
-                    (own, rest) = rest.split_at(rest.partition_point(|hit| row_of(hit) < end));
+                    let (own, later) = rest.split_at(rest.partition_point(|hit| row_of(hit) < end));
+                    rest = later;
                     if !own.is_empty() {
                         self.push_group(None, NameId(index as u32), own, inner, parent);
                     }
@@ -356,7 +357,8 @@ impl Arranger<'_> {
         inner: &[Level],
         parent: Option<u32>,
     ) {
-        let (index, start) = (self.layout.groups.len(), self.layout.matches.len() as u32);
+        let index = self.layout.groups.len();
+        let start = self.layout.matches.len() as u32;
         let depth = parent.map_or(0, |parent| self.layout.group(parent).depth + 1);
         self.layout.groups.push(Group {
             depth,

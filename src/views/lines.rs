@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::buckets::coverage_of;
 use super::code::{self, Emphases};
-use super::layout::{Entry, Folds, Layout};
+use super::layout::{Folds, GridLine, Layout};
 use crate::document::Part;
 use crate::model::{Access, HitId, Label, Listing, RowId};
 use crate::protocol::{Emphasis, GroupItem, Item, LineItem, Span, Tick};
@@ -30,12 +30,12 @@ impl Lines<'_> {
         width: usize,
         is_outdated: &dyn Fn(RowId) -> bool,
     ) -> Option<Item> {
-        Some(match self.layout.entry(index)? {
-            Entry::Group(group) => Item::Group(self.group(group)),
-            Entry::Row(row) => {
+        Some(match self.layout.grid_line(index)? {
+            GridLine::Group(group) => Item::Group(self.group(group)),
+            GridLine::Row(row) => {
                 let above = index
                     .checked_sub(1)
-                    .and_then(|above| self.layout.entry(above));
+                    .and_then(|above| self.layout.grid_line(above));
                 Item::Line(LineItem {
                     is_outdated: is_outdated(row),
                     ..self.line(row, above, width)
@@ -70,7 +70,7 @@ impl Lines<'_> {
         }
     }
 
-    fn line(&self, id: RowId, above: Option<Entry>, width: usize) -> LineItem {
+    fn line(&self, id: RowId, above: Option<GridLine>, width: usize) -> LineItem {
         let Listing {
             rows,
             hits,
@@ -99,7 +99,7 @@ impl Lines<'_> {
         };
         let focus = found.or_else(|| notable.as_ref().map(|hit| hit.span.clone()));
         let after_gap = match above {
-            Some(Entry::Row(above)) => rows
+            Some(GridLine::Row(above)) => rows
                 .line(above)
                 .zip(row.line)
                 .is_some_and(|(above, line)| line.abs_diff(above) > 1),
@@ -135,7 +135,8 @@ impl Lines<'_> {
     pub fn overview(&self) -> Vec<Tick> {
         const TICKS: u32 = 160;
         let Listing { hits, marks, .. } = self.listing;
-        let (total, count) = (u64::from(self.layout.len()), self.layout.len().min(TICKS));
+        let total = u64::from(self.layout.len());
+        let count = self.layout.len().min(TICKS);
         let start = |tick: u32| (total * u64::from(tick) / u64::from(count)) as u32;
         let mut writes = vec![false; hits.labelled_rows()];
         for &hit in self
@@ -151,7 +152,7 @@ impl Lines<'_> {
         let tick = |at: u32| {
             let mut tick = Tick::default();
             for index in start(at)..start(at + 1) {
-                if let Some(Entry::Row(row)) = self.layout.entry(index) {
+                if let Some(GridLine::Row(row)) = self.layout.grid_line(index) {
                     tick.mark = tick.mark.max(marks.get(row));
                     tick.writes += u32::from(writes[row.index()]);
                 }

@@ -14,20 +14,20 @@ use crate::query::edit::term;
 const STRETCH_GAP: u32 = 60;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Kind {
+enum UnitKind {
     Function,
     File,
     Stretch,
 }
 
 pub struct Units {
-    kind: Kind,
+    kind: UnitKind,
     has_many_paths: bool,
     of_row: Vec<u32>,
-    units: Vec<Extent>,
+    units: Vec<UnitLines>,
 }
 
-struct Extent {
+struct UnitLines {
     first_row: RowId,
     lines: Option<(u32, u32)>,
 }
@@ -35,26 +35,28 @@ struct Extent {
 impl Units {
     pub fn new(listing: &Listing, across: Across) -> Self {
         let rows = &listing.rows;
-        let (paths, scopes) = (rows.paths.ids(), rows.scopes.ids());
+        let paths = rows.paths.ids();
+        let scopes = rows.scopes.ids();
         let has_many_paths = paths.iter().any(|&path| path != paths[0]);
         let lines_rise = || {
             rows.ids().all(|row| rows.line(row).is_some())
                 && rows.ids().map(|row| rows.line(row)).is_sorted()
         };
         let kind = match across {
-            Across::Function if rows.scopes.names().has_any() => Kind::Function,
-            Across::Function if !has_many_paths && lines_rise() => Kind::Stretch,
-            _ => Kind::File,
+            Across::Function if rows.scopes.names().has_any() => UnitKind::Function,
+            Across::Function if !has_many_paths && lines_rise() => UnitKind::Stretch,
+            _ => UnitKind::File,
         };
-        let mut units: Vec<Extent> = Vec::new();
+        let mut units: Vec<UnitLines> = Vec::new();
         let mut known: HashMap<_, _, foldhash::fast::RandomState> = HashMap::default();
-        let (mut current, mut stretch) = (None, 0);
+        let mut current = None;
+        let mut stretch = 0;
         let mut of_row = Vec::with_capacity(listing.hits.labelled_rows());
         for row in rows.ids().take(listing.hits.labelled_rows()) {
             let within_file = match kind {
-                Kind::Function => scopes[row.index()].0,
-                Kind::File => 0,
-                Kind::Stretch => {
+                UnitKind::Function => scopes[row.index()].0,
+                UnitKind::File => 0,
+                UnitKind::Stretch => {
                     stretch += u32::from(starts_stretch(listing, row));
                     stretch
                 }
@@ -63,7 +65,7 @@ impl Units {
             let unit = match current {
                 Some((same, unit)) if same == identity => unit,
                 _ => *known.entry(identity).or_insert_with(|| {
-                    units.push(Extent {
+                    units.push(UnitLines {
                         first_row: row,
                         lines: None,
                     });
@@ -74,7 +76,8 @@ impl Units {
             of_row.push(unit);
             if let Some(line) = rows.line(row) {
                 let (first, last) = units[unit as usize].lines.get_or_insert((line, line));
-                (*first, *last) = (line.min(*first), line.max(*last));
+                *first = line.min(*first);
+                *last = line.max(*last);
             }
         }
         Self {
@@ -87,9 +90,9 @@ impl Units {
 
     pub fn plural(&self) -> &'static str {
         match self.kind {
-            Kind::Function => "functions",
-            Kind::File => "files",
-            Kind::Stretch => "stretches",
+            UnitKind::Function => "functions",
+            UnitKind::File => "files",
+            UnitKind::Stretch => "stretches",
         }
     }
 
@@ -125,7 +128,7 @@ impl Units {
         let row = listing.rows.get(self.units[unit].first_row);
         let path_term = || term(Field::Path, row.path.unwrap_or_default());
         let (name, terms) = match self.kind {
-            Kind::Function => {
+            UnitKind::Function => {
                 let name = row
                     .scope
                     .map_or("(no function)".to_owned(), |scope| format!("{scope}()"));
@@ -139,7 +142,7 @@ impl Units {
                     },
                 )
             }
-            Kind::File => {
+            UnitKind::File => {
                 // Its folder too, since a large tree has many a `main.c`.
                 let name = row.path.map(|path| {
                     &path[path
@@ -149,7 +152,7 @@ impl Units {
                 });
                 (name.unwrap_or("(no file)").to_owned(), path_term())
             }
-            Kind::Stretch => match self.lines(unit).unwrap_or_default() {
+            UnitKind::Stretch => match self.lines(unit).unwrap_or_default() {
                 (first, last) if first == last => {
                     (format!("line {first}"), format!("line:{first}"))
                 }

@@ -1,9 +1,9 @@
 //! Moves through a result, and opens and closes its parts.
 
-use super::{Table, Viewer};
+use super::{Arrangement, Viewer};
 use crate::model::{Listing, Role, RowId};
 use crate::protocol::{Gesture, Motion};
-use crate::views::layout::{Entry, Folds};
+use crate::views::layout::{Folds, GridLine};
 
 impl Viewer {
     /// Returns whether the summary has changed, besides the page.
@@ -29,7 +29,9 @@ impl Viewer {
             Gesture::Fold(open) => self.fold(listing, open),
             Gesture::FoldAll(closed) => {
                 self.folds = Folds::all(closed);
-                (self.sought, self.table, self.starts_over) = (self.cursor_row(), None, true);
+                self.sought = self.cursor_row();
+                self.arrangement = None;
+                self.starts_over = true;
             }
             Gesture::MoreValues(field) => {
                 self.facet_choices.show_more(field);
@@ -44,7 +46,8 @@ impl Viewer {
     }
 
     fn move_cursor(&mut self, listing: &Listing, motion: Motion, extend: bool) {
-        let (at, page) = (self.cursor.at, self.cursor.viewport.rows.max(2) as i32 - 1);
+        let at = self.cursor.at;
+        let page = self.cursor.viewport.rows.max(2) as i32 - 1;
         let first = || {
             self.next_to_mark(listing, self.cursor.viewport.top)
                 .or(Some(0))
@@ -69,7 +72,7 @@ impl Viewer {
     pub fn go_to(&mut self, row: RowId) {
         if let Some(index) = self
             .layout()
-            .and_then(|layout| layout.position(Entry::Row(row)))
+            .and_then(|layout| layout.position(GridLine::Row(row)))
         {
             self.cursor.move_to(index, false);
         }
@@ -80,10 +83,14 @@ impl Viewer {
         let (Some(layout), Some(last)) = (self.layout(), self.cursor.selection().last()) else {
             return;
         };
-        let next = match layout.entry(last) {
-            Some(Entry::Group(group)) => (last + 1..layout.len()).find(|&index| {
-                matches!(layout.entry(index), Some(Entry::Group(other)) if layout.group(other).depth <= layout.group(group).depth)
-            }),
+        let next = match layout.grid_line(last) {
+            Some(GridLine::Group(group)) => {
+                let depth = layout.group(group).depth;
+                (last + 1..layout.len()).find(|&index| match layout.grid_line(index) {
+                    Some(GridLine::Group(other)) => layout.group(other).depth <= depth,
+                    _ => false,
+                })
+            }
             _ => self.next_to_mark(listing, last + 1),
         };
         self.just_marked = self.cursor.selection();
@@ -94,24 +101,25 @@ impl Viewer {
     /// The first match row or closed group from `from` on.
     fn next_to_mark(&self, listing: &Listing, from: u32) -> Option<u32> {
         let layout = self.layout()?;
-        (from..layout.len()).find(|&index| match layout.entry(index) {
-            Some(Entry::Row(row)) => listing.rows.role(row) == Role::Match,
-            Some(Entry::Group(group)) => !layout.is_open(group, &self.folds),
+        (from..layout.len()).find(|&index| match layout.grid_line(index) {
+            Some(GridLine::Row(row)) => listing.rows.role(row) == Role::Match,
+            Some(GridLine::Group(group)) => !layout.is_open(group, &self.folds),
             None => false,
         })
     }
 
     /// Wraps around, and stops at a closed group that hides such a row.
     fn next_unreviewed(&self, listing: &Listing) -> Option<u32> {
-        let (layout, from) = (self.layout()?, self.cursor.at.map_or(0, |at| at + 1));
+        let layout = self.layout()?;
+        let from = self.cursor.at.map_or(0, |at| at + 1);
         let is_due = |&row: &RowId| {
             listing.rows.role(row) == Role::Match && !listing.marks.get(row).is_reviewed()
         };
         (from..layout.len())
             .chain(0..from)
-            .find(|&index| match layout.entry(index) {
-                Some(Entry::Row(row)) => is_due(&row),
-                Some(Entry::Group(group)) => {
+            .find(|&index| match layout.grid_line(index) {
+                Some(GridLine::Row(row)) => is_due(&row),
+                Some(GridLine::Group(group)) => {
                     !layout.is_open(group, &self.folds)
                         && layout.matches_of(group).iter().any(is_due)
                 }
@@ -121,11 +129,12 @@ impl Viewer {
 
     /// Closing a row, or a group that is closed already, closes the group that holds it.
     fn fold(&mut self, listing: &Listing, open: Option<bool>) {
-        let (Some(Table::Lines(layout)), Some(at)) = (&mut self.table, self.cursor.at) else {
+        let (Some(Arrangement::Lines(layout)), Some(at)) = (&mut self.arrangement, self.cursor.at)
+        else {
             return;
         };
-        let group = match layout.entry(at) {
-            Some(Entry::Group(group))
+        let group = match layout.grid_line(at) {
+            Some(GridLine::Group(group))
                 if open != Some(false) || layout.is_open(group, &self.folds) =>
             {
                 Some(group)
@@ -141,6 +150,6 @@ impl Viewer {
         );
         layout.unfold(listing, &self.folds);
         self.cursor
-            .move_to(layout.position(Entry::Group(group)).unwrap_or(0), false);
+            .move_to(layout.position(GridLine::Group(group)).unwrap_or(0), false);
     }
 }

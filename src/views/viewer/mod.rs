@@ -1,6 +1,6 @@
 //! Holds the current result, and works out again only as much of it as a change calls for.
 //!
-//! It is handed the listing on every call, and must be told when that has changed.
+//! The viewer is handed the listing on every call, and must be told when that has changed.
 
 mod gestures;
 
@@ -13,7 +13,7 @@ use super::calls::Calls;
 use super::cursor::Cursor;
 use super::facets::{self, FacetChoices};
 use super::folders::Folders;
-use super::layout::{Entry, Folds, Layout};
+use super::layout::{Folds, GridLine, Layout};
 use super::lines::Lines;
 use super::members::Matrix;
 use super::units::Units;
@@ -27,31 +27,32 @@ use crate::query::{Field, Filter, QueryError, Sifted};
 #[derive(Default)]
 pub struct Viewer {
     lens: Lens,
-    /// The last filter that was good, and its text.
-    filter: (Filter, String),
+    /// The last filter that had no error.
+    filter: Filter,
+    filter_text: String,
     error: Option<QueryError>,
     parts: Vec<Part>,
     folders: OnceCell<Folders>,
     units: OnceCell<Units>,
     sifted: Option<Sifted>,
-    /// The result of the filter before, until that of this one is known.
+    /// The previous filter's result, which the present filter may narrow. It goes once that has run.
     earlier: Option<Sifted>,
-    table: Option<Table>,
+    arrangement: Option<Arrangement>,
     /// The last summary, while only marks have changed since.
     summary: Option<Summary>,
     folds: Folds,
     facet_choices: FacetChoices,
     cursor: Cursor,
-    /// The row that the cursor returns to once the table is made anew.
+    /// The row that the cursor returns to once the arrangement is made anew.
     sought: Option<RowId>,
-    /// The next table is another result, and not just a longer one.
+    /// The next arrangement is another result, and not just a longer one.
     starts_over: bool,
     columns: Range<u32>,
     /// What was selected before the cursor moved on from marking it.
     just_marked: Range<u32>,
 }
 
-enum Table {
+enum Arrangement {
     Lines(Layout),
     Functions(Buckets),
     Members(Matrix),
@@ -64,14 +65,16 @@ impl Viewer {
     }
 
     pub fn filter_text(&self) -> &str {
-        &self.filter.1
+        &self.filter_text
     }
 
     pub fn show(&mut self, lens: Lens, row: Option<RowId>) {
         let is_other_listing =
             (&lens.listings, &lens.against) != (&self.lens.listings, &self.lens.against);
         if is_other_listing {
-            (self.filter, self.facet_choices) = Default::default();
+            self.filter = Filter::default();
+            self.filter_text.clear();
+            self.facet_choices = FacetChoices::default();
         }
         if is_other_listing || lens.grouping != self.lens.grouping {
             // The point of shapes is to see the patterns before the rows.
@@ -82,60 +85,65 @@ impl Viewer {
         }
         match Filter::new(&lens.filter) {
             Ok(filter) => {
-                (self.filter, self.error) = ((filter, lens.filter.clone()), None);
+                self.filter = filter;
+                self.filter_text.clone_from(&lens.filter);
+                self.error = None;
                 self.earlier = self.sifted.take().or(self.earlier.take());
             }
             Err(error) => self.error = Some(error),
         }
-        (self.table, self.summary, self.sought, self.starts_over) = (None, None, row, true);
+        self.arrangement = None;
+        self.summary = None;
+        self.sought = row;
+        self.starts_over = true;
         self.lens = lens;
     }
 
     /// The listing has other rows or labels now.
     pub fn listing_changed(&mut self, parts: Vec<Part>) {
         self.sought = self.cursor_row().or(self.sought);
-        (
-            self.folders,
-            self.units,
-            self.sifted,
-            self.table,
-            self.summary,
-        ) = Default::default();
-        (self.parts, self.earlier) = (parts, None);
+        self.folders.take();
+        self.units.take();
+        self.sifted = None;
+        self.earlier = None;
+        self.arrangement = None;
+        self.summary = None;
+        self.parts = parts;
     }
 
     pub fn is_fresh(&self) -> bool {
-        self.table.is_some()
+        self.arrangement.is_some()
     }
 
     /// Brings the result up to date. Everything below reads that result.
     pub fn refresh(&mut self, listing: &Listing) {
-        if self.table.is_some() {
+        if self.arrangement.is_some() {
             return;
         }
         self.just_marked = 0..0;
         let hits = &self
             .sifted
-            .get_or_insert_with(|| self.filter.0.sift(listing, self.earlier.take()))
+            .get_or_insert_with(|| self.filter.sift(listing, self.earlier.take()))
             .hits;
-        let (sort, units) = (self.lens.effective_sort(), || {
+        let sort = self.lens.effective_sort();
+        let units = || {
             self.units
                 .get_or_init(|| Units::new(listing, self.lens.across))
-        });
-        self.table = Some(match self.lens.tab {
+        };
+        self.arrangement = Some(match self.lens.tab {
             Tab::Lines => {
                 let mut layout = Layout::new(listing, &self.parts, hits, self.lens.grouping, sort);
                 layout.unfold(listing, &self.folds);
-                Table::Lines(layout)
+                Arrangement::Lines(layout)
             }
-            Tab::Functions => Table::Functions(units().buckets(listing, hits, sort)),
-            Tab::Members => Table::Members(Matrix::new(listing, units(), hits, sort)),
-            Tab::Calls => Table::Calls(Calls::new(listing, units(), hits, sort)),
+            Tab::Functions => Arrangement::Functions(units().buckets(listing, hits, sort)),
+            Tab::Members => Arrangement::Members(Matrix::new(listing, units(), hits, sort)),
+            Tab::Calls => Arrangement::Calls(Calls::new(listing, units(), hits, sort)),
         });
         let found = self
             .sought
             .zip(self.layout())
-            .and_then(|(row, layout)| layout.position(Entry::Row(row)));
+            .and_then(|(row, layout)| layout.position(GridLine::Row(row)));
         let starts_over = std::mem::take(&mut self.starts_over);
         let was_placed = self.cursor.at.is_some() && !starts_over;
         self.cursor
@@ -150,38 +158,39 @@ impl Viewer {
 
     /// In items of the view.
     pub(crate) fn len(&self) -> u32 {
-        match &self.table {
+        match &self.arrangement {
             None => 0,
-            Some(Table::Lines(layout)) => layout.len(),
-            Some(Table::Functions(buckets)) => buckets.groups.len() as u32,
-            Some(Table::Members(matrix)) => matrix.len(),
-            Some(Table::Calls(calls)) => calls.len(),
+            Some(Arrangement::Lines(layout)) => layout.len(),
+            Some(Arrangement::Functions(buckets)) => buckets.groups.len() as u32,
+            Some(Arrangement::Members(matrix)) => matrix.len(),
+            Some(Arrangement::Calls(calls)) => calls.len(),
         }
     }
 
     fn layout(&self) -> Option<&Layout> {
-        match &self.table {
-            Some(Table::Lines(layout)) => Some(layout),
+        match &self.arrangement {
+            Some(Arrangement::Lines(layout)) => Some(layout),
             _ => None,
         }
     }
 
     fn lines<'a>(&'a self, listing: &'a Listing) -> Option<Lines<'a>> {
-        let (layout, hits) = (self.layout()?, &self.sifted.as_ref()?.hits);
+        let layout = self.layout()?;
+        let hits = &self.sifted.as_ref()?.hits;
         Some(Lines {
             listing,
             parts: &self.parts,
             layout,
             folds: &self.folds,
-            filter: &self.filter.0,
+            filter: &self.filter,
             hits,
         })
     }
 
     fn row_at(&self, index: u32) -> Option<RowId> {
-        match self.layout()?.entry(index)? {
-            Entry::Row(row) => Some(row),
-            Entry::Group(_) => None,
+        match self.layout()?.grid_line(index)? {
+            GridLine::Row(row) => Some(row),
+            GridLine::Group(_) => None,
         }
     }
 
@@ -192,27 +201,29 @@ impl Viewer {
     /// `is_outdated` tells the rows whose text the tree no longer has.
     pub fn page(&self, listing: &Listing, is_outdated: &dyn Fn(RowId) -> bool) -> Page {
         let window = self.cursor.viewport.window(self.len());
-        let item = |index: u32| match self.table.as_ref()? {
-            Table::Lines(_) => {
+        let item = |index: u32| match self.arrangement.as_ref()? {
+            Arrangement::Lines(_) => {
                 self.lines(listing)?
                     .item(index, self.cursor.viewport.width as usize, is_outdated)
             }
-            Table::Functions(buckets) => Some(Item::Function(functions::item(
+            Arrangement::Functions(buckets) => Some(Item::Function(functions::item(
                 listing,
                 self.units.get()?,
                 buckets,
                 &buckets.groups[index as usize],
             ))),
-            Table::Members(matrix) => Some(Item::Member(matrix.item(
+            Arrangement::Members(matrix) => Some(Item::Member(matrix.item(
                 listing,
                 self.units.get()?,
                 index,
                 matrix.clamp(self.columns.clone()),
             ))),
-            Table::Calls(calls) => Some(Item::Call(calls.item(listing, self.units.get()?, index))),
+            Arrangement::Calls(calls) => {
+                Some(Item::Call(calls.item(listing, self.units.get()?, index)))
+            }
         };
-        let matrix = match (&self.table, self.units.get()) {
-            (Some(Table::Members(matrix)), Some(units)) => {
+        let matrix = match (&self.arrangement, self.units.get()) {
+            (Some(Arrangement::Members(matrix)), Some(units)) => {
                 matrix.head(listing, units, matrix.clamp(self.columns.clone()))
             }
             _ => Default::default(),
@@ -234,10 +245,8 @@ impl Viewer {
         let Some(sifted) = &self.sifted else {
             return Summary::default();
         };
-        let (draft, folders) = (
-            Draft::new(&self.filter.1),
-            self.folders.get_or_init(|| Folders::new(listing)),
-        );
+        let draft = Draft::new(&self.filter_text);
+        let folders = self.folders.get_or_init(|| Folders::new(listing));
         let earlier = self.summary.take();
         let facet = |field| match &earlier {
             Some(earlier) if !matches!(field, Field::Mark | Field::Verdict) => earlier
@@ -248,8 +257,8 @@ impl Viewer {
             _ => facets::facet(listing, folders, sifted, &draft, &self.facet_choices, field)
                 .map(Rc::new),
         };
-        let picture = match (&self.table, self.units.get()) {
-            (Some(Table::Calls(calls)), Some(units)) => calls.picture(listing, units),
+        let picture = match (&self.arrangement, self.units.get()) {
+            (Some(Arrangement::Calls(calls)), Some(units)) => calls.picture(listing, units),
             _ => Default::default(),
         };
         let unlabelled = listing.rows.ids().skip(listing.hits.labelled_rows());
@@ -281,7 +290,7 @@ impl Viewer {
     }
 
     pub fn detail(&self, listing: &Listing) -> Option<Detail> {
-        Some(detail::detail(listing, &self.filter.0, self.cursor_row()?))
+        Some(detail::detail(listing, &self.filter, self.cursor_row()?))
     }
 
     pub fn complete(listing: &Listing, text: &str, caret: usize) -> Completions {
@@ -291,7 +300,7 @@ impl Viewer {
     /// The rows that pass the filter, with their context, in the order of the Lines view.
     pub fn shown_rows(&self, listing: &Listing) -> Vec<RowId> {
         self.layout().map_or_else(
-            || self.filter.0.select(listing).rows,
+            || self.filter.select(listing).rows,
             |layout| layout.all_rows(listing),
         )
     }
