@@ -73,7 +73,7 @@ impl<'a> Export<'a> {
         Some(self.listing.changes.as_ref()?.kinds[row.index()])
     }
 
-    /// What it holds. Only a report and CSV have the marks of deleted lines.
+    /// What the export holds. Only a report and CSV have the marks of deleted lines.
     pub fn contents(&self) -> Contents {
         let mut contents = Contents::default();
         contents.add(self.listing, self.rows.iter().copied(), self.gone_marks());

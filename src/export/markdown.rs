@@ -12,7 +12,7 @@ use crate::wording::counted;
 
 type Belongs = fn(&Marking) -> bool;
 
-/// A finding stays one when it turns stale.
+/// A bug or a todo is still listed as a finding once its mark turns stale.
 const SECTIONS: [(&str, Belongs); 5] = [
     ("Findings: bugs", |it| {
         it.mark != Mark::Conflict && it.verdict == Some(Verdict::Bug)
@@ -179,7 +179,7 @@ fn write_place_and_code(export: &Export, id: RowId, out: &mut Vec<u8>) {
     write_code(row.text, out);
 }
 
-/// A comparison has them as rows, and any other listing beside its rows.
+/// A comparison has the marks of deleted lines as rows; any other listing keeps them beside its rows.
 fn write_gone_marks(export: &Export, out: &mut Vec<u8>) {
     let mut rows = marked_rows(export)
         .filter(|(row, _)| export.change(*row) == Some(Change::Gone))

@@ -9,7 +9,7 @@ use super::{csv, jsonl, markdown, opengrok, plain, quickfix, text};
 const ROWS_IN_A_PART: usize = 4096;
 
 impl Export<'_> {
-    /// At least one, since a format may have a heading.
+    /// There is always at least one part, since a format may have a heading.
     pub fn part_count(&self) -> usize {
         self.rows.len().div_ceil(ROWS_IN_A_PART).max(1)
     }

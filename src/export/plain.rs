@@ -20,7 +20,7 @@ pub fn push_harmless(out: &mut Vec<u8>, text: &str) {
 /// Spells out, as `\u001b`, whatever would move a terminal's cursor, end the line or reorder it.
 #[inline]
 pub fn harmless(text: &str) -> Cow<'_, str> {
-    // Without an early exit, this vectorises.
+    // A fold has no early exit, so the compiler can vectorise it.
     let is_plain = text.bytes().fold(true, |plain, byte| {
         plain & ((b' '..=b'~').contains(&byte) | (byte == b'\t'))
     });

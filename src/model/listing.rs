@@ -63,7 +63,7 @@ impl Listing {
         Coverage::of(rows.map(|row| self.marks.get(row)))
     }
 
-    /// Whether it has any mark or note, gone ones included.
+    /// Whether the listing has any mark or note, gone ones included.
     pub fn has_review(&self) -> bool {
         !self.marks.is_empty() || !self.marks.gone.is_empty()
     }
@@ -148,7 +148,7 @@ vocabulary! {
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Changes {
-    /// One for each row.
+    /// How each row has changed.
     pub kinds: Vec<Change>,
     /// The earlier text of each changed row.
     pub before: BTreeMap<RowId, String>,

@@ -298,7 +298,7 @@ struct AnyCase {
     /// ASCII, and not empty.
     needle: Vec<u8>,
     probes: [u8x16; 3],
-    /// The probes cover it all, and only a letter's two cases differ in the case bit.
+    /// The probes cover the whole needle, and only a letter's two cases differ in the case bit.
     is_exact: bool,
 }
 

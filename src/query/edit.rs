@@ -184,45 +184,43 @@ fn plain_terms(clause: &Expr) -> (Vec<&super::Term>, Choice) {
 
 #[cfg(test)]
 mod tests {
+    use super::Choice::{Excluded, Free, Included};
     use super::*;
     use crate::query::{parse, path_matcher};
 
-    fn choose(filter: &str, value: &str, choice: Choice) -> String {
-        Draft::new(filter).choose(Field::Access, &term(Field::Access, value), choice)
+    #[track_caller]
+    fn check(filter: &str, value: &str, choice: Choice, expected: &str) {
+        let term = term(Field::Access, value);
+        assert_eq!(
+            Draft::new(filter).choose(Field::Access, &term, choice),
+            expected
+        );
     }
 
     #[test]
     fn values_of_one_field_become_alternatives_and_come_apart_again() {
-        assert_eq!(choose("foo", "write", Choice::Included), "foo access:write");
-        assert_eq!(
-            choose("access:write foo", "read", Choice::Included),
-            "(access:write OR access:read) foo"
+        check("foo", "write", Included, "foo access:write");
+        check(
+            "access:write foo",
+            "read",
+            Included,
+            "(access:write OR access:read) foo",
         );
-        assert_eq!(
-            choose("(access:write OR access:read) foo", "write", Choice::Free),
-            "access:read foo"
+        check(
+            "(access:write OR access:read) foo",
+            "write",
+            Free,
+            "access:read foo",
         );
-        assert_eq!(
-            choose("access:write", "write", Choice::Excluded),
-            "-access:write"
-        );
-        assert_eq!(choose("-access:write", "write", Choice::Free), "");
+        check("access:write", "write", Excluded, "-access:write");
+        check("-access:write", "write", Free, "");
     }
 
     #[test]
     fn a_new_term_never_changes_what_was_typed() {
-        assert_eq!(
-            choose("a OR b", "read", Choice::Included),
-            "(a OR b) access:read"
-        );
-        assert_eq!(
-            choose("(a) OR (b)", "read", Choice::Included),
-            "((a) OR (b)) access:read"
-        );
-        assert_eq!(
-            choose("if (!ep", "read", Choice::Included),
-            "if \"(!ep\" access:read"
-        );
+        check("a OR b", "read", Included, "(a OR b) access:read");
+        check("(a) OR (b)", "read", Included, "((a) OR (b)) access:read");
+        check("if (!ep", "read", Included, "if \"(!ep\" access:read");
         assert_eq!(
             Draft::new("via:qhp").narrow("via:qhp func:f"),
             "via:qhp func:f"

@@ -228,7 +228,7 @@ impl Test {
         }
     }
 
-    /// Hits come and go in listing order.
+    /// The hits that pass. Both they and `hits` are in listing order.
     fn keep(&self, listing: &Listing, mut hits: Vec<HitId>) -> Vec<HitId> {
         match self {
             Self::Text(finder) => keep_with_text(listing, finder, &mut hits),
@@ -305,7 +305,7 @@ fn keep_with_text(listing: &Listing, finder: &Finder, hits: &mut Vec<HitId>) {
             row += 1;
         }
     }
-    // Without a branch, which the processor would mispredict for half of the rows.
+    // The hits are compacted without a branch, which the processor would mispredict for half of the rows.
     let mut kept = 0;
     for index in 0..hits.len() {
         hits[kept] = hits[index];

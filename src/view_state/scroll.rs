@@ -1,13 +1,13 @@
 //! Maps between a scrollbar and a list that may be taller than any element can be.
 
 pub const ROW_HEIGHT: f64 = 22.0;
-/// Well within what browsers allow, even when zoomed in.
+/// The tallest content, which is well within what browsers allow, even when zoomed in.
 const MAX_HEIGHT: f64 = 8_000_000.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Geometry {
     pub total: u32,
-    /// Of the viewport, in pixels.
+    /// The viewport's height, in pixels.
     pub height: f64,
 }
 

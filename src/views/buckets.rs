@@ -9,9 +9,9 @@ use crate::query::rows_of;
 
 #[derive(Default)]
 pub struct Buckets {
-    /// Group after group, each in listing order.
+    /// The hits, group after group, each in listing order.
     hits: Vec<HitId>,
-    /// In order of first appearance until sorted.
+    /// The groups, in order of first appearance until they are sorted.
     pub groups: Vec<Bucket>,
 }
 
@@ -76,7 +76,7 @@ impl Buckets {
         &self.hits[bucket.span.start as usize..bucket.span.end as usize]
     }
 
-    /// Stable, so ties stay in listing order.
+    /// The sort is stable, so ties stay in listing order.
     pub fn sort<Name: Ord>(&mut self, listing: &Listing, sort: Sort, name: impl Fn(usize) -> Name) {
         let first_line = |bucket: &Bucket| {
             listing

@@ -14,7 +14,7 @@ pub struct Cursor {
 
 impl Default for Cursor {
     fn default() -> Self {
-        // A guess, until the page has measured itself.
+        // The viewport is a guess, until the page has measured itself.
         let viewport = Viewport {
             top: 0,
             rows: 40,

@@ -57,7 +57,7 @@ pub fn facet(
     let column = Column::new(listing, field);
     let is_unused = match field {
         Field::Mark => listing.marks.is_empty(),
-        // Until a mark is stale or disputed, it says the same as the marks.
+        // Until a mark is stale or disputed, the verdict facet would repeat the mark facet.
         Field::Verdict => listing.marks.is_empty() || listing.coverage().doubtful() == 0,
         Field::Change => listing.changes.is_none(),
         _ => !column.names().has_any(),

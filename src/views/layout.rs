@@ -12,7 +12,7 @@ use crate::query::{Column, Field, WithContext, rows_of};
 
 #[derive(Default)]
 pub struct Layout {
-    /// In reading order, parents before their children.
+    /// The groups in reading order, parents before their children.
     groups: Vec<Group>,
     /// The match rows in view order. Grouped by a label, a row stands under each of its values.
     matches: Vec<RowId>,
@@ -38,7 +38,7 @@ pub enum GridLine {
     Row(RowId),
 }
 
-/// Which groups are closed, by what they are about, so that it outlasts a change of filter.
+/// Which groups are closed, by what they are about, so that folds outlast a change of filter.
 #[derive(Default)]
 pub struct Folds {
     pub all_closed: bool,

@@ -165,7 +165,7 @@ impl Lines<'_> {
 
 /// What stands out in a row: the symbol, the filter's words, and the words that changed.
 pub fn emphases(listing: &Listing, filter: &Filter, row: RowId) -> Emphases {
-    /// More than a screen can show, however the line is clipped.
+    /// The most spans that are emphasised: more than a screen can show, however the line is clipped.
     const ENOUGH: usize = 2000;
     let text = listing.rows.text(row);
     let mut emphases: Emphases = listing

@@ -143,7 +143,7 @@ impl Units {
                 )
             }
             UnitKind::File => {
-                // Its folder too, since a large tree has many a `main.c`.
+                // A file is named with its folder, since a large tree has many a `main.c`.
                 let name = row.path.map(|path| {
                     &path[path
                         .rmatch_indices(['/', '\\'])

@@ -108,7 +108,7 @@ impl Viewer {
         })
     }
 
-    /// Wraps around, and stops at a closed group that hides such a row.
+    /// Finds the next unreviewed row, wrapping around. It stops at a closed group that hides one.
     fn next_unreviewed(&self, listing: &Listing) -> Option<u32> {
         let layout = self.layout()?;
         let from = self.cursor.at.map_or(0, |at| at + 1);
