@@ -84,7 +84,8 @@ impl Router {
             return self.release_held();
         }
         // Anything else may change what is shown, so what was meant for this must be done first.
-        while !matches!(request, Cancel(_) | Withdraw(_)) && let Some(earlier) = self.held.pop_front()
+        while !matches!(request, Cancel(_) | Withdraw(_))
+            && let Some(earlier) = self.held.pop_front()
         {
             for id in self.parts.shown_ids() {
                 self.parts.desk.finish_survey(id);

@@ -26,7 +26,6 @@ const MISTAKEN_FIELDS: &[(&str, Field)] = &[
     ("field", Field::Member),
     ("call", Field::Callee),
     ("argument", Field::Arg),
-    ("verdict", Field::Mark),
 ];
 
 #[derive(Clone, Copy)]

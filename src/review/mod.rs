@@ -17,7 +17,7 @@
 //! #     listing
 //! # };
 //!
-//! let mut old = open("a.c:1:ep = get();\na.c:5:put(ep, 0);\n");
+//! let mut old = open("a.c:1:ep = get();\na.c:5:put(ep, 0);\na.c:6:return ep;\n");
 //! let mut review = Review::default();
 //! let signature = Signature { author: Some("Ann".into()), time: 1_800_000_000, nonce: 7 };
 //! review.set_verdict(&mut old, &[RowId(0), RowId(1)], Some(Verdict::Ok), &signature);
@@ -26,14 +26,14 @@
 //! review::write_file(&old, &mut review, &mut bytes);
 //! let (old, mut saved) = review::read_file(&bytes)?;
 //!
-//! let mut new = open("a.c:3:ep = get();\na.c:7:put(ep, 1);\n");
+//! let mut new = open("a.c:3:ep = get();\na.c:7:put(ep, 1);\na.c:8:return ep;\n");
 //! let mut review = Review::default();
 //! let merge = review.plan_merge(&new, &mut saved, &old).expect("they are related");
 //! review.merge(&mut new, merge);
 //! assert_eq!([new.marks.get(RowId(0)), new.marks.get(RowId(1))], [Mark::Ok, Mark::Stale]);
 //!
 //! let comparison = review::compare(&old, &new)?;
-//! assert_eq!(comparison.changes.unwrap().kinds, [Change::Same, Change::Changed]);
+//! assert_eq!(comparison.changes.unwrap().kinds, [Change::Same, Change::Changed, Change::Same]);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 

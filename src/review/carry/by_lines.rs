@@ -268,6 +268,8 @@ impl<'a> File<'a> {
             .filter(|&at| matches!(self.twin_counts(at), [old, new] if old == new));
         // Two identical lines that changed places look like two that moved together.
         let needed = if first.is_some() { 2 } else { 3 };
+        let has_gained = |&at: &usize| matches!(self.twin_counts(at), [old, new] if new > old);
+        let needed = needed.max(run.clone().filter(has_gained).count() + 1);
         if witnesses.count() + usize::from(is_at_top) < needed
             || (first.is_none() && !is_whole_file)
         {

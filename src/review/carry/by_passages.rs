@@ -176,10 +176,15 @@ impl Pairing<'_> {
         // A function that has left its file, and that there are more of now, may be any of them,
         // unless the function beside it went the same way.
         let by_file = self.pairs[paired_in_place..paired_by_file].iter();
-        let journeys: HashMap<_, _> = by_file.map(|&(old, new, _)| (old, self.journey(old, new))).collect();
+        let journeys: HashMap<_, _> = by_file
+            .map(|&(old, new, _)| (old, self.journey(old, new)))
+            .collect();
         for (old, _, may_be_copy) in &mut self.pairs[paired_in_place..] {
             let is_witness = |at: &usize| {
-                !multiplied.contains(at) && journeys.get(at).is_some_and(|it| Some(it) == journeys.get(old))
+                !multiplied.contains(at)
+                    && journeys
+                        .get(at)
+                        .is_some_and(|it| Some(it) == journeys.get(old))
             };
             let has_witness = [old.wrapping_sub(1), *old + 1].iter().any(is_witness);
             *may_be_copy |= multiplied.contains(old) && !has_witness;
@@ -190,7 +195,10 @@ impl Pairing<'_> {
     /// The file that a member left, and by how many lines it moved.
     fn journey(&self, old: usize, new: usize) -> (u32, i64) {
         let [from, to] = [&self.old.members[old], &self.new.members[new]];
-        (from.file, i64::from(to.passage.first_line) - i64::from(from.passage.first_line))
+        (
+            from.file,
+            i64::from(to.passage.first_line) - i64::from(from.passage.first_line),
+        )
     }
 
     fn join(&mut self, old: usize, new: usize, may_be_copy: bool) {

@@ -161,7 +161,7 @@ fn simulate(root: &Path, files_in_a_round: usize, marks: usize) {
     ];
     let scores = trials.map(|(trial, ..)| {
         let mut score = Score::default();
-        let mut seeds = 1_000_000..;
+        let mut seeds = std::env::var("FIRST_SEED").map_or(0, |it| it.parse().unwrap())..;
         while score.marks < marks {
             let seed = seeds.next().unwrap();
             let random = &mut Rng::with_seed(!seed);
