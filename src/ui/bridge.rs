@@ -56,7 +56,7 @@ impl Bridge {
         if let Some((worker, _)) = &old.worker {
             worker.terminate();
         }
-        // Its listeners may be running now, so they go only once they have returned.
+        // The old worker's listeners may be running now, so they go only once they have returned.
         wasm_bindgen_futures::spawn_local(async { drop(old) });
     }
 
@@ -137,7 +137,7 @@ impl Bridge {
             *folders += u32::from(matches!(parcel[0].0, Request::OpenFolder { .. }));
             *folders
         };
-        // The first goes at once, so that whatever the user does next comes after it.
+        // The first request goes at once, so that whatever the user does next comes after it.
         self.send(&parcel[0].0, &parcel[0].1);
         let bridge = self.clone();
         wasm_bindgen_futures::spawn_local(async move {

@@ -59,7 +59,7 @@ pub fn submits(event: &web_sys::KeyboardEvent) -> bool {
     event.key() == "Enter" && !event.shift_key() && !event.is_composing()
 }
 
-/// Closing it this way, and not by ceasing to draw it, gives the focus back.
+/// Closing a dialog this way, and not by ceasing to draw it, gives the focus back.
 pub fn close_dialog() {
     if let Ok(Some(dialog)) = document().query_selector("dialog") {
         dialog
@@ -122,7 +122,7 @@ pub fn set_fragment(fragment: &str, is_new_step: bool) {
     if fragment.trim_start_matches('#') == self::fragment().trim_start_matches('#') {
         return;
     }
-    // Browsers refuse a flood of these. The view is unharmed, and the next change writes it all.
+    // Browsers refuse a flood of address changes. The view is unharmed, and the next change writes it all.
     let _ = if is_new_step {
         history().push_state_with_url(&JsValue::NULL, "", Some(fragment))
     } else {

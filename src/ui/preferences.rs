@@ -22,7 +22,7 @@ pub fn load() -> Preferences {
     preferences
 }
 
-/// Where storage is refused, they hold until the page is closed.
+/// Where storage is refused, the preferences hold until the page is closed.
 pub fn store(preferences: &Preferences) {
     apply(preferences);
     let Ok(Some(storage)) = window().local_storage() else {

@@ -90,7 +90,7 @@ async fn copy_selection(commands: &Commands) -> Result<(), String> {
     Ok(())
 }
 
-/// It holds the listings of the view, and no other that happens to be open.
+/// A report holds the listings of the view, and no other that happens to be open.
 async fn save_report(
     commands: &Commands,
     view: &View,

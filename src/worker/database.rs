@@ -89,7 +89,7 @@ impl Database {
     }
 }
 
-/// It commits by itself as soon as anything but its own reads is awaited.
+/// A transaction commits by itself as soon as anything but its own reads is awaited.
 pub struct Transaction {
     inner: IdbTransaction,
     records: IdbObjectStore,

@@ -114,12 +114,19 @@ fn texts(rows: &[Row]) -> Vec<(&'static str, String)> {
         ("rg-json", flat(ripgrep_json)),
         ("cscope", flat(|Row { path, line, text, .. }| format!("{path} <global> {line} {}", text.trim()))),
         ("global", flat(|Row { path, line, text, .. }| format!("{SYMBOL:16} {line:>4} {path:16} {text}"))),
-        ("ctags", flat(|Row { path, line, text, .. }| format!("{SYMBOL:16} member   {line:>6} {path:16} {}", text.trim()))),
-        ("compiler", flat(|Row { path, line, text, at }| format!("{path}:{line}:{}: warning: {}", at + 1, text.trim()))),
+        ("ctags", flat(|Row { path, line, text, .. }| {
+            format!("{SYMBOL:16} member   {line:>6} {path:16} {}", text.trim())
+        })),
+        ("compiler", flat(|Row { path, line, text, at }| {
+            format!("{path}:{line}:{}: warning: {}", at + 1, text.trim())
+        })),
         ("vim", flat(|Row { path, line, text, at }| format!("{path}|{line} col {}| {}", at + 1, text.trim()))),
         ("jsonl", flat(|Row { path, line, text, at }| format!(
-            r#"{{"path":{},"line":{line},"role":"match","scope":null,"tag":null,"text":{},"hits":[{{"column":{},"symbol":"{SYMBOL}","access":"read","tag":null,"member":"","via":"","callee":null,"in":"code"}}]}}"#,
-            json!(path), json!(text), at + 1,
+            concat!(
+                r#"{{"path":{},"line":{},"role":"match","scope":null,"tag":null,"text":{},"hits":[{{"column":{},"#,
+                r#""symbol":"{}","access":"read","tag":null,"member":"","via":"","callee":null,"in":"code"}}]}}"#,
+            ),
+            json!(path), line, json!(text), at + 1, SYMBOL,
         ))),
         ("vscode", grouped(
             &format!("# Query: {SYMBOL}\n\n{hits} results - {file_count} files\n"),
@@ -147,9 +154,14 @@ fn texts(rows: &[Row]) -> Vec<(&'static str, String)> {
             |Row { line, text, .. }| format!("{line} {} in probe()", text.trim()),
         )),
         ("opengrok-html", grouped(
-            &format!("<p><span class=\"pagetitle\">Lines Matching <b>refs:{SYMBOL}</b></span></p>\n<div id=\"more\"><pre>"),
+            &format!(
+                "<p><span class=\"pagetitle\">Lines Matching <b>refs:{SYMBOL}</b></span></p>\n<div id=\"more\"><pre>"
+            ),
             |_| String::new(),
-            |row| format!(r#"<a class="s" href="/source/xref/linux/{}#{line}"><span class="l">{line}</span> {}</a><br/>"#, row.path, html(row), line = row.line),
+            |row| format!(
+                r#"<a class="s" href="/source/xref/linux/{}#{line}"><span class="l">{line}</span> {}</a><br/>"#,
+                row.path, html(row), line = row.line,
+            ),
         ) + "</pre></div>"),
         ("opengrok-rest", json!({
             "time": 1, "resultCount": file_count, "startDocument": 0, "endDocument": file_count - 1, "results": rest,
@@ -175,9 +187,15 @@ fn ripgrep_json(
     }: &Row,
 ) -> String {
     format!(
-        r#"{{"type":"match","data":{{"path":{{"text":{}}},"lines":{{"text":{}}},"line_number":{line},"absolute_offset":0,"submatches":[{{"match":{{"text":"{SYMBOL}"}},"start":{at},"end":{}}}]}}}}"#,
+        concat!(
+            r#"{{"type":"match","data":{{"path":{{"text":{}}},"lines":{{"text":{}}},"line_number":{},"#,
+            r#""absolute_offset":0,"submatches":[{{"match":{{"text":"{}"}},"start":{},"end":{}}}]}}}}"#,
+        ),
         json!(path),
         json!(format!("{text}\n")),
+        line,
+        SYMBOL,
+        at,
         at + SYMBOL.len(),
     )
 }

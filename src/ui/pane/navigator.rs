@@ -51,14 +51,19 @@ pub fn Navigator(
     let callers = function
         .as_ref()
         .map(|name| Inquiry::Callers(name.clone(), at.path.clone()));
+    let show_outline = on_inquiry.reform(|_| Inquiry::Outline);
     let show_callers = on_inquiry.filter_reform(move |_| callers.clone());
     html! {
         <nav class="navigator" aria-label="Around this line" onkeydown={browser::arrow_through_buttons}>
             <div class="switch">
-                <button aria-pressed={(*inquiry == Inquiry::Outline).to_string()} onclick={on_inquiry.reform(|_| Inquiry::Outline)}>{ "Outline" }</button>
+                <button aria-pressed={(*inquiry == Inquiry::Outline).to_string()} onclick={show_outline}>
+                    { "Outline" }
+                </button>
                 <button
-                    id="show-callers" aria-pressed={matches!(inquiry, Inquiry::Callers(..)).to_string()} disabled={function.is_none()}
-                    title={function.as_ref().map(|name| format!("Who calls {name}? (c)"))} onclick={move |event| _ = show_callers.emit(event)}
+                    id="show-callers" aria-pressed={matches!(inquiry, Inquiry::Callers(..)).to_string()}
+                    disabled={function.is_none()}
+                    title={function.as_ref().map(|name| format!("Who calls {name}? (c)"))}
+                    onclick={move |event| _ = show_callers.emit(event)}
                 >{ "Callers" }</button>
             </div>
             <div class="entries">

@@ -58,5 +58,10 @@ pub fn Note(NoteProps { owner, text }: &NoteProps) -> Html {
     };
     let value = own_draft.map_or(text, |draft| &draft.typed).clone();
     let rows = value.split('\n').count().min(6).to_string();
-    html! { <textarea id={browser::NOTE} class="note-box" aria-label="Note" placeholder="Note (n)" {rows} {value} {oninput} {onblur} {onkeydown} /> }
+    html! {
+        <textarea
+            id={browser::NOTE} class="note-box" aria-label="Note" placeholder="Note (n)"
+            {rows} {value} {oninput} {onblur} {onkeydown}
+        />
+    }
 }

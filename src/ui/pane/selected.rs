@@ -53,29 +53,53 @@ pub fn Pane(
         let is_in_view = detail.source.as_ref()?.path == source.as_ref()?.0.path;
         detail.passage_diff.as_ref().filter(|_| is_in_view)
     });
+    let class = classes!(
+        "pane",
+        source.is_some().then_some("with-source"),
+        is_large.then_some("large")
+    );
+    let resizing = if *is_large {
+        "Shrink the source"
+    } else {
+        "Enlarge the source"
+    };
     html! {
-        <section class={classes!("pane", source.is_some().then_some("with-source"), is_large.then_some("large"))} aria-label="Selected line">
+        <section {class} aria-label="Selected line">
             <div class="pane-bar">
-                if let Some(detail) = detail { { bar(detail, link.as_ref(), &commands) } } else { <span class="where">{ "Source" }</span> }
-                if source.is_some() { { icon_button(Icon::Enlarge, if *is_large { "Shrink the source" } else { "Enlarge the source" }, enlarge) } }
+                if let Some(detail) = detail {
+                    { bar(detail, link.as_ref(), &commands) }
+                } else {
+                    <span class="where">{ "Source" }</span>
+                }
+                if source.is_some() { { icon_button(Icon::Enlarge, resizing, enlarge) } }
                 { icon_button(Icon::Close, "Close the pane", close) }
             </div>
-            if let Some(detail) = detail {
-                <div class="pane-facts" tabindex="0" role="group" aria-label="Labels">
-                    if let Some(before) = &detail.before { <code class="whole before">{ code(before) }</code> }
-                    if !shows_row_in_source || detail.before.is_some() || detail.whereabouts.is_some() { <code class="whole">{ code(&detail.code) }</code> }
-                    <div class="hits">
-                        { for detail.hits.iter().map(|hit| labels(hit, &commands)) }
-                        if detail.more_hits > 0 { <span class="hint">{ format!("and {}", counted(detail.more_hits, "more hit")) }</span> }
-                    </div>
-                    { opinions(detail, &commands) }
-                    if let Some(whereabouts) = detail.whereabouts { <p class="remark">{ explain(whereabouts) }</p> }
-                </div>
-            }
+            if let Some(detail) = detail { { facts(detail, shows_row_in_source, &commands) } }
             if let Some((at, tree)) = source {
-                <source::Source key={*tree} at={at.clone()} has_strayed={*has_strayed && detail.is_some()} diff={diff.cloned()} />
+                <source::Source
+                    key={*tree} at={at.clone()} has_strayed={*has_strayed && detail.is_some()} diff={diff.cloned()}
+                />
             }
         </section>
+    }
+}
+
+fn facts(detail: &Detail, shows_row_in_source: bool, commands: &Commands) -> Html {
+    let shows_code =
+        !shows_row_in_source || detail.before.is_some() || detail.whereabouts.is_some();
+    html! {
+        <div class="pane-facts" tabindex="0" role="group" aria-label="Labels">
+            if let Some(before) = &detail.before { <code class="whole before">{ code(before) }</code> }
+            if shows_code { <code class="whole">{ code(&detail.code) }</code> }
+            { opinions(detail, commands) }
+            <div class="hits">
+                { for detail.hits.iter().map(|hit| labels(hit, commands)) }
+                if detail.more_hits > 0 {
+                    <span class="hint">{ format!("and {}", counted(detail.more_hits, "more hit")) }</span>
+                }
+            </div>
+            if let Some(whereabouts) = detail.whereabouts { <p class="remark">{ explain(whereabouts) }</p> }
+        </div>
     }
 }
 
@@ -92,24 +116,32 @@ fn bar(detail: &Detail, link: Option<&LinkTemplate>, commands: &Commands) -> Htm
     let verdict = |verdict: Verdict| {
         let (is_set, word) = (detail.marking.mark == Mark::from(verdict), verdict.word());
         html! {
-            <button aria-pressed={is_set.to_string()} title={format!("Mark as {word} ({})", &word[..1])} onclick={commands.with(Edit::Mark((!is_set).then_some(verdict)))}>
+            <button
+                aria-pressed={is_set.to_string()} title={format!("Mark as {word} ({})", &word[..1])}
+                onclick={commands.with(Edit::Mark((!is_set).then_some(verdict)))}
+            >
                 <span class={classes!("mark", word)} aria-hidden="true">{ mark_sign(verdict.into()) }</span>{ word }
             </button>
         }
     };
+    let before_line = if detail.path.is_some() { ":" } else { "line " };
+    let note = detail.marking.note.as_deref().unwrap_or_default();
     let column = detail.hits.first().map_or(1, |hit| hit.column);
     html! {
         <>
             <span class="where">
                 if let Some(file) = &detail.path { { path(file) } }
-                if let Some(line) = detail.line { <span>{ format!("{}{line}", if detail.path.is_some() { ":" } else { "line " }) }</span> }
+                if let Some(line) = detail.line { <span>{ format!("{before_line}{line}") }</span> }
                 if let Some(scope) = &detail.scope { <code>{ format!("{scope}()") }</code> }
                 if let Some(href) = link.and_then(|link| link.link(detail.path.as_deref(), detail.line, column)) {
-                    <a id="row-link" {href} target="_blank" rel="noopener noreferrer" title="Open in your editor or code host (e)">{ "open" }</a>
+                    <a
+                        id="row-link" {href} target="_blank" rel="noopener noreferrer"
+                        title="Open in your editor or code host (e)"
+                    >{ "open" }</a>
                 }
             </span>
             if let Some(owner) = &detail.owner {
-                <note::Note owner={owner.clone()} text={detail.marking.note.as_deref().unwrap_or_default().to_owned()} />
+                <note::Note owner={owner.clone()} text={note.to_owned()} />
                 <span class="verdicts">{ for Verdict::ALL.iter().copied().map(verdict) }</span>
             }
         </>
@@ -118,8 +150,9 @@ fn bar(detail: &Detail, link: Option<&LinkTemplate>, commands: &Commands) -> Htm
 
 fn labels(hit: &HitDetail, commands: &Commands) -> Html {
     let chip = |(field, value): &(Field, String)| {
+        let onclick = commands.with(Change::Narrow(term(*field, value)));
         html! {
-            <button class="chip" tabindex="-1" title={field.meaning()} onclick={commands.with(Change::Narrow(term(*field, value)))}>
+            <button class="chip" tabindex="-1" title={field.meaning()} {onclick}>
                 <span class="hint">{ format!("{}:", field.word()) }</span>{ value.clone() }
             </button>
         }

@@ -62,7 +62,8 @@ impl Reading {
     }
 
     fn go(&mut self, line: u32, column: u32) {
-        (self.line, self.column) = (line, column);
+        self.line = line;
+        self.column = column;
         let Viewport { top, rows, .. } = self.viewport;
         if line <= top || line > top + rows {
             self.scroll_to(if line <= top {
@@ -247,23 +248,32 @@ pub fn Source(
     } else {
         file.total
     };
+    let window = file.first..file.first + file.lines.len() as u32;
+    let active = now.line.checked_sub(1).filter(|it| window.contains(it));
+    let set_inquiry = inquiry.setter();
+    let on_inquiry = Callback::from(move |next| set_inquiry.set(next));
     html! {
         <div class="source">
             <div class="list" {onclick}>
                 if *has_strayed {
-                    <div class="strayed">{ path(&at.path) }<button onclick={commands.with(Change::Source(None))}>{ "Back to the selected line" }</button></div>
+                    <div class="strayed">
+                        { path(&at.path) }
+                        <button onclick={commands.with(Change::Source(None))}>{ "Back to the selected line" }</button>
+                    </div>
                 }
                 <div class="scroller">
                     <VirtualGrid
-                        id={SOURCE} label="Source" {total} first={file.first} scroll={now.order} busy={file.path.is_empty()} {on_viewport} {onkeydown}
-                        active={now.line.checked_sub(1).filter(|index| (file.first..file.first + file.lines.len() as u32).contains(index))}
+                        id={SOURCE} label="Source" {total} first={file.first} scroll={now.order}
+                        busy={file.path.is_empty()} {active} {on_viewport} {onkeydown}
                     >
                         { for (file.first..).zip(&file.lines).map(row) }
                     </VirtualGrid>
                 </div>
             </div>
-            <Navigator inquiry={(*inquiry).clone()} on_inquiry={let inquiry = inquiry.setter(); Callback::from(move |next| inquiry.set(next))} at={at.clone()} />
-            if let Some((name, style)) = &*menu { { menu_list(name.text.clone(), lookups.menu(name), Some(style.clone()), on_close) } }
+            <Navigator inquiry={(*inquiry).clone()} {on_inquiry} at={at.clone()} />
+            if let Some((name, style)) = &*menu {
+                { menu_list(name.text.clone(), lookups.menu(name), Some(style.clone()), on_close) }
+            }
         </div>
     }
 }
@@ -287,14 +297,16 @@ fn line(
     );
     let part = |part: &SourceSpan| match part.column {
         Some(column) => {
-            html! { <span data-column={column.to_string()} class={(marked_name == Some(&part.span.text)).then_some("same")}>{ part.span.text.clone() }</span> }
+            let class = (marked_name == Some(&part.span.text)).then_some("same");
+            html! { <span data-column={column.to_string()} {class}>{ part.span.text.clone() }</span> }
         }
         None => span(&part.span),
     };
     html! {
         <div
             key={index} id={row_id(SOURCE, index)} {class} role="row"
-            aria-rowindex={number.to_string()} aria-selected={(number == origin).to_string()} data-line={number.to_string()}
+            aria-rowindex={number.to_string()} aria-selected={(number == origin).to_string()}
+            data-line={number.to_string()}
         >
             <span role="gridcell" class="number">{ number }</span>
             <code role="gridcell">{ for parts.iter().map(part) }</code>
@@ -308,15 +320,10 @@ fn line(
 /// The style that puts a menu by an element, on the side that has more room.
 fn beside(anchor: &Element) -> String {
     const MENU_WIDTH: f64 = 240.0;
-    let (place, size) = (
-        anchor.get_bounding_client_rect(),
-        |length: Result<wasm_bindgen::JsValue, _>| {
-            length
-                .ok()
-                .and_then(|length| length.as_f64())
-                .unwrap_or(0.0)
-        },
-    );
+    let place = anchor.get_bounding_client_rect();
+    let size = |length: Result<wasm_bindgen::JsValue, _>| {
+        length.ok().and_then(|it| it.as_f64()).unwrap_or(0.0)
+    };
     let (width, height) = (size(window().inner_width()), size(window().inner_height()));
     let left = place.left().min(width - MENU_WIDTH).max(0.0) as i32;
     format!(

@@ -72,7 +72,8 @@ pub fn Picture(PictureProps { picture }: &PictureProps) -> Html {
         .max(3);
         html! {
             <path
-                class={classes!(is_lump(link).then_some("rest"), focus)} d={format!("M0 {from}C50 {from} 50 {to} 100 {to}")}
+                class={classes!(is_lump(link).then_some("rest"), focus)}
+                d={format!("M0 {from}C50 {from} 50 {to} 100 {to}")}
                 stroke-width={format!("{}.{}", tenths / 10, tenths % 10)}
                 onclick={commands.with(Change::Narrow(format!("{} {}", caller.terms, callee.terms)))}
             >
@@ -82,7 +83,11 @@ pub fn Picture(PictureProps { picture }: &PictureProps) -> Html {
     };
     let node = |(node, which): (&CallNode, Node)| {
         html! {
-            <button tabindex="-1" onmouseenter={point(Some(which))} onmouseleave={point(None)} class={node.is_rest.then_some("rest")} title={node.name.clone()} onclick={commands.with(Change::Narrow(node.terms.clone()))}>
+            <button
+                tabindex="-1" class={node.is_rest.then_some("rest")} title={node.name.clone()}
+                onmouseenter={point(Some(which))} onmouseleave={point(None)}
+                onclick={commands.with(Change::Narrow(node.terms.clone()))}
+            >
                 <code>{ node.name.clone() }</code><span class="count">{ grouped(node.count) }</span>
             </button>
         }
@@ -91,7 +96,9 @@ pub fn Picture(PictureProps { picture }: &PictureProps) -> Html {
         <div class="picture" role="group" aria-label="Picture of the calls in the table" tabindex="0">
             <div style={format!("height:{height}px")}>
                 <div class="callers">{ for callers.iter().zip((0..).map(Node::Caller)).map(node) }</div>
-                <svg viewBox={format!("0 0 100 {}", height.max(1))} preserveAspectRatio="none" aria-hidden="true">{ for links.iter().map(link) }</svg>
+                <svg viewBox={format!("0 0 100 {}", height.max(1))} preserveAspectRatio="none" aria-hidden="true">
+                    { for links.iter().map(link) }
+                </svg>
                 <div class="callees">{ for callees.iter().zip((0..).map(Node::Callee)).map(node) }</div>
             </div>
         </div>
@@ -114,7 +121,9 @@ pub fn cells(call: &CallItem) -> Html {
     let arguments: Vec<_> = call.arguments.iter().map(u8::to_string).collect();
     html! {
         <>
-            <span role="gridcell" class="name" title={call.caller.path.clone()}><code>{ call.caller.name.clone() }</code></span>
+            <span role="gridcell" class="name" title={call.caller.path.clone()}>
+                <code>{ call.caller.name.clone() }</code>
+            </span>
             <span role="gridcell" class="name"><code>{ call.callee.clone() }</code></span>
             <span role="gridcell" class="position">{ arguments.join(", ") }</span>
             <span role="gridcell" class="lines-count">{ grouped(call.count) }</span>

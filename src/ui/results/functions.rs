@@ -2,6 +2,7 @@
 
 use yew::prelude::*;
 
+use crate::model::Access;
 use crate::protocol::{FunctionItem, Summary};
 use crate::ui::widgets::{TALLY_LEGEND, path, progress_bar, tally};
 use crate::wording::grouped;
@@ -25,12 +26,16 @@ pub fn cells(function: &FunctionItem) -> Html {
         Some((only, _)) => only.to_string(),
         None => String::new(),
     };
-    let tick = |(at, access): &(u8, Option<crate::model::Access>)| html! { <i class={access.map(|access| access.word())} style={format!("left:{at}%")} /> };
+    let unit = &function.unit;
+    let is_a_file = unit
+        .path
+        .as_ref()
+        .is_some_and(|file| file.ends_with(&unit.name));
     html! {
         <>
             <span role="gridcell" class="name">
-                if !function.unit.path.as_ref().is_some_and(|file| file.ends_with(&function.unit.name)) { <code>{ function.unit.name.clone() }</code> }
-                if let Some(file) = &function.unit.path { { path(file) } }
+                if !is_a_file { <code>{ unit.name.clone() }</code> }
+                if let Some(file) = &unit.path { { path(file) } }
             </span>
             <span role="gridcell" class="span">{ span }</span>
             <span role="gridcell" class="strip">{ for function.ticks.iter().map(tick) }</span>
@@ -41,4 +46,8 @@ pub fn cells(function: &FunctionItem) -> Html {
             </span>
         </>
     }
+}
+
+fn tick((percent, access): &(u8, Option<Access>)) -> Html {
+    html! { <i class={access.map(|access| access.word())} style={format!("left:{percent}%")} /> }
 }

@@ -3,7 +3,7 @@
 use yew::KeyboardEvent;
 
 use super::members::Columns;
-use super::terms_of;
+use super::row::terms_of;
 use crate::model::Verdict;
 use crate::page::{Action, Saving};
 use crate::protocol::{Edit, Gesture, Item, Motion, Page, Tab};

@@ -46,27 +46,40 @@ pub fn line(line: &LineItem, place: Place) -> (Classes, Html) {
     let access = line.access.map(|access| access.word());
     let cells = html! {
         <>
-            <span role="gridcell" class={classes!("mark", mark)} title={mark} aria-label={mark}>{ mark_sign(line.mark) }</span>
-            if let Some(change) = line.change { <span role="gridcell" class="sign" title={change.word()}>{ sign }</span> }
+            <span role="gridcell" class={classes!("mark", mark)} title={mark} aria-label={mark}>
+                { mark_sign(line.mark) }
+            </span>
+            if let Some(change) = line.change {
+                <span role="gridcell" class="sign" title={change.word()}>{ sign }</span>
+            }
             <span role="gridcell" class="number">{ line.line.map(|line| line.to_string()).unwrap_or_default() }</span>
-            <span role="gridcell" class={classes!("access", access)} title={access} aria-label={access} data-terms={access.map(|access| term(Field::Access, access))}>
+            <span
+                role="gridcell" class={classes!("access", access)} title={access} aria-label={access}
+                data-terms={access.map(|access| term(Field::Access, access))}
+            >
                 { access_letter(line.access) }
             </span>
             <span role="gridcell" class="text">
                 <code>{ code(&line.code) }</code>
-                if let Some(tag) = &line.tag { <span class="badge" data-terms={term(Field::Tag, tag)}>{ tag.clone() }</span> }
+                if let Some(tag) = &line.tag {
+                    <span class="badge" data-terms={term(Field::Tag, tag)}>{ tag.clone() }</span>
+                }
                 if let Some(reason) = &line.reason { <span class="reason">{ reason.clone() }</span> }
                 if let Some((verdict, doubt)) = line.stale {
                     <span class={classes!("badge", "was", verdict.word())} title={format!("Stale: {}", doubt.reason())}>
                         { format!("was {}", verdict.word()) }
                     </span>
                 }
-                if line.is_outdated { <span class="badge" title="The tree has other text here now">{ "differs in tree" }</span> }
+                if line.is_outdated {
+                    <span class="badge" title="The tree has other text here now">{ "differs in tree" }</span>
+                }
                 if let Some(note) = &line.note { <span class="note">{ note.clone() }</span> }
             </span>
             if place.path || place.scope {
                 <span role="gridcell" class="place">
-                    if let Some(scope) = line.scope.as_ref().filter(|_| place.scope) { <span class="scope">{ format!("{scope}()") }</span> }
+                    if let Some(scope) = line.scope.as_ref().filter(|_| place.scope) {
+                        <span class="scope">{ format!("{scope}()") }</span>
+                    }
                     if let Some(file) = line.path.as_ref().filter(|_| place.path) { { path(file) } }
                 </span>
             }
@@ -89,7 +102,9 @@ pub fn group(group: &GroupItem) -> (Classes, Html) {
     let cell = html! {
         <span role="gridcell" aria-expanded={group.is_open.to_string()} style={format!("--depth:{}", group.depth)}>
             { name }
-            if !group.terms.is_empty() { <span class="only" data-terms={group.terms.clone()} title="Filter to these lines (.)">{ "only" }</span> }
+            if !group.terms.is_empty() {
+                <span class="only" data-terms={group.terms.clone()} title="Filter to these lines (.)">{ "only" }</span>
+            }
             <span class="count">
                 if coverage.has_begun() { { progress_bar(coverage) }{ format!("{} / ", grouped(coverage.reviewed())) } }
                 { grouped(coverage.total()) }

@@ -78,8 +78,10 @@ pub fn head(head: &MatrixHead, units: &str, columns: &Columns, commands: &Comman
             .path
             .as_ref()
             .map_or(unit.name.clone(), |path| format!("{} in {path}", unit.name));
-        html! { <span role="columnheader" class="cell" {title} onclick={commands.with(Change::Narrow(unit.terms.clone()))}><code>{ for unit.name.split_inclusive(['_', '/']).map(|part| html! { <>{ part.to_owned() }<wbr /></> }) }</code></span> }
+        let onclick = commands.with(Change::Narrow(unit.terms.clone()));
+        html! { <span role="columnheader" class="cell" {title} {onclick}>{ breakable(&unit.name) }</span> }
     };
+    let next_page = (head.first + shown).min(head.total.saturating_sub(shown));
     let cells = html! {
         <>
             <span role="columnheader" class="name">
@@ -88,7 +90,7 @@ pub fn head(head: &MatrixHead, units: &str, columns: &Columns, commands: &Comman
                     <span class="pager">
                         { icon_button(Icon::Left, "Earlier columns", turn(head.first.saturating_sub(shown))) }
                         { format!("{}–{} of {} {units}", head.first + 1, head.first + shown, grouped(head.total)) }
-                        { icon_button(Icon::Right, "Later columns", turn((head.first + shown).min(head.total - shown))) }
+                        { icon_button(Icon::Right, "Later columns", turn(next_page)) }
                     </span>
                 }
             </span>
@@ -115,17 +117,45 @@ pub fn cells(member: &MemberItem, row: &Row) -> Html {
             is_used.then_some("used"),
             (row.column == Some(at)).then_some("current")
         );
-        html! { <span role="gridcell" {class} data-terms={is_used.then(|| format!("{} {}", member.terms, unit.terms))}>{ tally(if *counts == (Tally { others: counts.others, ..Tally::default() }) { *counts } else { Tally { others: 0, ..*counts } }) }</span> }
+        let terms = is_used.then(|| format!("{} {}", member.terms, unit.terms));
+        html! { <span role="gridcell" {class} data-terms={terms}>{ tally(most_telling(*counts)) }</span> }
     };
     html! {
         <>
             <span role="rowheader" class="name">
-                if member.name.is_empty() { <i>{ format!("{} itself", row.symbol) }</i> } else { <code title={member.name.clone()}>{ member.name.clone() }</code> }
-                if member.only == Some(Access::Write) { <span class="badge write" title="Nothing in this listing reads it">{ "only written" }</span> }
-                if member.only == Some(Access::Read) { <span class="badge" title="Nothing in this listing writes it">{ "only read" }</span> }
+                if member.name.is_empty() {
+                    <i>{ format!("{} itself", row.symbol) }</i>
+                } else {
+                    <code title={member.name.clone()}>{ member.name.clone() }</code>
+                }
+                if member.only == Some(Access::Write) {
+                    <span class="badge write" title="Nothing in this listing reads it">{ "only written" }</span>
+                }
+                if member.only == Some(Access::Read) {
+                    <span class="badge" title="Nothing in this listing writes it">{ "only read" }</span>
+                }
             </span>
             <span role="gridcell" class="tallies">{ tally(member.tally) }</span>
             { for member.cells.iter().zip(&row.head.columns).enumerate().map(cell) }
         </>
+    }
+}
+
+/// A name that may wrap after each `_` and `/`.
+fn breakable(name: &str) -> Html {
+    let part = |part: &str| html! { <>{ part.to_owned() }<wbr /></> };
+    html! { <code>{ for name.split_inclusive(['_', '/']).map(part) }</code> }
+}
+
+/// A cell is narrow, so it counts other uses only where there is nothing else.
+fn most_telling(counts: Tally) -> Tally {
+    let without_others = Tally {
+        others: 0,
+        ..counts
+    };
+    if without_others == Tally::default() {
+        counts
+    } else {
+        without_others
     }
 }

@@ -64,7 +64,10 @@ pub fn Overview(OverviewProps { ticks, total }: &OverviewProps) -> Html {
     };
     html! {
         <div class="overview" aria-hidden="true" title="Where the writes and the marks are in the whole list">
-            <svg ref={node} viewBox={format!("0 0 16 {}", ticks.len().max(1))} preserveAspectRatio="none" style={format!("max-height:{}px", total * ROW_HEIGHT as u32)} {onclick}>
+            <svg
+                ref={node} viewBox={format!("0 0 16 {}", ticks.len().max(1))} preserveAspectRatio="none"
+                style={format!("max-height:{}px", total * ROW_HEIGHT as u32)} {onclick}
+            >
                 { layer("write", 0, &|tick| (tick.writes * 10).div_ceil(most)) }
                 { for Mark::ALL[1..].iter().copied().map(mark) }
             </svg>

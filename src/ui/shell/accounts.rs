@@ -76,7 +76,9 @@ pub fn MarksGone(OfListing { of }: &OfListing) -> Html {
         <>
             { account(answer.as_deref(), more, describe_gone) }
             <div class="buttons">
-                <p class="hint">{ "The marks are kept, and return if their lines do. They leave with a review file." }</p>
+                <p class="hint">
+                    { "The marks are kept, and return if their lines do. They leave with a review file." }
+                </p>
                 <button onclick={forget}>{ "Forget them" }</button>
             </div>
         </>

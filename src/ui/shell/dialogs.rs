@@ -8,9 +8,7 @@ use super::help::help;
 use super::review_section::AuthorForm;
 use super::storage::storage;
 use crate::export::{Contents, LinkTemplate};
-use crate::page::Preferences;
-use crate::page::State;
-use crate::page::{Action, Dialog, Intake};
+use crate::page::{Action, Dialog, Intake, Preferences, State};
 use crate::protocol::{Edit, FilesLike, Location, Notice};
 use crate::ui::commands::{Commands, use_commands, use_list};
 use crate::ui::widgets::{Modal, more_button, path};
@@ -70,7 +68,10 @@ fn Paste() -> Html {
     });
     html! {
         <>
-            <textarea ref={node} aria-label="Listing" rows="10" spellcheck="false" placeholder="The output of OpenGrok, grep, ripgrep, cscope or an editor's search" />
+            <textarea
+                ref={node} aria-label="Listing" rows="10" spellcheck="false"
+                placeholder="The output of OpenGrok, grep, ripgrep, cscope or an editor's search"
+            />
             <div class="buttons"><button class="primary" onclick={open}>{ "Open listing" }</button></div>
         </>
     }
@@ -141,7 +142,8 @@ fn FindFile() -> Html {
     };
     let entry = |entry: &String| {
         let location = Some(Location::of_line(entry, 1));
-        html! { <li><button class="pick" onclick={open.reform(move |_| location.clone())}>{ path(entry) }</button></li> }
+        let onclick = open.reform(move |_| location.clone());
+        html! { <li><button class="pick" {onclick}>{ path(entry) }</button></li> }
     };
     let setter = typed.setter();
     let oninput = move |event: InputEvent| {
@@ -149,10 +151,18 @@ fn FindFile() -> Html {
     };
     html! {
         <div class="finder" onkeydown={browser::arrow_through_buttons}>
-            <input type="search" aria-label="File name" placeholder="Any parts of the path" spellcheck="false" autocomplete="off" {oninput} {onkeydown} />
+            <input
+                type="search" aria-label="File name" placeholder="Any parts of the path"
+                spellcheck="false" autocomplete="off" {oninput} {onkeydown}
+            />
             { match list.as_deref() {
                 Some(Ok(list)) if list.total == 0 => html! { <p class="hint">{ "No file matches." }</p> },
-                Some(Ok(list)) => html! { <div class="entries"><ul>{ for list.entries.iter().map(entry) }</ul>{ more_button(list.more(), more) }</div> },
+                Some(Ok(list)) => html! {
+                    <div class="entries">
+                        <ul>{ for list.entries.iter().map(entry) }</ul>
+                        { more_button(list.more(), more) }
+                    </div>
+                },
                 Some(Err(problem)) => html! { <p class="hint">{ problem.clone() }</p> },
                 None => Html::default(),
             } }
@@ -196,10 +206,16 @@ fn Template(TemplateProps { preferences }: &TemplateProps) -> Html {
     };
     html! {
         <form {onsubmit}>
-            <input type="text" aria-label="Link template" aria-invalid={fault.is_some().to_string()} spellcheck="false" value={(*typed).clone()} {oninput} />
+            <input
+                type="text" aria-label="Link template" aria-invalid={fault.is_some().to_string()}
+                spellcheck="false" value={(*typed).clone()} {oninput}
+            />
             if let Some(fault) = &fault { <p class="fault" role="alert">{ fault.to_string() }</p> }
             <p class="hint">{ "The selected line then has a link, which e follows. For example:" }</p>
-            <p><code>{ "vscode://file/home/me/linux/{path}:{line}:{column}" }</code><br /><code>{ "https://git.example.org/linux/blob/main/{path}#L{line}" }</code></p>
+            <p>
+                <code>{ "vscode://file/home/me/linux/{path}:{line}:{column}" }</code><br />
+                <code>{ "https://git.example.org/linux/blob/main/{path}#L{line}" }</code>
+            </p>
             <div class="buttons"><button class="primary" disabled={fault.is_some()}>{ "Save" }</button></div>
         </form>
     }

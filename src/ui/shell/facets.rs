@@ -9,7 +9,7 @@ use crate::protocol::{Facet, FacetValue, Gesture};
 use crate::query::Field;
 use crate::query::edit::Choice;
 use crate::ui::commands::use_commands;
-use crate::ui::widgets::access_letter;
+use crate::ui::widgets::{access_letter, more_button};
 use crate::view_state::Change;
 use crate::wording::grouped;
 
@@ -66,13 +66,28 @@ pub fn FacetList(FacetListProps { facet }: &FacetListProps) -> Html {
         html! {
             <li class={classes!("facet", is_excluded.then_some("excluded"))} {style}>
                 if let Some(folder) = &value.folder {
-                    <button class="twisty" aria-expanded={folder.is_open.to_string()} aria-label={format!("Contents of {name}")} onclick={commands.with(Gesture::ToggleFolder(folder.path.clone()))} />
+                    <button
+                        class="twisty" aria-expanded={folder.is_open.to_string()}
+                        aria-label={format!("Contents of {name}")}
+                        onclick={commands.with(Gesture::ToggleFolder(folder.path.clone()))}
+                    />
                 }
-                <button class="pick" aria-pressed={(value.choice == Choice::Included).to_string()} title={value.term.clone()} {onclick}>
-                    if field == Field::Access { <span class={classes!("access", value.name.clone())} aria-hidden="true">{ access_letter(Access::from_word(name)) }</span> }
+                <button
+                    class="pick" aria-pressed={(value.choice == Choice::Included).to_string()}
+                    title={value.term.clone()} {onclick}
+                >
+                    if field == Field::Access {
+                        <span class={classes!("access", value.name.clone())} aria-hidden="true">
+                            { access_letter(Access::from_word(name)) }
+                        </span>
+                    }
                     <span>{ name.to_owned() }</span>{ " " }<span class="count">{ grouped(value.count) }</span>
                 </button>
-                <button class="exclude" tabindex="-1" aria-pressed={is_excluded.to_string()} aria-label={format!("Exclude {name}")} title="Exclude (Shift+Enter)" onclick={commands.with(exclude)}>{ "−" }</button>
+                <button
+                    class="exclude" tabindex="-1" aria-pressed={is_excluded.to_string()}
+                    aria-label={format!("Exclude {name}")} title="Exclude (Shift+Enter)"
+                    onclick={commands.with(exclude)}
+                >{ "−" }</button>
             </li>
         }
     };
@@ -84,7 +99,7 @@ pub fn FacetList(FacetListProps { facet }: &FacetListProps) -> Html {
         <section class="facets" data-field={field.word()}>
             <h2 title={field.meaning()}>{ title }</h2>
             <ul>{ for facet.values.iter().map(value) }</ul>
-            if facet.more > 0 { <button class="more" onclick={commands.with(Gesture::MoreValues(field))}>{ format!("{} more", grouped(facet.more)) }</button> }
+            { more_button(facet.more, commands.with(Gesture::MoreValues(field))) }
         </section>
     }
 }

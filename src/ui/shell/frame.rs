@@ -3,8 +3,7 @@
 use yew::prelude::*;
 
 use super::{dialogs, empty, heading, offers, sidebar, toasts, toolbar, top_bar};
-use crate::page::Action;
-use crate::page::State;
+use crate::page::{Action, State};
 use crate::protocol::Grouping;
 use crate::ui::commands::Commands;
 use crate::ui::pane::Pane;
@@ -39,16 +38,23 @@ pub fn frame(state: &State, commands: &Commands) -> Html {
                 { offers::offers(state, commands) }
                 { toolbar::toolbar(state, commands) }
                 <div class={classes!("stage", state.is_busy().then_some("busy"))}>
-                    <Results page={state.page.clone()} summary={summary.clone()} busy={state.is_busy()} {place} {symbol} />
+                    <Results
+                        page={state.page.clone()} summary={summary.clone()} busy={state.is_busy()} {place} {symbol}
+                    />
                     { empty::empty(state, commands) }
                     { toasts::toasts(state, commands) }
                 </div>
                 if state.detail.is_some() || source.is_some() {
-                    <Pane detail={state.detail.clone()} {source} has_strayed={state.view.source.is_some()} link={state.preferences.link()} />
+                    <Pane
+                        detail={state.detail.clone()} {source} has_strayed={state.view.source.is_some()}
+                        link={state.preferences.link()}
+                    />
                 }
             </main>
             { dialogs::dialog(state, commands) }
-            if state.is_dragging { <div class="drop-target">{ "Drop listings, a review file, a folder or an archive" }</div> }
+            if state.is_dragging {
+                <div class="drop-target">{ "Drop listings, a review file, a folder or an archive" }</div>
+            }
         </div>
     }
 }

@@ -5,8 +5,7 @@ use yew::prelude::*;
 
 use crate::import::Format;
 use crate::model::Basis;
-use crate::page::State;
-use crate::page::{Action, Dialog};
+use crate::page::{Action, Dialog, State};
 use crate::protocol::{JobInfo, ListingInfo, Request};
 use crate::ui::browser;
 use crate::ui::commands::Commands;
@@ -25,16 +24,16 @@ pub fn heading(state: &State, commands: &Commands) -> Html {
     let title = match (&shown[..], earlier) {
         ([], _) => html! { <span class="extent">{ "refsift" }</span> },
         ([later], Some(earlier)) => {
-            html! { <>{ later.name() }<span class="extent">{ format!(" · what changed from {} to {}", earlier.key.label(), later.key.label()) }</span></> }
+            let (from, to) = (earlier.key.label(), later.key.label());
+            title(later.name(), &format!("what changed from {from} to {to}"))
         }
-        ([only], None) => {
-            html! { <>{ only.name() }<span class="extent">{ format!(" · {}", only.extent) }</span></> }
-        }
+        ([only], None) => title(only.name(), &only.extent),
         (several, _) => {
             let names: Vec<_> = several.iter().map(|listing| listing.name()).collect();
-            html! { <>{ names.join(", ") }<span class="extent">{ format!(" · {}", counted(several.len(), "listing")) }</span></> }
+            title(names.join(", "), &counted(several.len(), "listing"))
         }
     };
+    let notices = shown.iter().flat_map(|listing| &listing.notices);
     html! {
         <>
             <div class="heading">
@@ -43,15 +42,22 @@ pub fn heading(state: &State, commands: &Commands) -> Html {
                 <span class="spring" />
                 { for state.workspace.jobs.iter().take(2).map(|running| job(running, commands)) }
                 if let (Some(earlier), [later]) = (earlier, &shown[..]) {
-                    <button onclick={commands.with(Change::Swap)} title={format!("Take {} as the earlier, and {} as the later", later.key, earlier.key)}>{ "Swap" }</button>
+                    <button
+                        onclick={commands.with(Change::Swap)}
+                        title={format!("Take {} as the earlier, and {} as the later", later.key, earlier.key)}
+                    >{ "Swap" }</button>
                     <button onclick={commands.with(Change::Against(None))}>{ "Stop comparing" }</button>
                 } else if let ([only], []) = (&shown[..], &state.workspace.jobs[..]) {
                     { settings(only, state, commands) }
                 }
             </div>
-            <div class="notices">{ for shown.iter().flat_map(|listing| &listing.notices).map(|notice| html! { <p>{ notice.clone() }</p> }) }</div>
+            <div class="notices">{ for notices.map(|notice| html! { <p>{ notice.clone() }</p> }) }</div>
         </>
     }
+}
+
+fn title(name: String, extent: &str) -> Html {
+    html! { <>{ name }<span class="extent">{ format!(" · {extent}") }</span></> }
 }
 
 fn doubts(listing: &ListingInfo, commands: &Commands) -> Html {
@@ -110,11 +116,15 @@ fn settings(listing: &ListingInfo, state: &State, commands: &Commands) -> Html {
         <span class="settings">
             if listing.basis != Basis::Search && !listing.has_source { { symbol(listing, commands) } }
             if let Some(format) = listing.format {
-                <span title={format!("Read as: {}", listing.format_name)}>{ select("Format", formats.collect(), format.word(), reread) }</span>
+                <span title={format!("Read as: {}", listing.format_name)}>
+                    { select("Format", formats.collect(), format.word(), reread) }
+                </span>
             } else if listing.basis != Basis::Search {
                 <span class="hint">{ listing.format_name.clone() }</span>
             }
-            if !listing.has_source && listing.coverage.total() > 0 { <button title={attach_title} onclick={commands.on(|| Action::Attach)}>{ "Attach tree" }</button> }
+            if !listing.has_source && listing.coverage.total() > 0 {
+                <button title={attach_title} onclick={commands.on(|| Action::Attach)}>{ "Attach tree" }</button>
+            }
         </span>
     }
 }
@@ -134,13 +144,16 @@ fn symbol(listing: &ListingInfo, commands: &Commands) -> Html {
         (Some(symbol), Basis::Inferred) => format!("{symbol} (inferred)"),
         (Some(symbol), _) => symbol.clone(),
     };
-    // Keyed by its value, and otherwise left alone, so that drawing does not wipe what is being typed.
+    // The input is keyed by its value, and otherwise left alone, so that drawing spares what is typed.
     let chosen = listing.chosen_symbol.clone().unwrap_or_default();
     html! {
         <label class="choice" title="What the listing is about: names, a \"phrase\" or a /regex/">
             <span>{ "Symbol" }</span>
             <>
-                <input key={format!("{} {chosen}", listing.key)} type="text" spellcheck="false" autocomplete="off" ~defaultValue={chosen} {placeholder} {onchange} {onkeydown} />
+                <input
+                    key={format!("{} {chosen}", listing.key)} type="text" spellcheck="false" autocomplete="off"
+                    ~defaultValue={chosen} {placeholder} {onchange} {onkeydown}
+                />
             </>
         </label>
     }

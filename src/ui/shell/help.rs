@@ -61,22 +61,35 @@ const GRAMMAR: &[(&str, &str)] = &[
 ];
 
 pub fn help() -> Html {
-    let keys = |(keys, meaning): &(&str, &'static str)| {
-        html! { <><dt>{ for keys.split(' ').map(|key| html! { <kbd>{ key.to_owned() }</kbd> }) }</dt><dd>{ *meaning }</dd></> }
-    };
-    let term = |term: String, meaning: &'static str| html! { <><dt><code>{ term }</code></dt><dd>{ meaning }</dd></> };
-    let fields = |dialect: Dialect| {
-        dialect
-            .fields()
-            .iter()
-            .map(|field| term(format!("{}:", field.word()), field.meaning()))
-            .collect::<Html>()
-    };
+    let keys = KEYS
+        .iter()
+        .map(|(title, keys)| section(title, keys.iter().map(key_entry).collect()));
+    let grammar = GRAMMAR
+        .iter()
+        .map(|(text, meaning)| term_entry((*text).to_owned(), meaning));
     html! {
         <div class="help" tabindex="0" role="group" aria-label="Keys and fields">
-            { for KEYS.iter().map(|(title, list)| html! { <section><h3>{ *title }</h3><dl>{ for list.iter().map(keys) }</dl></section> }) }
-            <section><h3>{ "Filter" }</h3><dl>{ for GRAMMAR.iter().map(|(text, meaning)| term((*text).to_owned(), meaning)) }{ fields(Dialect::Filter) }</dl></section>
-            <section><h3>{ "Search" }</h3><dl>{ fields(Dialect::Search) }</dl></section>
+            { for keys }
+            { section("Filter", grammar.chain(fields(Dialect::Filter)).collect()) }
+            { section("Search", fields(Dialect::Search).collect()) }
         </div>
     }
+}
+
+fn section(title: &'static str, entries: Html) -> Html {
+    html! { <section><h3>{ title }</h3><dl>{ entries }</dl></section> }
+}
+
+fn key_entry((keys, meaning): &(&str, &'static str)) -> Html {
+    let key = |key: &str| html! { <kbd>{ key.to_owned() }</kbd> };
+    html! { <><dt>{ for keys.split(' ').map(key) }</dt><dd>{ *meaning }</dd></> }
+}
+
+fn term_entry(term: String, meaning: &'static str) -> Html {
+    html! { <><dt><code>{ term }</code></dt><dd>{ meaning }</dd></> }
+}
+
+fn fields(dialect: Dialect) -> impl Iterator<Item = Html> {
+    let fields = dialect.fields().iter();
+    fields.map(|field| term_entry(format!("{}:", field.word()), field.meaning()))
 }

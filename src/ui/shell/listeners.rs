@@ -85,7 +85,11 @@ fn drop_files(event: &Event, commands: &Commands) {
     commands.emit(Action::ListingFolder(true));
     wasm_bindgen_futures::spawn_local(async move {
         match dropped.await {
-            Ok(intake) => intake.into_iter().for_each(|intake| commands.emit(intake)),
+            Ok(intakes) => {
+                for intake in intakes {
+                    commands.emit(intake);
+                }
+            }
             Err(problem) => commands.emit(Notice::Problem(problem)),
         }
         commands.emit(Action::ListingFolder(false));

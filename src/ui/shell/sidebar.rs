@@ -1,13 +1,13 @@
 //! The sidebar: what is open, how far the review has come, and the facets.
 
+use std::rc::Rc;
+
 use yew::prelude::*;
 
 use super::facets::FacetList;
 use super::review_section::review_section;
-use crate::page::Seed;
-use crate::page::State;
-use crate::page::{Action, Dialog};
-use crate::protocol::{ListingInfo, ListingKey, Request, StoredReview, is_archive_name};
+use crate::page::{Action, Dialog, Seed, State};
+use crate::protocol::{Facet, ListingInfo, ListingKey, Request, StoredReview, is_archive_name};
 use crate::ui::browser;
 use crate::ui::commands::Commands;
 use crate::ui::widgets::{Icon, icon_button, progress_bar};
@@ -30,6 +30,8 @@ pub fn sidebar(state: &State, commands: &Commands) -> Html {
     let waiting = workspace.stored.iter().filter(|review| {
         !review.is_open && (review.has_review || review.is_kept) && !state.is_starting()
     });
+    let facet =
+        |facet: &Rc<Facet>| html! { <FacetList key={facet.field.word()} facet={facet.clone()} /> };
     html! {
         <nav class="sidebar" aria-label="Listings and facets" onkeydown={browser::arrow_through_buttons}>
             <section>
@@ -47,7 +49,7 @@ pub fn sidebar(state: &State, commands: &Commands) -> Html {
             </section>
             { source(state, commands) }
             { review_section(state, commands) }
-            { for state.summary.facets.iter().map(|facet| html! { <FacetList key={facet.field.word()} facet={facet.clone()} /> }) }
+            { for state.summary.facets.iter().map(facet) }
         </nav>
     }
 }
@@ -80,19 +82,31 @@ fn listing(info: &ListingInfo, state: &State, commands: &Commands) -> Html {
             commands.emit(Action::Sidebar(false));
         }
     };
+    let compare = commands.with(Change::Against(Some(key.clone())));
     let close = key.clone();
     html! {
         <li key={key.to_string()} class="item">
-            <button class="pick" aria-current={(is_shown || is_earlier).then_some("true")} title={format!("{}\n{key}", info.title())} {onclick}>
+            <button
+                class="pick" aria-current={(is_shown || is_earlier).then_some("true")}
+                title={format!("{}\n{key}", info.title())} {onclick}
+            >
                 <code>{ label }</code>{ " " }
-                if is_earlier && !matches!(key, ListingKey::EarlierSearch(_)) { <span class="badge">{ "earlier" }</span> }
-                else if info.coverage.has_begun() && !has_namesake { { progress_bar(info.coverage) } }
+                if is_earlier && !matches!(key, ListingKey::EarlierSearch(_)) {
+                    <span class="badge">{ "earlier" }</span>
+                } else if info.coverage.has_begun() && !has_namesake {
+                    { progress_bar(info.coverage) }
+                }
                 <span class="count">{ grouped(info.coverage.total()) }</span>
             </button>
             <span class="actions">
-                if !is_shown && lens.listings.len() == 1 { { icon_button(Icon::Compare, format!("Compare with {name} as the earlier"), commands.with(Change::Against(Some(key.clone())))) } }
-                if !is_shown { { icon_button(Icon::Plus, format!("Show {name} too"), together) } }
-                else if lens.listings.len() > 1 { { icon_button(Icon::Minus, format!("Stop showing {name}"), together) } }
+                if !is_shown && lens.listings.len() == 1 {
+                    { icon_button(Icon::Compare, format!("Compare with {name} as the earlier"), compare) }
+                }
+                if !is_shown {
+                    { icon_button(Icon::Plus, format!("Show {name} too"), together) }
+                } else if lens.listings.len() > 1 {
+                    { icon_button(Icon::Minus, format!("Stop showing {name}"), together) }
+                }
                 { icon_button(Icon::Close, format!("Close {name}"), commands.on(move || Action::Close(close.clone()))) }
             </span>
         </li>
@@ -101,9 +115,10 @@ fn listing(info: &ListingInfo, state: &State, commands: &Commands) -> Html {
 
 fn unopened(seed: &Seed, commands: &Commands) -> Html {
     let name = seed.name.clone();
+    let onclick = commands.on(move || Action::OpenSeed(name.clone()));
     html! {
         <li key={seed.name.clone()} class="item unopened">
-            <button class="pick" title="Comes with this site. Click to open it." onclick={commands.on(move || Action::OpenSeed(name.clone()))}>
+            <button class="pick" title="Comes with this site. Click to open it." {onclick}>
                 <span>{ seed.name.clone() }</span><span class="count">{ in_bytes(seed.size) }</span>
             </button>
         </li>
@@ -125,7 +140,11 @@ fn to_reopen(review: &StoredReview, commands: &Commands) -> Html {
             <code>{ review.title.clone() }</code>
             <span class="hint">
                 { format!("{} / {} reviewed. ", grouped(review.coverage.reviewed()), grouped(review.coverage.total())) }
-                if review.is_kept { <button class="link" onclick={commands.with(Request::ReopenKept)}>{ "Reopen" }</button> } else { { format!("To go on, {step}.") } }
+                if review.is_kept {
+                    <button class="link" onclick={commands.with(Request::ReopenKept)}>{ "Reopen" }</button>
+                } else {
+                    { format!("To go on, {step}.") }
+                }
             </span>
         </li>
     }
@@ -140,6 +159,7 @@ fn source(state: &State, commands: &Commands) -> Html {
     if tree.is_none() && others.is_empty() {
         return Html::default();
     }
+    let close = commands.with(Request::CloseTree);
     html! {
         <section>
             <h2>{ "Source" }</h2>
@@ -149,11 +169,17 @@ fn source(state: &State, commands: &Commands) -> Html {
                         <button class="pick tree" title="Find a file (f)" onclick={commands.with(Dialog::FindFile)}>
                             <span>{ tree.name.clone() }</span><span class="count">{ counted(tree.files, "file") }</span>
                         </button>
-                        <span class="actions">{ icon_button(Icon::Close, format!("Close {}", tree.name), commands.with(Request::CloseTree)) }</span>
+                        <span class="actions">
+                            { icon_button(Icon::Close, format!("Close {}", tree.name), close) }
+                        </span>
                     </li>
                     <li class="hint facts" title={tree.notices.join("\n")}>
-                        { format!("{}, {}", in_bytes(tree.bytes), if tree.is_settled { "analysed" } else { "analysing…" }) }
-                        if tree.skipped > 0 { <button class="link" onclick={commands.with(Dialog::SkippedFiles)}>{ format!("{} skipped", grouped(tree.skipped)) }</button> }
+                        { in_bytes(tree.bytes) }{ if tree.is_settled { ", analysed" } else { ", analysing…" } }
+                        if tree.skipped > 0 {
+                            <button class="link" onclick={commands.with(Dialog::SkippedFiles)}>
+                                { format!("{} skipped", grouped(tree.skipped)) }
+                            </button>
+                        }
                     </li>
                 }
                 <>{ for others.into_iter().map(|seed| unopened(seed, commands)) }</>

@@ -2,8 +2,7 @@
 
 use yew::prelude::*;
 
-use crate::page::State;
-use crate::page::{Action, Saving};
+use crate::page::{Action, Saving, State};
 use crate::protocol::{Notice, Request};
 use crate::site;
 use crate::ui::browser;
@@ -23,8 +22,9 @@ pub fn toasts(state: &State, commands: &Commands) -> Html {
     let notice = |(id, notice): &(u32, Notice)| {
         let id = *id;
         let is_problem = matches!(notice, Notice::Problem(_));
+        let class = classes!("toast", is_problem.then_some("problem"));
         html! {
-            <div key={id} class={classes!("toast", is_problem.then_some("problem"))} role={is_problem.then_some("alert")}>
+            <div key={id} {class} role={is_problem.then_some("alert")}>
                 <p>{ notice.text().to_owned() }</p>
                 if let Notice::Choice { label, edit, .. } = notice {
                     <button onclick={commands.with(edit.clone())}>{ label.clone() }</button>
@@ -59,7 +59,10 @@ pub fn toasts(state: &State, commands: &Commands) -> Html {
             }
             if state.has_update {
                 <div class="toast">
-                    <p>{ "A new version is ready. Marks and kept listings outlast a reload; other files need opening again." }</p>
+                    <p>
+                        { "A new version is ready. " }
+                        { "Marks and kept listings outlast a reload; other files need opening again." }
+                    </p>
                     <button onclick={|_| site::apply_update()}>{ "Reload" }</button>
                     { icon_button(Icon::Close, "Later", commands.on(|| Action::UpdateReady(false))) }
                 </div>

@@ -2,8 +2,7 @@
 
 use yew::prelude::*;
 
-use crate::page::Action;
-use crate::page::State;
+use crate::page::{Action, State};
 use crate::protocol::{Across, Gesture, Grouping, Motion, Sort, Tab};
 use crate::query::Dialect;
 use crate::ui::commands::Commands;
@@ -11,6 +10,8 @@ use crate::ui::widgets::{Icon, QueryBox, icon_button, select};
 use crate::ui::{browser, results};
 use crate::view_state::Change;
 use crate::wording::grouped;
+
+const EXAMPLES: &str = "Filter:  words  \"a phrase\"  /regex/  -not  access:write  func:…";
 
 pub fn toolbar(state: &State, commands: &Commands) -> Html {
     let (lens, summary) = (&state.view.lens, &state.summary);
@@ -27,17 +28,23 @@ pub fn toolbar(state: &State, commands: &Commands) -> Html {
     };
     let tab = |(tab, key): (&Tab, u8)| {
         html! {
-            <button role="tab" aria-selected={(lens.tab == *tab).to_string()} title={format!("Key: {key}")} onclick={commands.with(Change::Tab(*tab))}>{ results::title(*tab) }</button>
+            <button
+                role="tab" aria-selected={(lens.tab == *tab).to_string()} title={format!("Key: {key}")}
+                onclick={commands.with(Change::Tab(*tab))}
+            >{ results::title(*tab) }</button>
         }
     };
     html! {
         <>
             <div class="filter-bar">
                 <QueryBox
-                    id={browser::FILTER} label="Filter" placeholder="Filter:  words  \"a phrase\"  /regex/  -not  access:write  func:…" dialect={Dialect::Filter}
-                    text={lens.filter.clone()} error={summary.error.clone()} on_input={commands.act.reform(|text| Change::Type(text).into())} {on_submit}
+                    id={browser::FILTER} label="Filter" placeholder={EXAMPLES} dialect={Dialect::Filter}
+                    text={lens.filter.clone()} error={summary.error.clone()}
+                    on_input={commands.act.reform(|text| Change::Type(text).into())} {on_submit}
                 />
-                <span role="status"><strong>{ spaced(summary.shown) }</strong>{ " of " }{ spaced(summary.total) }{ " lines" }</span>
+                <span role="status">
+                    <strong>{ spaced(summary.shown) }</strong>{ " of " }{ spaced(summary.total) }{ " lines" }
+                </span>
             </div>
             <div class="view-bar">
                 <div role="tablist" aria-label="View">{ for Tab::ALL.iter().zip(1..).map(tab) }</div>
@@ -81,14 +88,18 @@ fn choices(state: &State, commands: &Commands) -> Html {
         ("line", "line"),
         ("size", "group size"),
     ];
+    let units = Across::WORDS.iter().map(|word| (*word, *word));
+    let group = pick(|word| Change::Grouping(Grouping::from_word(word).unwrap_or_default()));
+    let spread = pick(|word| Change::Across(Across::from_word(word).unwrap_or_default()));
+    let sort = pick(|word| Change::Sort(Sort::from_word(word).unwrap_or(Sort::Listing)));
     html! {
         <>
             if lens.tab == Tab::Lines {
-                { select("Group", groupings.collect(), lens.grouping.word(), pick(|word| Change::Grouping(Grouping::from_word(word).unwrap_or_default()))) }
+                { select("Group", groupings.collect(), lens.grouping.word(), group) }
             } else if summary.has_paths && summary.has_scopes {
-                { select("By", Across::WORDS.iter().map(|word| (*word, *word)).collect(), lens.across.word(), pick(|word| Change::Across(Across::from_word(word).unwrap_or_default()))) }
+                { select("By", units.collect(), lens.across.word(), spread) }
             }
-            { select("Sort", sorts, lens.effective_sort().word(), pick(|word| Change::Sort(Sort::from_word(word).unwrap_or(Sort::Listing)))) }
+            { select("Sort", sorts, lens.effective_sort().word(), sort) }
             if lens.tab == Tab::Lines {
                 { icon_button(Icon::Collapse, "Collapse all", commands.with(Gesture::FoldAll(true))) }
                 { icon_button(Icon::Expand, "Expand all", commands.with(Gesture::FoldAll(false))) }

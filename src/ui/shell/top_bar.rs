@@ -4,8 +4,7 @@ use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use super::export_menu::ExportMenu;
-use crate::page::State;
-use crate::page::{Action, Dialog};
+use crate::page::{Action, Dialog, State};
 use crate::protocol::ListingKey;
 use crate::query::{Dialect, QueryError};
 use crate::ui::commands::{Commands, use_commands};
@@ -28,13 +27,16 @@ pub fn top_bar(state: &State, commands: &Commands) -> Html {
         .and_then(ListingKey::query)
         .map(str::to_owned);
     let (is_open, preferences) = (state.is_sidebar_open, state.preferences.clone());
+    let theme = format!("Theme: {}", preferences.theme.word());
+    let next_theme =
+        commands.on(move || Action::Prefer(preferences.with_next_theme(is_system_dark())));
     html! {
         <header>
             { icon_button(Icon::Sidebar, "Listings and facets", commands.on(move || Action::Sidebar(!is_open))) }
             <span class="brand">{ "ref" }<b>{ "sift" }</b></span>
             <SearchBox {placeholder} {shown_query} error={state.search_error.clone()} />
             <Menus />
-            { icon_button(Icon::Theme, format!("Theme: {}", preferences.theme.word()), commands.on(move || Action::Prefer(preferences.with_next_theme(is_system_dark())))) }
+            { icon_button(Icon::Theme, theme, next_theme) }
             { icon_button(Icon::Help, "Help", commands.with(Dialog::Help)) }
         </header>
     }
@@ -60,9 +62,9 @@ fn SearchBox(
     let typed = use_state(|| (String::new(), false));
     let setter = typed.setter();
     use_effect_with(shown_query.clone(), move |query| {
-        query
-            .iter()
-            .for_each(|query| setter.set((query.clone(), true)))
+        if let Some(query) = query {
+            setter.set((query.clone(), true));
+        }
     });
     let setter = typed.setter();
     let on_input = Callback::from(move |text| setter.set((text, false)));
@@ -127,8 +129,14 @@ fn Menus() -> Html {
         <>
             <Menu label="Open" items={open} />
             <ExportMenu />
-            <input id={browser::FILE_PICKER} class="unseen" type="file" multiple=true tabindex="-1" aria-label="Open files" onchange={move |event| _ = on_files.emit(event)} />
-            <input id={browser::FOLDER_PICKER} class="unseen" type="file" webkitdirectory=true tabindex="-1" aria-label="Open folder" onchange={on_folder} />
+            <input
+                id={browser::FILE_PICKER} class="unseen" type="file" multiple=true tabindex="-1"
+                aria-label="Open files" onchange={move |event| _ = on_files.emit(event)}
+            />
+            <input
+                id={browser::FOLDER_PICKER} class="unseen" type="file" webkitdirectory=true tabindex="-1"
+                aria-label="Open folder" onchange={on_folder}
+            />
         </>
     }
 }

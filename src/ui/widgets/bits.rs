@@ -77,7 +77,8 @@ pub fn tally(tally: Tally) -> Html {
         (tally.others, "other", "+"),
     ];
     let part = |(count, kind, letter): (u32, &'static str, &str)| {
-        html! { <span class={classes!("tally", kind)} title={format!("{kind}: {count}")}>{ format!("{letter}{}", short(count)) }</span> }
+        let title = format!("{kind}: {count}");
+        html! { <span class={classes!("tally", kind)} {title}>{ format!("{letter}{}", short(count)) }</span> }
     };
     counts
         .into_iter()
@@ -105,7 +106,8 @@ pub fn progress_bar(coverage: Coverage) -> Html {
         let thousandths = u64::from(count) * 1000 / u64::from(coverage.total().max(1));
         html! { <i {class} style={format!("width:{}.{}%", thousandths / 10, thousandths % 10)} /> }
     };
-    html! { <span class="progress" aria-hidden="true">{ for parts.into_iter().filter(|(_, count)| *count > 0).map(part) }</span> }
+    let parts = parts.into_iter().filter(|(_, count)| *count > 0);
+    html! { <span class="progress" aria-hidden="true">{ for parts.map(part) }</span> }
 }
 
 /// `options` are each a value and its wording.
@@ -115,7 +117,7 @@ pub fn select(
     current: &str,
     on_pick: Callback<String>,
 ) -> Html {
-    // It shows the choice only once that has taken effect.
+    // The list shows a choice only once that has taken effect.
     let shown = current.to_owned();
     let onchange = on_pick.reform(move |event: Event| {
         let select: HtmlSelectElement = event.target_unchecked_into();
@@ -123,10 +125,15 @@ pub fn select(
         select.set_value(&shown);
         picked
     });
-    let option = |(value, wording): (&'static str, &'static str)| html! { <option {value} selected={value == current}>{ wording }</option> };
+    let option = |(value, wording): (&'static str, &'static str)| {
+        let selected = value == current;
+        html! { <option {value} {selected}>{ wording }</option> }
+    };
     // An option that was once picked by hand ignores `selected`, so a change makes new ones.
     let options = html! { <optgroup key={current} {label}>{ for options.into_iter().map(option) }</optgroup> };
-    html! { <label class="choice"><span>{ label }</span><select aria-label={label} {onchange}>{ options }</select></label> }
+    html! {
+        <label class="choice"><span>{ label }</span><select aria-label={label} {onchange}>{ options }</select></label>
+    }
 }
 
 pub fn more_button(more: u32, onclick: Callback<MouseEvent>) -> Html {

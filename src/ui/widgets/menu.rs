@@ -44,7 +44,7 @@ impl MenuItem {
 pub struct MenuProps {
     pub label: &'static str,
     pub items: Vec<MenuItem>,
-    /// Is told whether it is open.
+    /// Is told whether the menu is open.
     #[prop_or_default]
     pub on_toggle: Callback<bool>,
 }
@@ -79,7 +79,10 @@ pub fn Menu(
     };
     html! {
         <div class="menu">
-            <button ref={button} class="opens" aria-haspopup="menu" aria-expanded={is_open.to_string()} {onclick} {onmousedown}>{ *label }</button>
+            <button
+                ref={button} class="opens" aria-haspopup="menu" aria-expanded={is_open.to_string()}
+                {onclick} {onmousedown}
+            >{ *label }</button>
             if *is_open { { menu_list(*label, items.clone(), None, on_close) } }
         </div>
     }
@@ -175,7 +178,10 @@ fn MenuList(
     // Safari gives a clicked button no focus, which would close the list before the click.
     let onmousedown = |event: MouseEvent| event.prevent_default();
     html! {
-        <div ref={list} class="popup" role="menu" aria-label={label.clone()} style={style.clone()} {onkeydown} {onfocusout} {onmousedown}>
+        <div
+            ref={list} class="popup" role="menu" aria-label={label.clone()} style={style.clone()}
+            {onkeydown} {onfocusout} {onmousedown}
+        >
             { for items.iter().map(item) }
         </div>
     }

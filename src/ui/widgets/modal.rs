@@ -3,7 +3,7 @@
 use web_sys::HtmlDialogElement;
 use yew::prelude::*;
 
-use super::{Icon, icon_button};
+use super::bits::{Icon, icon_button};
 use crate::page::Action;
 use crate::ui::browser;
 use crate::ui::commands::use_commands;
@@ -40,7 +40,10 @@ pub fn Modal(
         }
     };
     html! {
-        <dialog ref={node} class={wide.then_some("wide")} aria-label={title.clone()} onclose={commands.on(|| Action::Dialog(None))} onmousedown={on_backdrop}>
+        <dialog
+            ref={node} class={wide.then_some("wide")} aria-label={title.clone()}
+            onclose={commands.on(|| Action::Dialog(None))} onmousedown={on_backdrop}
+        >
             <div class="sheet">
                 <h2>{ title.clone() }</h2>
                 { children.clone() }

@@ -135,13 +135,21 @@ pub fn QueryBox(props: &QueryBoxProps) -> Html {
             accept.emit(index);
         };
         html! {
-            <div id={format!("{id}-choice-{index}")} role="option" aria-selected={(*chosen == Some(index)).to_string()} {onmousedown}>
+            <div
+                id={format!("{id}-choice-{index}")} role="option" aria-selected={(*chosen == Some(index)).to_string()}
+                {onmousedown}
+            >
                 <code>{ choice.text.clone() }</code><span class="hint">{ choice.hint.clone() }</span>
             </div>
         }
     };
     // What is being completed is not yet a fault.
     let error = props.error.as_ref().filter(|_| count == 0);
+    let culprit = error.and_then(|error| {
+        let part = props.text.get(error.span.clone())?;
+        (!part.is_empty() && !error.message.starts_with(part)).then_some(part)
+    });
+    let active = chosen.filter(|&index| index < count);
     html! {
         <div class="query">
             <input
@@ -149,18 +157,20 @@ pub fn QueryBox(props: &QueryBoxProps) -> Html {
                 autocomplete="off" autocapitalize="off" spellcheck="false"
                 aria-label={props.label} aria-autocomplete="list" aria-invalid={error.is_some().to_string()}
                 aria-controls={(count > 0).then(|| format!("{id}-choices"))}
-                aria-activedescendant={chosen.filter(|&index| index < count).map(|index| format!("{id}-choice-{index}"))}
+                aria-activedescendant={active.map(|index| format!("{id}-choice-{index}"))}
                 aria-describedby={error.map(|_| format!("{id}-fault"))}
                 {oninput} {onkeydown} onblur={ask.reform(|_| None)}
             />
             if count > 0 {
                 <div class="popup">
-                    <div id={format!("{id}-choices")} role="listbox" aria-label="Completions">{ for offer.choices.iter().enumerate().map(option) }</div>
+                    <div id={format!("{id}-choices")} role="listbox" aria-label="Completions">
+                        { for offer.choices.iter().enumerate().map(option) }
+                    </div>
                     if let Some(footnote) = &offer.footnote { <p class="hint">{ footnote.clone() }</p> }
                 </div>
             } else if let Some(error) = error {
                 <p id={format!("{id}-fault")} class="popup fault" role="alert">
-                    if let Some(part) = props.text.get(error.span.clone()).filter(|part| !part.is_empty() && !error.message.starts_with(*part)) {
+                    if let Some(part) = culprit {
                         <code>{ part.chars().take(40).collect::<String>() }</code>
                     }
                     { error.message.clone() }

@@ -161,7 +161,8 @@ impl Component for VirtualGrid {
                 if (offset - self.offset).abs() <= 1.0 {
                     return false;
                 }
-                (self.offset, self.top) = (offset, geometry.top_at(offset));
+                self.offset = offset;
+                self.top = geometry.top_at(offset);
                 self.report(props);
                 return geometry.is_scaled();
             }
@@ -172,9 +173,12 @@ impl Component for VirtualGrid {
     fn view(&self, context: &Context<Self>) -> Html {
         let props = context.props();
         let geometry = self.geometry(props);
+        let extent = geometry.content_height() as i32;
+        let top = geometry.position(props.first, self.top, self.offset) as i32;
         html! {
             <div
-                ref={self.node.clone()} id={props.id} class={classes!("grid", props.class.clone())} role="grid" tabindex="0"
+                ref={self.node.clone()} id={props.id} class={classes!("grid", props.class.clone())}
+                role="grid" tabindex="0"
                 aria-label={props.label} aria-busy={props.busy.to_string()}
                 aria-multiselectable={(props.label == "Lines").then_some("true")}
                 aria-rowcount={(props.total + u32::from(props.head.is_some())).to_string()}
@@ -182,10 +186,12 @@ impl Component for VirtualGrid {
                 onscroll={context.link().callback(|_| Message::Scrolled)} onkeydown={props.onkeydown.clone()}
             >
                 if let Some((head, height)) = &props.head {
-                    <div class="head" role="row" aria-rowindex="1" style={format!("height:{height}px")}>{ head.clone() }</div>
+                    <div class="head" role="row" aria-rowindex="1" style={format!("height:{height}px")}>
+                        { head.clone() }
+                    </div>
                 }
-                <div class="extent" role="presentation" style={format!("height:{}px", geometry.content_height() as i32)}>
-                    <div role="presentation" style={format!("top:{}px", geometry.position(props.first, self.top, self.offset) as i32)}>
+                <div class="extent" role="presentation" style={format!("height:{extent}px")}>
+                    <div role="presentation" style={format!("top:{top}px")}>
                         { props.children.clone() }
                     </div>
                 </div>
@@ -203,9 +209,9 @@ impl Component for VirtualGrid {
             self.observer = ResizeObserver::new(on_resize.as_ref().unchecked_ref::<Function>())
                 .ok()
                 .map(|observer| (observer, on_resize));
-            self.observer
-                .iter()
-                .for_each(|(observer, _)| observer.observe(&element));
+            if let Some((observer, _)) = &self.observer {
+                observer.observe(&element);
+            }
         }
         if std::mem::take(&mut self.is_offset_due) {
             element.set_scroll_top(self.offset as i32);
@@ -218,8 +224,8 @@ impl Component for VirtualGrid {
     }
 
     fn destroy(&mut self, _: &Context<Self>) {
-        self.observer
-            .iter()
-            .for_each(|(observer, _)| observer.disconnect());
+        if let Some((observer, _)) = &self.observer {
+            observer.disconnect();
+        }
     }
 }
