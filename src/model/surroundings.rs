@@ -9,12 +9,26 @@ use serde::{Deserialize, Serialize};
 use super::marks::Doubt;
 
 /// Which tree a listing's rows were found in, for a report.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
 pub struct TreeName {
     pub name: String,
     /// The commit that was checked out. Files may have been edited since.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(default)]
     pub revision: Option<String>,
+}
+
+/// A file omits an unknown revision. A message to the page names no fields, so it may omit none.
+impl Serialize for TreeName {
+    fn serialize<S: serde::Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        use serde::ser::SerializeStruct;
+        let has_revision = self.revision.is_some() || !out.is_human_readable();
+        let mut fields = out.serialize_struct("TreeName", 1 + usize::from(has_revision))?;
+        fields.serialize_field("name", &self.name)?;
+        if has_revision {
+            fields.serialize_field("revision", &self.revision)?;
+        }
+        fields.end()
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
