@@ -127,11 +127,12 @@ impl Page {
         })
     }
 
+    /// Waits for the captions too, so that their counting is not timed as part of an export.
     pub fn open_menu(&self, label: &str) {
         self.click(
             "[aria-haspopup=menu]",
             label,
-            "bench.find('[role=menuitem]')",
+            "bench.find('[role=menuitem]') && !bench.text('[role=menu]').includes('counting…')",
         );
         rest();
     }

@@ -1,9 +1,12 @@
 //! Every view, pane, menu and dialog passes axe-core and fits the page, in each theme and size.
 
-use crate::review::{GATE, open_gate, write_note};
+use crate::audit::{
+    DOOR, GATE, edited_door, mark_all_ok, open_gate, search_door, select_line, sign, write_note,
+};
 use crate::support::{App, Kind, Scheme};
 use serde_json::json;
 use std::collections::BTreeMap;
+use std::fs;
 
 /// The last is a 1280 by 900 window at 200% zoom.
 const LOOKS: [(u32, u32, Scheme); 4] = [
@@ -30,6 +33,17 @@ struct Tour {
 }
 
 impl Tour {
+    fn start() -> Self {
+        Self {
+            app: App::start(Kind::Chromium),
+            faults: BTreeMap::new(),
+        }
+    }
+
+    fn end(self) {
+        assert!(self.faults.is_empty(), "{:#?}", self.faults);
+    }
+
     /// Waits for what the selector finds, then judges the page in each look.
     fn check(&mut self, selector: &str) {
         self.app.find(selector);
@@ -51,11 +65,8 @@ impl Tour {
 }
 
 #[test]
-fn everything_is_accessible_and_fits() {
-    let mut tour = Tour {
-        app: App::start(Kind::Chromium),
-        faults: BTreeMap::new(),
-    };
+fn views() {
+    let mut tour = Tour::start();
     tour.check(".line");
     for (key, row) in [("2", ".function"), ("3", ".member"), ("4", ".call-edge")] {
         tour.app.press(key);
@@ -66,7 +77,12 @@ fn everything_is_accessible_and_fits() {
     tour.check("[role=listbox]");
     tour.app.named("Filter").fill("nowhere /(/");
     tour.check(".fault");
+    tour.end();
+}
 
+#[test]
+fn marks_and_menus() {
+    let mut tour = Tour::start();
     open_gate(&tour.app);
     tour.app.press("j o b t");
     write_note(&tour.app, "40", "Check this");
@@ -77,9 +93,18 @@ fn everything_is_accessible_and_fits() {
         tour.app.click("[aria-haspopup=menu]", menu);
         tour.check_and_close("[role=menu]");
     }
+    tour.end();
+}
+
+#[test]
+fn dialogs() {
+    let mut tour = Tour::start();
+    open_gate(&tour.app);
+    mark_all_ok(&tour.app, 5);
     for (menu, item, content) in [
         ("Open", "Paste", "dialog textarea"),
         ("Open", "Stored", "dialog table"),
+        ("Mark", "Your name", "dialog .author"),
         ("Export", "Share", "dialog [readonly]"),
         ("Export", "Link lines", "dialog form"),
     ] {
@@ -88,18 +113,60 @@ fn everything_is_accessible_and_fits() {
     }
     tour.app.named("Help").click();
     tour.check_and_close("dialog .help");
+    tour.end();
+}
 
+#[test]
+fn offers_and_comparisons() {
+    let mut tour = Tour::start();
+    open_gate(&tour.app);
+    mark_all_ok(&tour.app, 5);
     let later = GATE
         .replace("READY", "DEAD")
         .replace("hold(gate, flags)", "f(gate)");
     tour.app.open_file("later.txt", later + "what is this\n");
+    tour.check(".offers button");
     tour.app.click("button", "1 line not understood");
     tour.check_and_close("dialog dd");
     tour.app.open_file("empty.txt", "");
     tour.app.named("Compare with gate as the earlier").click();
     tour.check(".line.changed");
-    tour.app.dismiss_notices();
+    tour.end();
+}
 
+#[test]
+fn stale_marks() {
+    let mut tour = Tour::start();
+    search_door(&tour.app, DOOR);
+    mark_all_ok(&tour.app, 3);
+    search_door(&tour.app, &edited_door());
+    tour.app.wait_for_marks("stale stale ok");
+    select_line(&tour.app, "4");
+    tour.check(".source .added");
+    tour.end();
+}
+
+#[test]
+fn conflicts() {
+    let mut tour = Tour::start();
+    let colleague = App::start(Kind::Chromium);
+    open_gate(&colleague);
+    colleague.press("j b k");
+    write_note(&colleague, "10", "May be null");
+    sign(&colleague, "Bob");
+    let theirs = fs::read(colleague.export("Review file", ".review.json")).unwrap();
+    open_gate(&tour.app);
+    mark_all_ok(&tour.app, 5);
+    tour.app.open_file("theirs.json", theirs);
+    tour.app.wait_for_marks("conflict ok ok ok ok");
+    select_line(&tour.app, "10");
+    tour.check(".opinions q");
+    tour.end();
+}
+
+#[test]
+fn source_and_sidebar() {
+    let mut tour = Tour::start();
     tour.app.search("ring_push");
     tour.app.wait_for_status("5 of 5 lines");
     tour.app.click(".line > .number", "20");
@@ -125,5 +192,5 @@ fn everything_is_accessible_and_fits() {
         "[...document.querySelectorAll('*')].map((element) => getComputedStyle(element))
             .every((style) => style.animationName === 'none' && style.transitionDuration === '0s')",
     );
-    assert!(tour.faults.is_empty(), "{:#?}", tour.faults);
+    tour.end();
 }

@@ -6,11 +6,14 @@ pub mod support;
 pub mod trees;
 
 mod accessibility;
+mod audit;
+mod carrying;
 mod export;
 mod harness;
+mod marking;
+mod merging;
 mod offline;
 mod opening;
-mod review;
 mod scale;
 mod source;
 mod storage;

@@ -4,13 +4,17 @@ use crate::support::{App, Kind, checkout};
 use std::fs;
 
 in_both_browsers!(
-    listings_come_and_go,
-    bad_input_is_explained_and_loses_nothing
+    pastes_open_as_text,
+    listings_are_shown_together,
+    the_symbol_can_be_chosen,
+    listings_are_reopened_and_closed,
+    bad_input_is_explained_and_loses_nothing,
+    odd_lines_are_listed_and_the_format_can_be_chosen,
 );
 
 const GATE: &str = "a.c:1:gate = open(key);\na.c:5:shut(gate, key);\nb.c:9:if (gate)\n";
 
-fn listings_come_and_go(kind: Kind) {
+fn pastes_open_as_text(kind: Kind) {
     let app = App::start(kind);
     let markup = "puts(\"<img src=x onerror=alert(1)>\", tag);";
     app.paste(&format!("a.c:1:{markup}\na.c:2:tag = 0;\n"));
@@ -25,7 +29,10 @@ fn listings_come_and_go(kind: Kind) {
     app.paste_flavours(&[("text/plain", "6 int slot"), ("text/html", &html)]);
     app.wait_for_status("6 of 6 lines");
     app.find_with_text(".group", "net-2-core.c");
+}
 
+fn listings_are_shown_together(kind: Kind) {
+    let app = App::start(kind);
     app.drop_files(&[&app.file("gate.txt", GATE)]);
     app.wait_for_status("3 of 3 lines");
     app.open_file("latch.txt", "c.c:7:latch++;\r\nc.c:8:use(latch);\r\n");
@@ -37,14 +44,23 @@ fn listings_come_and_go(kind: Kind) {
     app.named("Close latch").click();
     app.wait_for_status("1 of 3 lines");
     app.wait_for_all("[title^='latch ']", &[]);
+}
 
-    app.filter("", "3 of 3 lines");
+fn the_symbol_can_be_chosen(kind: Kind) {
+    let app = App::start(kind);
+    app.open_file("gate.txt", GATE);
+    app.wait_for_status("3 of 3 lines");
     app.named("Symbol").fill("key");
     app.press("Enter");
     app.wait_for_all(".line b", &["key", "key"]);
     app.back();
     app.wait_for_all(".line b", &["gate"; 3]);
+}
 
+fn listings_are_reopened_and_closed(kind: Kind) {
+    let app = App::start(kind);
+    app.open_file("gate.txt", GATE);
+    app.wait_for_status("3 of 3 lines");
     app.reload();
     app.wait_for_text("Open gate.txt again");
     app.open_file("gate.txt", GATE);
@@ -79,7 +95,10 @@ fn bad_input_is_explained_and_loses_nothing(kind: Kind) {
         app.wait_for_status("2 of 3 lines");
         app.wait_for_marks("bug -");
     }
+}
 
+fn odd_lines_are_listed_and_the_format_can_be_chosen(kind: Kind) {
+    let app = App::start(kind);
     app.open_file("odd.txt", format!("{GATE}what is this\n{GATE}"));
     app.wait_for_status("6 of 6 lines");
     app.click("button", "1 line not understood");

@@ -1,12 +1,22 @@
 //! Source trees: opening, searching, reading, and attaching one to a listing.
 
-use crate::review::wait_until_saved;
+use crate::audit::wait_until_saved;
 use crate::support::{App, Kind, checkout};
 use crate::trees::{archives, tar};
 
-in_both_browsers!(each_kind_of_tree_opens, source_is_read_and_followed);
+in_both_browsers!(
+    a_search_of_the_sites_tree_outlasts_a_reload,
+    each_kind_of_archive_opens,
+    folders_and_loose_files_open,
+    a_search_waits_for_its_tree,
+    names_are_followed_by_mouse,
+    files_are_found_and_outlined,
+    names_are_followed_by_keyboard,
+    a_drifted_listing_is_attached,
+    attaching_asks_for_a_tree_and_keeps_marks,
+);
 
-fn each_kind_of_tree_opens(kind: Kind) {
+fn a_search_of_the_sites_tree_outlasts_a_reload(kind: Kind) {
     let app = App::start(kind);
     app.search("ring_push");
     app.wait_for_status("5 of 5 lines");
@@ -19,7 +29,10 @@ fn each_kind_of_tree_opens(kind: Kind) {
     app.wait_for_cursor("20");
     app.wait_for_marks("- - - - bug");
     app.find_with_text(".source .cursor", "ring_push(&dev->tx");
+}
 
+fn each_kind_of_archive_opens(kind: Kind) {
+    let app = App::start(kind);
     let names = ["t.tar.gz", "t.tar.xz", "t.tar", "t.zip"];
     for (index, name) in names.into_iter().enumerate() {
         let code = format!("{}int gate{index};\n", "\n".repeat(index));
@@ -32,7 +45,10 @@ fn each_kind_of_tree_opens(kind: Kind) {
     app.click("button", "1 skipped");
     app.find_with_text("dialog dd", "a.o");
     app.press("Escape");
+}
 
+fn folders_and_loose_files_open(kind: Kind) {
+    let app = App::start(kind);
     let header = app.file("lock/include/bolt.h", "extern int bolt;\n");
     let code = app.file("lock/bolt.c", "/* The bolt. */\nint bolt;\n");
     let folder = code.parent().unwrap();
@@ -54,7 +70,10 @@ fn each_kind_of_tree_opens(kind: Kind) {
         app.search("bolt path:include/");
         app.wait_for_lines("1");
     }
+}
 
+fn a_search_waits_for_its_tree(kind: Kind) {
+    let app = App::start(kind);
     // Holding the page's messages back makes the search arrive before the tree has loaded.
     let paths = Vec::from_iter((0..3000).map(|index| format!("big/f{index}.c")));
     let code = format!("int latch;\n{}", "int other;\n".repeat(500));
@@ -74,11 +93,21 @@ fn each_kind_of_tree_opens(kind: Kind) {
     app.wait_for_status("3000 of 3000 lines");
 }
 
-fn source_is_read_and_followed(kind: Kind) {
+#[track_caller]
+fn wait_to_read(app: &App, text: &str) {
+    app.find_with_text(".source .cursor", text);
+}
+
+fn start_on_ferry(kind: Kind) -> App {
     let app = App::start(kind);
-    let wait_to_read = |text| app.find_with_text(".source .cursor", text);
     app.upload("Open folder", &[&checkout("tests/fixtures/ferry")]);
     app.wait_for_text("ready to search");
+    app.dismiss_notices();
+    app
+}
+
+fn names_are_followed_by_mouse(kind: Kind) {
+    let app = start_on_ferry(kind);
     app.named("Search source").fill("ring_pu");
     app.click("[role=option]", "ring_push");
     app.press("Enter");
@@ -86,21 +115,24 @@ fn source_is_read_and_followed(kind: Kind) {
     app.dismiss_notices();
 
     app.click(".line > .number", "20");
-    wait_to_read("ring_push(&dev->tx");
+    wait_to_read(&app, "ring_push(&dev->tx");
     app.click(".source .cursor [data-column]", "ring_push");
     app.click("[role=menuitem]", "Go to definition");
-    wait_to_read("int ring_push(");
+    wait_to_read(&app, "int ring_push(");
     app.find_with_text(".strayed", "core/ring.c");
     app.back();
-    wait_to_read("ring_push(&dev->tx");
+    wait_to_read(&app, "ring_push(&dev->tx");
 
     app.click(".source .cursor [data-column]", "ring_push");
     app.click("[role=menuitem]", "Show callers");
     app.named("Callers of ferry_tx_queue").click();
     app.click(".navigator li li .target", "ferry_send");
-    wait_to_read("ferry_tx_queue(dev, packet);");
+    wait_to_read(&app, "ferry_tx_queue(dev, packet);");
+}
 
-    app.named("Source").type_text("");
+fn files_are_found_and_outlined(kind: Kind) {
+    let app = start_on_ferry(kind);
+    app.named("Lines").type_text("");
     app.press("f");
     app.wait_for_focus("File name");
     app.type_text("irq");
@@ -109,20 +141,26 @@ fn source_is_read_and_followed(kind: Kind) {
     app.wait_for_focus("Source");
     app.click(".navigator button", "Outline");
     app.click(".navigator .target", "ferry_fault");
-    wait_to_read("static void ferry_fault(");
+    wait_to_read(&app, "static void ferry_fault(");
     app.named("Source").type_text("r");
     app.wait_for_lines("5 26");
+}
 
+fn names_are_followed_by_keyboard(kind: Kind) {
+    let app = start_on_ferry(kind);
     app.search("refs:state path:irq.c");
     app.wait_for_lines("10 22");
     app.find_with_text(".line:has(.write) .reason", "PUBLISH");
     app.press("Escape j");
-    wait_to_read("PUBLISH(dev->state");
+    wait_to_read(&app, "PUBLISH(dev->state");
     app.press("Enter ArrowLeft ArrowLeft d");
-    wait_to_read("#define PUBLISH(");
+    wait_to_read(&app, "#define PUBLISH(");
     app.click("button", "Back to the selected line");
-    wait_to_read("PUBLISH(dev->state");
+    wait_to_read(&app, "PUBLISH(dev->state");
+}
 
+fn a_drifted_listing_is_attached(kind: Kind) {
+    let app = start_on_ferry(kind);
     // No file is named, the numbers have drifted, and one line was edited since.
     app.open_file(
         "old.txt",
@@ -136,12 +174,18 @@ fn source_is_read_and_followed(kind: Kind) {
     app.wait_for_all(".line > .access", &["W"; 4]);
     app.find_with_text(".line:has(.badge[title])", "checksum");
     app.click(".line .text", "bus_address");
-    wait_to_read("desc->address = packet->bus_address;");
-
-    // With no tree open, attaching asks for one, and marks made before it stay.
+    wait_to_read(&app, "desc->address = packet->bus_address;");
     app.click("[aria-label='Close ferry']", "");
     app.wait_for_all(".source", &[]);
-    app.open_file("pop.txt", "ring.c:45:\tring->packets[ring->tail] = NULL;\nring.c:5:\treturn (ring->tail + RING_SLOTS - ring->head - 1) % RING_SLOTS;\n");
+}
+
+fn attaching_asks_for_a_tree_and_keeps_marks(kind: Kind) {
+    let app = App::start(kind);
+    app.open_file(
+        "pop.txt",
+        "ring.c:45:\tring->packets[ring->tail] = NULL;\n\
+         ring.c:5:\treturn (ring->tail + RING_SLOTS - ring->head - 1) % RING_SLOTS;\n",
+    );
     app.wait_for_status("2 of 2 lines");
     app.press("j b");
     app.wait_for_marks("bug -");

@@ -1,13 +1,17 @@
 //! Nothing lost and nothing leaked: what the browser stores, and what happens when it cannot.
 
-use crate::review::{GATE, open_gate, wait_until_saved, write_note};
+use crate::audit::{GATE, open_gate, select_line, start_on_gate, wait_until_saved, write_note};
 use crate::support::{App, Browser, EP, Kind, Options, Server, dist};
 use serde_json::json;
 use std::fs;
 
 in_both_browsers!(
+    a_paste_is_not_left_until_it_is_saved,
     code_is_stored_only_while_kept,
-    version_1_still_opens,
+    a_review_is_erased,
+    a_version_1_store_opens_whole,
+    a_version_1_file_opens_whole,
+    the_first_mark_asks_for_lasting_storage,
     refused_storage_is_said_at_once,
 );
 
@@ -36,17 +40,20 @@ fn wait_for_stored(browser: &Browser, text: &str, is_stored: bool) {
     );
 }
 
-fn code_is_stored_only_while_kept(kind: Kind) {
+fn start_on_a_marked_paste(kind: Kind) -> App {
     let app = App::start(kind);
     app.paste(GATE);
     app.wait_for_status("5 of 5 lines");
     app.wait_for_leaving_to_ask(false);
     app.press("j b");
+    select_line(&app, "20");
     write_note(&app, "20", "Check this");
     wait_for_stored(&app, "Check this", true);
-    for code in ["READY", "flags", "a.c"] {
-        wait_for_stored(&app, code, false);
-    }
+    app
+}
+
+fn a_paste_is_not_left_until_it_is_saved(kind: Kind) {
+    let app = start_on_a_marked_paste(kind);
     app.wait_for_leaving_to_ask(true);
     app.named("Close gate").click();
     app.answer_prompt("neither kept nor saved", false);
@@ -55,17 +62,26 @@ fn code_is_stored_only_while_kept(kind: Kind) {
     app.find("[role=grid]").type_text("o");
     app.wait_for_marks("bug ok - - -");
     app.wait_for_leaving_to_ask(true);
+}
 
+fn code_is_stored_only_while_kept(kind: Kind) {
+    let app = start_on_a_marked_paste(kind);
+    for code in ["READY", "flags", "a.c"] {
+        wait_for_stored(&app, code, false);
+    }
     app.click(".toast button", "Keep");
     wait_for_stored(&app, "READY", true);
     app.wait_for_leaving_to_ask(false);
     app.reload();
-    app.wait_for_marks("bug ok - - -");
+    app.wait_for_marks("bug - - - -");
     app.click(".review input:checked", "");
     wait_for_stored(&app, "READY", false);
+}
 
+fn a_review_is_erased(kind: Kind) {
+    let app = start_on_a_marked_paste(kind);
     app.choose("Open", "Stored in this browser");
-    app.find_with_text("dialog tr", "2 / 5marks and notes");
+    app.find_with_text("dialog tr", "1 / 5marks and notes");
     app.click("dialog td button", "Erase");
     app.answer_prompt("cannot be undone", true);
     app.wait_for_text("No review is stored.");
@@ -73,32 +89,84 @@ fn code_is_stored_only_while_kept(kind: Kind) {
     app.wait_for_value(&in_store("(store) => store.count()"), json!(0));
 }
 
-fn version_1_still_opens(kind: Kind) {
-    let app = App::start(kind);
-    let records = include_str!("../fixtures/review/store-1.json");
-    app.eval(&in_store(&format!(
-        "(store) => Object.entries({records}).forEach(([key, record]) =>
-            store.put(Uint8Array.from(atob(record), (byte) => byte.charCodeAt(0)), key))"
-    )));
-    app.reload();
-    let check_audit = || {
-        app.wait_for_marks("conflict stale todo");
-        app.find_with_text(".line .note", "May be null.");
-        app.find_with_text("button", "1 marked line gone");
+fn wait_for_version_1_audit(browser: &Browser) {
+    browser.wait_for_marks("conflict stale todo");
+    browser.find_with_text(".line .note", "May be null.");
+    browser.find_with_text(".line .note", "Check the \"slow\" path.");
+    browser.click("button", "1 marked line gone");
+    browser.find_with_text("dialog dd", "Leaks a reference.");
+    browser.press("Escape");
+}
+
+fn a_version_1_store_opens_whole(kind: Kind) {
+    let app = App {
+        browser: Browser::start(kind),
+        server: Server::start(&dist()),
     };
-    app.click("[title^='ep · 3 lines']", "");
-    check_audit();
+    // The app must not run before the store is there, so another site of its origin is visited.
+    let blank = app.file("blank/index.html", "<link rel=icon href=data:,>");
+    app.open(&app.server.deploy_at("/blank/", blank.parent().unwrap()));
+    app.eval(&format!(
+        "await new Promise((done) => {{
+            const request = indexedDB.open('refsift:{}', 1);
+            request.onupgradeneeded = () => {{
+                const store = request.result.createObjectStore('records');
+                for (const [key, record] of Object.entries({}))
+                    store.put(Uint8Array.from(atob(record), (byte) => byte.charCodeAt(0)), key);
+            }};
+            request.onsuccess = () => done(request.result.close());
+        }})",
+        Server::SUB_PATH,
+        include_str!("../fixtures/review/store-1.json"),
+    ));
+    // The first visit migrates the store, and the second reads what that wrote.
+    for _ in 0..2 {
+        app.visit(&app.server.url(EP), "41 of 41 lines");
+        app.click("[title^='ep · 3 lines']", "");
+        wait_for_version_1_audit(&app);
+        app.find(".review input:checked");
+        app.wait_for_leaving_to_ask(false);
+    }
 
     app.choose("Open", "Stored in this browser");
     app.click("button", "Erase everything");
     app.answer_prompt("cannot be undone", true);
     app.wait_for_value(&in_store("(store) => store.count()"), json!(0));
-    app.visit(&app.server.url(EP), "41 of 41 lines");
-    app.open_file(
-        "old.json",
-        include_str!("../fixtures/review/version-1.json"),
+}
+
+fn a_version_1_file_opens_whole(kind: Kind) {
+    let app = App::start(kind);
+    let file = include_str!("../fixtures/review/version-1.json");
+    app.open_file("old.json", file);
+    wait_for_version_1_audit(&app);
+}
+
+fn the_first_mark_asks_for_lasting_storage(kind: Kind) {
+    let app = App::start(kind);
+    app.eval("(window.asked = 0, void (StorageManager.prototype.persist = async () => ++window.asked > 0))");
+    open_gate(&app);
+    assert_eq!(app.eval("window.asked"), 0);
+    app.press("j o b");
+    wait_until_saved(&app, "2 / 5");
+    assert_eq!(app.eval("window.asked"), 1);
+}
+
+#[test]
+fn marks_are_saved_again_after_the_browser_closes_the_database() {
+    let app = start_on_gate(Kind::Chromium);
+    app.press("j b");
+    wait_until_saved(&app, "1 / 5");
+    let origin = app.server.url("").replace(Server::SUB_PATH, "");
+    app.cdp(
+        "Storage.clearDataForOrigin",
+        json!({ "origin": origin, "storageTypes": "indexeddb" }),
     );
-    check_audit();
+    app.press("o");
+    wait_until_saved(&app, "2 / 5");
+    app.wait_for_all("[role=alert]", &[]);
+    app.reload();
+    open_gate(&app);
+    app.wait_for_marks("bug ok - - -");
 }
 
 /// Makes a mark that cannot be stored, and saves it in a file instead.

@@ -3,9 +3,16 @@
 use crate::support::{App, EP, Kind};
 use serde_json::json;
 
-in_both_browsers!(filters_facets_and_history, the_keyboard_reaches_everything);
+in_both_browsers!(
+    a_first_visit_has_the_seeds_open,
+    the_filter_narrows_explains_and_completes,
+    facets_are_steps_in_history,
+    keys_move_copy_fold_and_filter,
+    keys_reach_views_menus_and_dialogs,
+    the_theme_is_remembered,
+);
 
-fn filters_facets_and_history(kind: Kind) {
+fn a_first_visit_has_the_seeds_open(kind: Kind) {
     let app = App::start(kind);
     app.visit(&app.server.url(""), "41 of 41 lines");
     app.wait_for_all("h1", &["ep · 41 lines · 5 functions"]);
@@ -20,7 +27,10 @@ fn filters_facets_and_history(kind: Kind) {
     }
 
     app.wait_for_leaving_to_ask(false);
+}
 
+fn the_filter_narrows_explains_and_completes(kind: Kind) {
+    let app = App::start(kind);
     app.filter("func:c4iw_modify_qp", "23 of 41 lines");
     app.filter("tag:argument", "1 of 41 lines");
     app.wait_for_lines("1203");
@@ -40,7 +50,10 @@ fn filters_facets_and_history(kind: Kind) {
     app.wait_for_all("[role=option] code", &["access:write"]);
     app.press("ArrowDown Enter");
     app.wait_for_lines("1423 1452 1467 1485 1506 1549 1550");
+}
 
+fn facets_are_steps_in_history(kind: Kind) {
+    let app = App::start(kind);
     app.filter("nowhere", "0 of 41 lines");
     app.click("button", "Clear the filter");
     app.click("[data-field=func] .pick", "rdma_fini");
@@ -68,7 +81,7 @@ fn filters_facets_and_history(kind: Kind) {
     app.wait_for_lines("1423 1506 1550");
 }
 
-fn the_keyboard_reaches_everything(kind: Kind) {
+fn keys_move_copy_fold_and_filter(kind: Kind) {
     let app = App::start(kind);
     app.wait_for_focus("Lines");
     for (keys, line) in [
@@ -103,7 +116,11 @@ fn the_keyboard_reaches_everything(kind: Kind) {
     app.press("Enter =");
     app.wait_for_focus("Lines");
     app.wait_for_lines("1432 1456 1469 1486");
+}
 
+fn keys_reach_views_menus_and_dialogs(kind: Kind) {
+    let app = App::start(kind);
+    app.wait_for_focus("Lines");
     for (key, view) in [
         ("2", "Functions"),
         ("3", "Members"),
@@ -126,7 +143,10 @@ fn the_keyboard_reaches_everything(kind: Kind) {
     app.press("Tab Enter");
     app.wait_for_status("1 of 1 lines");
     app.wait_for_focus("Lines");
+}
 
+fn the_theme_is_remembered(kind: Kind) {
+    let app = App::start(kind);
     let scheme = "getComputedStyle(document.documentElement).colorScheme";
     app.named("Theme: system").click();
     app.wait_for_value(scheme, json!("dark"));

@@ -2,21 +2,29 @@
 
 use crate::support::{App, Kind};
 
-in_both_browsers!(clicks_narrow_each_view);
+in_both_browsers!(
+    lines_are_grouped_and_narrowed,
+    functions_and_calls_narrow,
+    members_narrow,
+    files_are_sorted_and_narrowed,
+    a_wide_matrix_turns_like_pages,
+);
 
-fn clicks_narrow_each_view(kind: Kind) {
+/// Clicks something, waits for the rows behind it, and goes back.
+#[track_caller]
+fn narrows(app: &App, selector: &str, text: &str, lines: &str) {
+    let status = app.find("[role=status]").text();
+    app.click(selector, text);
+    app.wait_for_lines(lines);
+    app.back();
+    app.wait_for_status(&status);
+}
+
+fn lines_are_grouped_and_narrowed(kind: Kind) {
     let app = App::start(kind);
-    let narrows = |selector: &str, text: &str, lines: &str| {
-        let status = app.find("[role=status]").text();
-        app.click(selector, text);
-        app.wait_for_lines(lines);
-        app.back();
-        app.wait_for_status(&status);
-    };
-    let (puts, gets) = ("1505 1571 1579", "1432 1456 1469 1486");
     let writes = "1423 1452 1467 1485 1506 1549 1550";
-    narrows(".line .access.write", "", writes);
-    narrows(".line .badge", "argument", "1203");
+    narrows(&app, ".line .access.write", "", writes);
+    narrows(&app, ".line .badge", "argument", "1203");
 
     for (grouping, filter, groups) in [
         (
@@ -38,26 +46,32 @@ fn clicks_narrow_each_view(kind: Kind) {
     app.select("Group", "shape");
     app.wait_for_all(".group .count", &["4", "3"]);
     app.find(".group").hover();
-    narrows(".group .only", "", "1452 1467 1485 1549");
+    narrows(&app, ".group .only", "", "1452 1467 1485 1549");
     app.click(".group", "");
     app.wait_for_lines("1452 1467 1485 1549");
     app.select("Group", "none");
     app.wait_for_lines(writes);
     app.wait_for_all(".group", &[]);
     app.filter("", "41 of 41 lines");
+}
 
+fn functions_and_calls_narrow(kind: Kind) {
+    let app = App::start(kind);
     app.click("[role=tab]", "Functions");
     app.wait_for_all(".function .total", &["3", "6", "8", "23", "1"]);
     app.find_with_text(".function .span", "1358–1579");
     app.select("Sort", "size");
     app.wait_for_all(".function .total", &["23", "8", "6", "3", "1"]);
-    narrows(".function", "post_terminate", "1089 1094 1100");
+    narrows(&app, ".function", "post_terminate", "1089 1094 1100");
 
     app.click("[role=tab]", "Calls");
     app.find_with_text(".callees button", "c4iw_get_ep4");
-    narrows(".callees button", "c4iw_put_ep3", puts);
-    narrows(".call-edge", "c4iw_get_ep", gets);
+    narrows(&app, ".callees button", "c4iw_put_ep3", "1505 1571 1579");
+    narrows(&app, ".call-edge", "c4iw_get_ep", "1432 1456 1469 1486");
+}
 
+fn members_narrow(kind: Kind) {
+    let app = App::start(kind);
     app.click(".item .pick", "rep_msg");
     app.wait_for_status("52 of 52 lines");
     app.click("[role=tab]", "Members");
@@ -65,8 +79,13 @@ fn clicks_narrow_each_view(kind: Kind) {
     app.press("Enter");
     app.wait_for_all("[role=columnheader].cell", &["cm_format_rep()"]);
     app.wait_for_all(".member .cell.written", &["W1"; 5]);
-    narrows(".member", "local_comm_id", "1610");
-    narrows("[role=columnheader].cell", "", "1610 1611 1613 1618 1621");
+    narrows(&app, ".member", "local_comm_id", "1610");
+    narrows(
+        &app,
+        "[role=columnheader].cell",
+        "",
+        "1610 1611 1613 1618 1621",
+    );
 
     // This seed has no scopes, and its `cqe` is both a variable and a member.
     app.click(".item .pick", "cqe");
@@ -76,7 +95,10 @@ fn clicks_narrow_each_view(kind: Kind) {
         "(rows => rows.length > 0 && rows.every((row) => row.textContent.includes('ibcq.cqe')))
             ([...document.querySelectorAll('.line')])",
     );
+}
 
+fn files_are_sorted_and_narrowed(kind: Kind) {
+    let app = App::start(kind);
     app.open_file(
         "x.txt",
         "z/b.c:9:x = 1;\nz/a.c:5:x++;\nz/a.c:7:f(x);\ny.c:1:g(x);\n",
@@ -92,10 +114,13 @@ fn clicks_narrow_each_view(kind: Kind) {
         app.select("Sort", sort);
         app.wait_for_lines(lines);
     }
-    narrows("[data-field=path] .pick", "z", "9 5 7");
+    narrows(&app, "[data-field=path] .pick", "z", "9 5 7");
     app.click("[data-field=path] .twisty[aria-expanded=false]", "");
-    narrows("[data-field=path] .pick", "a.c", "5 7");
+    narrows(&app, "[data-field=path] .pick", "a.c", "5 7");
+}
 
+fn a_wide_matrix_turns_like_pages(kind: Kind) {
+    let app = App::start(kind);
     // With no scopes the matrix has a column for each file, and they turn like pages.
     let row = |index| format!("f{index}.c:{index}:gate->bit{index} = {index};\n");
     app.open_file("wide.txt", String::from_iter((1..=2000).map(row)));
@@ -107,7 +132,7 @@ fn clicks_narrow_each_view(kind: Kind) {
     app.wait_until("!document.querySelector('.pager').textContent.startsWith('1–')");
     app.named("Earlier columns").click();
     app.wait_until("document.querySelector('.pager').textContent.startsWith('1–')");
-    narrows(".member .cell.used", "", "1");
+    narrows(&app, ".member .cell.used", "", "1");
     app.find("[role=grid]").type_text("jj");
     app.find_with_text(".member.cursor", "bit2");
     app.press("ArrowRight ArrowRight Enter");
