@@ -6,6 +6,7 @@ use futures_util::future::abortable;
 use yew::prelude::*;
 
 use super::bridge::Bridge;
+use super::browser;
 use crate::page::Action;
 use crate::protocol::Question;
 
@@ -40,6 +41,18 @@ impl Commands {
         action: impl Into<Action> + Clone + 'static,
     ) -> Callback<Event> {
         self.on(move || action.clone())
+    }
+
+    /// As [`Self::with`], for a button that its own action removes. The focus would go with the
+    /// button, and the marking keys would stop working.
+    pub fn with_focus_back(
+        &self,
+        action: impl Into<Action> + Clone + 'static,
+    ) -> Callback<MouseEvent> {
+        self.on(move || {
+            browser::focus(browser::RESULTS);
+            action.clone()
+        })
     }
 
     // Not generic over the closure, to keep the page small.

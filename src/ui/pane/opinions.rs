@@ -2,9 +2,10 @@
 
 use yew::prelude::*;
 
-use crate::model::{Mark, Marking, Opinion, Standing};
+use crate::model::{Mark, Opinion, Standing};
 use crate::protocol::{Detail, Edit};
 use crate::ui::commands::Commands;
+use crate::ui::widgets::mark_sign;
 
 pub fn opinions(detail: &Detail, commands: &Commands) -> Html {
     let marking = &detail.marking;
@@ -15,19 +16,7 @@ pub fn opinions(detail: &Detail, commands: &Commands) -> Html {
     let listed: Vec<_> = marking.opinions.iter().filter(is_listed).collect();
     html! {
         <>
-            if let Some(doubt) = doubt(marking) {
-                <p class="doubted">
-                    <span>
-                        { doubt }
-                        if let Some(diff) = &detail.passage_diff { <span class="remark">{ format!(" {diff}") }</span> }
-                    </span>
-                    if marking.mark == Mark::Stale && detail.owner.is_some() {
-                        <button title={CONFIRM} onclick={commands.with(Edit::Confirm)}>
-                            { "Confirm " }<kbd>{ "y" }</kbd>
-                        </button>
-                    }
-                </p>
-            }
+            { doubt(detail, commands) }
             if !listed.is_empty() {
                 <ul class="opinions" aria-label="Who said what">
                     { for listed.into_iter().map(|it| opinion(it, shows_notes)) }
@@ -39,13 +28,28 @@ pub fn opinions(detail: &Detail, commands: &Commands) -> Html {
 
 const CONFIRM: &str = "Give every stale line of this function its earlier verdict again";
 
-fn doubt(marking: &Marking) -> Option<String> {
-    match marking.mark {
-        Mark::Stale => Some(format!("Stale: it {}.", marking.explanation()?)),
-        Mark::Conflict => Some(
-            "Conflict: it was changed twice, independently. Mark it again to settle it.".to_owned(),
+fn doubt(detail: &Detail, commands: &Commands) -> Html {
+    let mark = detail.marking.mark;
+    let (title, reason) = match (mark, detail.marking.explanation()) {
+        (Mark::Stale, Some(explanation)) => ("Stale:", format!(" it {explanation}. ")),
+        (Mark::Conflict, _) => (
+            "Conflict:",
+            " it was changed twice, independently. Mark it again to settle it.".to_owned(),
         ),
-        _ => None,
+        _ => return Html::default(),
+    };
+    html! {
+        <div class={classes!("banner", "doubted", mark.word())}>
+            <p>
+                <strong>{ title }</strong>{ reason }
+                if let Some(diff) = &detail.passage_diff { <span class="hint">{ diff.to_string() }</span> }
+            </p>
+            if mark == Mark::Stale && detail.owner.is_some() {
+                <button title={CONFIRM} onclick={commands.with_focus_back(Edit::Confirm)}>
+                    { "Confirm " }<kbd>{ "y" }</kbd>
+                </button>
+            }
+        </div>
     }
 }
 
@@ -55,8 +59,10 @@ fn opinion(opinion: &Opinion, shows_note: bool) -> Html {
         .standing
         .caveat()
         .filter(|_| opinion.verdict.is_some() && !is_said_above);
+    let mark = opinion.verdict.map_or(Mark::None, Mark::from);
     html! {
         <li>
+            <span class={classes!("mark", mark.word())} aria-hidden="true">{ mark_sign(mark) }</span>
             { opinion.headline() }
             if let Some(caveat) = caveat { { format!(", {caveat}") } }
             if let Some(note) = opinion.note.as_ref().filter(|_| shows_note) {

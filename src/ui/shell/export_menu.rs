@@ -14,11 +14,8 @@ pub fn ExportMenu() -> Html {
     let (commands, is_open) = (use_commands(), use_state_eq(|| false));
     let answer = use_answer(is_open.then_some(WhatWouldLeave {}));
     let leaving = answer.as_deref().and_then(|answer| answer.as_ref().ok());
-    let caption = |start: &str, describe: fn(&Leaving) -> String| {
-        MenuItem::caption(format!(
-            "{start}: {}",
-            leaving.map_or("counting…".to_owned(), describe)
-        ))
+    let caption = |title, describe: fn(&Leaving) -> String| {
+        MenuItem::caption(title, leaving.map_or("counting…".to_owned(), describe))
     };
     let save = |label, hint, what: Saving| MenuItem::new(label, hint, commands.with(what));
     let view = |label, hint, format| save(label, hint, Saving::View(format));

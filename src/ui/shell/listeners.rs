@@ -85,8 +85,8 @@ fn drop_files(event: &Event, commands: &Commands) {
     commands.emit(Action::ListingFolder(true));
     wasm_bindgen_futures::spawn_local(async move {
         match dropped.await {
-            Ok(intakes) => {
-                for intake in intakes {
+            Ok(intake) => {
+                if let Some(intake) = intake {
                     commands.emit(intake);
                 }
             }

@@ -5,7 +5,6 @@ use yew::prelude::*;
 use crate::page::State;
 use crate::protocol::{Edit, ListingKey};
 use crate::review::{Loan, Offer};
-use crate::ui::browser;
 use crate::ui::commands::Commands;
 use crate::wording::{counted, grouped};
 
@@ -25,50 +24,63 @@ pub fn offers(state: &State, commands: &Commands) -> Html {
     }
 }
 
-/// The button goes with its row, so the keys are sent back to the results.
 fn button(label: &'static str, edit: Edit, commands: &Commands) -> Html {
-    let commands = commands.clone();
-    let onclick = move |_| {
-        commands.emit(edit.clone());
-        browser::focus(browser::RESULTS);
-    };
-    html! { <button {onclick}>{ label }</button> }
+    html! { <button onclick={commands.with_focus_back(edit)}>{ label }</button> }
+}
+
+/// `marks` and `sentence` read as one, and `details` follow them in a quieter tone.
+fn banner(marks: usize, sentence: String, details: Vec<String>, buttons: Html) -> Html {
+    html! {
+        <div class="banner">
+            <p>
+                <strong>{ counted(marks, "mark") }</strong>{ format!(" {sentence} ") }
+                <span class="hint">{ details.join(" · ") }</span>
+            </p>
+            <span class="answers">{ buttons }</span>
+        </div>
+    }
 }
 
 fn loan(Loan { caption, news }: &Loan, key: &ListingKey, commands: &Commands) -> Html {
-    let marks = counted(news.changed + news.gone, "mark");
     let states = [
         (news.stale, "stale"),
         (news.conflicts, "in conflict"),
         (news.gone, "gone"),
     ];
     let states = states.iter().filter(|(count, _)| *count > 0);
-    let states: String = states
-        .map(|(count, state)| format!(" {} {state}.", grouped(count)))
-        .collect();
-    html! {
-        <p>
-            <span title={caption.title.clone()}>
-                { format!("{marks} carried over from your review of {}.{states}", caption.name()) }
-            </span>
-            { button("Leave them out", Edit::ReturnLoan(key.clone()), commands) }
-        </p>
-    }
+    banner(
+        news.changed + news.gone,
+        format!("carried over from your review of {}.", caption.name()),
+        states
+            .map(|(count, state)| format!("{} {state}", grouped(count)))
+            .collect(),
+        button("Leave them out", Edit::ReturnLoan(key.clone()), commands),
+    )
 }
 
-fn offer(offer: &Offer, key: &ListingKey, commands: &Commands) -> Html {
-    let marks = counted(offer.news.changed, "mark");
-    html! {
-        <p>
-            <span>
-                { format!("{marks} from {} may apply.", offer.caption.name()) }
-                <span class="hint">
-                    { format!(" {}", offer.caption.title) }
-                    if offer.news.stale > 0 { { format!("; {} would be stale here", grouped(offer.news.stale)) } }
-                </span>
-            </span>
-            { button("Take them", Edit::TakeOffer(key.clone(), offer.from), commands) }
-            { button("No", Edit::DeclineOffer(key.clone(), offer.from), commands) }
-        </p>
-    }
+fn offer(
+    Offer {
+        from,
+        caption,
+        news,
+        ..
+    }: &Offer,
+    key: &ListingKey,
+    commands: &Commands,
+) -> Html {
+    let mut details = vec![caption.title.clone()];
+    details
+        .extend((news.stale > 0).then(|| format!("{} would be stale here", grouped(news.stale))));
+    let buttons = html! {
+        <>
+            { button("Take them", Edit::TakeOffer(key.clone(), *from), commands) }
+            { button("No", Edit::DeclineOffer(key.clone(), *from), commands) }
+        </>
+    };
+    banner(
+        news.changed,
+        format!("from {} may apply.", caption.name()),
+        details,
+        buttons,
+    )
 }

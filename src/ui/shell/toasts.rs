@@ -3,7 +3,7 @@
 use yew::prelude::*;
 
 use crate::page::{Action, Saving, State};
-use crate::protocol::{Notice, Request};
+use crate::protocol::{ListingKey, Notice, Request};
 use crate::site;
 use crate::ui::browser;
 use crate::ui::commands::Commands;
@@ -18,6 +18,13 @@ fn offer_to_keep() -> String {
     offer.to_owned()
 }
 
+fn decline_keeping(key: ListingKey, commands: &Commands) -> Callback<MouseEvent> {
+    commands.on(move || {
+        browser::focus(browser::RESULTS);
+        Action::DeclineKeeping(key.clone())
+    })
+}
+
 pub fn toasts(state: &State, commands: &Commands) -> Html {
     let notice = |(id, notice): &(u32, Notice)| {
         let id = *id;
@@ -27,7 +34,7 @@ pub fn toasts(state: &State, commands: &Commands) -> Html {
             <div key={id} {class} role={is_problem.then_some("alert")}>
                 <p>{ notice.text().to_owned() }</p>
                 if let Notice::Choice { label, edit, .. } = notice {
-                    <button onclick={commands.with(edit.clone())}>{ label.clone() }</button>
+                    <button onclick={commands.with_focus_back(edit.clone())}>{ label.clone() }</button>
                 }
                 { icon_button(Icon::Close, "Dismiss", commands.on(move || Action::Dismiss(id))) }
             </div>
@@ -53,8 +60,10 @@ pub fn toasts(state: &State, commands: &Commands) -> Html {
             if let Some(key) = to_keep.map(|listing| listing.key.clone()) {
                 <div class="toast">
                     <p>{ offer_to_keep() }</p>
-                    <button onclick={commands.with(Request::Keep { key: key.clone(), keep: true })}>{ "Keep" }</button>
-                    <button onclick={commands.on(move || Action::DeclineKeeping(key.clone()))}>{ "No" }</button>
+                    <button onclick={commands.with_focus_back(Request::Keep { key: key.clone(), keep: true })}>
+                        { "Keep" }
+                    </button>
+                    <button onclick={decline_keeping(key, commands)}>{ "No" }</button>
                 </div>
             }
             if state.has_update {

@@ -23,10 +23,10 @@ impl MenuItem {
         }
     }
 
-    pub fn caption(text: String) -> Self {
+    pub fn caption(title: &'static str, contents: String) -> Self {
         Self {
-            label: text.into(),
-            hint: AttrValue::default(),
+            label: title.into(),
+            hint: contents.into(),
             run: None,
             starts_group: false,
         }
@@ -162,7 +162,11 @@ fn MenuList(
                 }: &MenuItem| {
         let class = starts_group.then_some("apart");
         let Some(run) = run.clone() else {
-            return html! { <p role="menuitem" aria-disabled="true" tabindex="-1" {class}>{ label.clone() }</p> };
+            return html! {
+                <p role="menuitem" aria-disabled="true" tabindex="-1" class={classes!("caption", class)}>
+                    <strong>{ label.clone() }</strong>{ " " }<span class="contents">{ hint.clone() }</span>
+                </p>
+            };
         };
         let on_close = on_close.clone();
         let onclick = move |_| {
