@@ -32,6 +32,19 @@ pub fn focus(id: &str) -> bool {
     element.focus().is_ok()
 }
 
+/// Focuses an element that the last action brings up. A busy page may take several turns to draw it.
+pub fn focus_once_drawn(id: &'static str) {
+    fn attempt(id: &'static str, tries_left: u32) {
+        let retry = move || {
+            if !focus(id) && tries_left > 0 {
+                attempt(id, tries_left - 1);
+            }
+        };
+        gloo::timers::callback::Timeout::new(0, retry).forget();
+    }
+    attempt(id, 100);
+}
+
 /// Returns whether the element exists.
 pub fn click(id: &str) -> bool {
     element(id).inspect(|element| element.click()).is_some()

@@ -59,7 +59,12 @@ fn opinion(opinion: &Opinion, shows_note: bool) -> Html {
         .standing
         .caveat()
         .filter(|_| opinion.verdict.is_some() && !is_said_above);
-    let mark = opinion.verdict.map_or(Mark::None, Mark::from);
+    // A verdict that does not count here must not wear its sign.
+    let mark = match (opinion.verdict, opinion.standing) {
+        (Some(verdict), Standing::Checked | Standing::Unchecked) => Mark::from(verdict),
+        (Some(_), Standing::Stale(_)) => Mark::Stale,
+        _ => Mark::None,
+    };
     html! {
         <li>
             <span class={classes!("mark", mark.word())} aria-hidden="true">{ mark_sign(mark) }</span>

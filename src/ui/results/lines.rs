@@ -73,7 +73,7 @@ pub fn line(line: &LineItem, place: Place) -> (Classes, Html) {
                 if line.is_outdated {
                     <span class="badge" title="The tree has other text here now">{ "differs in tree" }</span>
                 }
-                if let Some(note) = &line.note { <span class="note">{ note.clone() }</span> }
+                if let Some(note) = &line.note { <span class="note">{ note.replace('\n', " · ") }</span> }
             </span>
             if place.path || place.scope {
                 <span role="gridcell" class="place">

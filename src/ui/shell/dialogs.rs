@@ -125,7 +125,7 @@ fn FindFile() -> Html {
     let open = Callback::from(move |location| {
         browser::close_dialog();
         commands.emit(Change::Source(location));
-        gloo::timers::callback::Timeout::new(0, || _ = browser::focus(browser::SOURCE)).forget();
+        browser::focus_once_drawn(browser::SOURCE);
     });
     let best = list
         .as_deref()

@@ -4,6 +4,7 @@ use yew::prelude::*;
 
 use crate::page::State;
 use crate::protocol::{Edit, ListingKey};
+use crate::review::store::Caption;
 use crate::review::{Loan, Offer};
 use crate::ui::commands::Commands;
 use crate::wording::{counted, grouped};
@@ -22,6 +23,12 @@ pub fn offers(state: &State, commands: &Commands) -> Html {
             { for open.take(MOST_SHOWN).map(|it| offer(it, &listing.key, commands)) }
         </div>
     }
+}
+
+/// A caption's key is written as in the address, which is no name to show.
+pub fn origin(caption: &Caption) -> String {
+    let label = || ListingKey::from_address(&caption.key).label();
+    caption.place.clone().unwrap_or_else(label)
 }
 
 fn button(label: &'static str, edit: Edit, commands: &Commands) -> Html {
@@ -50,7 +57,7 @@ fn loan(Loan { caption, news }: &Loan, key: &ListingKey, commands: &Commands) ->
     let states = states.iter().filter(|(count, _)| *count > 0);
     banner(
         news.changed + news.gone,
-        format!("carried over from your review of {}.", caption.name()),
+        format!("carried over from your review of {}.", origin(caption)),
         states
             .map(|(count, state)| format!("{} {state}", grouped(count)))
             .collect(),
@@ -79,7 +86,7 @@ fn offer(
     };
     banner(
         news.changed,
-        format!("from {} may apply.", caption.name()),
+        format!("from {} may apply.", origin(caption)),
         details,
         buttons,
     )

@@ -3,6 +3,7 @@
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
+use super::offers::origin;
 use crate::model::{Coverage, Verdict};
 use crate::page::{Action, Dialog, Preferences, State};
 use crate::protocol::{Edit, Gesture, ListingInfo, Motion, Request};
@@ -69,7 +70,7 @@ fn items(state: &State, commands: &Commands) -> Vec<MenuItem> {
             let label = format!(
                 "Take {} from {}",
                 counted(offer.news.changed, "mark"),
-                offer.caption.name()
+                origin(&offer.caption)
             );
             items.push(MenuItem {
                 starts_group: index == 0,
