@@ -32,6 +32,19 @@ pub fn focus(id: &str) -> bool {
     element.focus().is_ok()
 }
 
+/// Focuses an element that the last action brings up. A busy page may take several turns to draw it.
+pub fn focus_once_drawn(id: &'static str) {
+    fn attempt(id: &'static str, tries_left: u32) {
+        let retry = move || {
+            if !focus(id) && tries_left > 0 {
+                attempt(id, tries_left - 1);
+            }
+        };
+        gloo::timers::callback::Timeout::new(0, retry).forget();
+    }
+    attempt(id, 100);
+}
+
 /// Returns whether the element exists.
 pub fn click(id: &str) -> bool {
     element(id).inspect(|element| element.click()).is_some()
@@ -59,7 +72,7 @@ pub fn submits(event: &web_sys::KeyboardEvent) -> bool {
     event.key() == "Enter" && !event.shift_key() && !event.is_composing()
 }
 
-/// Closing it this way, and not by ceasing to draw it, gives the focus back.
+/// Closing a dialog this way, and not by ceasing to draw it, gives the focus back.
 pub fn close_dialog() {
     if let Ok(Some(dialog)) = document().query_selector("dialog") {
         dialog
@@ -122,7 +135,7 @@ pub fn set_fragment(fragment: &str, is_new_step: bool) {
     if fragment.trim_start_matches('#') == self::fragment().trim_start_matches('#') {
         return;
     }
-    // Browsers refuse a flood of these. The view is unharmed, and the next change writes it all.
+    // Browsers refuse a flood of address changes. The view is unharmed, and the next change writes it all.
     let _ = if is_new_step {
         history().push_state_with_url(&JsValue::NULL, "", Some(fragment))
     } else {

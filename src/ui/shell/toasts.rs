@@ -2,9 +2,8 @@
 
 use yew::prelude::*;
 
-use crate::page::State;
-use crate::page::{Action, Saving};
-use crate::protocol::{Notice, Request};
+use crate::page::{Action, Saving, State};
+use crate::protocol::{ListingKey, Notice, Request};
 use crate::site;
 use crate::ui::browser;
 use crate::ui::commands::Commands;
@@ -19,15 +18,23 @@ fn offer_to_keep() -> String {
     offer.to_owned()
 }
 
+fn decline_keeping(key: ListingKey, commands: &Commands) -> Callback<MouseEvent> {
+    commands.on(move || {
+        browser::focus(browser::RESULTS);
+        Action::DeclineKeeping(key.clone())
+    })
+}
+
 pub fn toasts(state: &State, commands: &Commands) -> Html {
     let notice = |(id, notice): &(u32, Notice)| {
         let id = *id;
         let is_problem = matches!(notice, Notice::Problem(_));
+        let class = classes!("toast", is_problem.then_some("problem"));
         html! {
-            <div key={id} class={classes!("toast", is_problem.then_some("problem"))} role={is_problem.then_some("alert")}>
+            <div key={id} {class} role={is_problem.then_some("alert")}>
                 <p>{ notice.text().to_owned() }</p>
                 if let Notice::Choice { label, edit, .. } = notice {
-                    <button onclick={commands.with(edit.clone())}>{ label.clone() }</button>
+                    <button onclick={commands.with_focus_back(edit.clone())}>{ label.clone() }</button>
                 }
                 { icon_button(Icon::Close, "Dismiss", commands.on(move || Action::Dismiss(id))) }
             </div>
@@ -53,13 +60,18 @@ pub fn toasts(state: &State, commands: &Commands) -> Html {
             if let Some(key) = to_keep.map(|listing| listing.key.clone()) {
                 <div class="toast">
                     <p>{ offer_to_keep() }</p>
-                    <button onclick={commands.with(Request::Keep { key: key.clone(), keep: true })}>{ "Keep" }</button>
-                    <button onclick={commands.on(move || Action::DeclineKeeping(key.clone()))}>{ "No" }</button>
+                    <button onclick={commands.with_focus_back(Request::Keep { key: key.clone(), keep: true })}>
+                        { "Keep" }
+                    </button>
+                    <button onclick={decline_keeping(key, commands)}>{ "No" }</button>
                 </div>
             }
             if state.has_update {
                 <div class="toast">
-                    <p>{ "A new version is ready. Marks and kept listings outlast a reload; other files need opening again." }</p>
+                    <p>
+                        { "A new version is ready. " }
+                        { "Marks and kept listings outlast a reload; other files need opening again." }
+                    </p>
                     <button onclick={|_| site::apply_update()}>{ "Reload" }</button>
                     { icon_button(Icon::Close, "Later", commands.on(|| Action::UpdateReady(false))) }
                 </div>

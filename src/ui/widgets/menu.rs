@@ -23,10 +23,10 @@ impl MenuItem {
         }
     }
 
-    pub fn caption(text: String) -> Self {
+    pub fn caption(title: &'static str, contents: String) -> Self {
         Self {
-            label: text.into(),
-            hint: AttrValue::default(),
+            label: title.into(),
+            hint: contents.into(),
             run: None,
             starts_group: false,
         }
@@ -44,7 +44,7 @@ impl MenuItem {
 pub struct MenuProps {
     pub label: &'static str,
     pub items: Vec<MenuItem>,
-    /// Is told whether it is open.
+    /// Is told whether the menu is open.
     #[prop_or_default]
     pub on_toggle: Callback<bool>,
 }
@@ -79,7 +79,10 @@ pub fn Menu(
     };
     html! {
         <div class="menu">
-            <button ref={button} class="opens" aria-haspopup="menu" aria-expanded={is_open.to_string()} {onclick} {onmousedown}>{ *label }</button>
+            <button
+                ref={button} class="opens" aria-haspopup="menu" aria-expanded={is_open.to_string()}
+                {onclick} {onmousedown}
+            >{ *label }</button>
             if *is_open { { menu_list(*label, items.clone(), None, on_close) } }
         </div>
     }
@@ -159,7 +162,11 @@ fn MenuList(
                 }: &MenuItem| {
         let class = starts_group.then_some("apart");
         let Some(run) = run.clone() else {
-            return html! { <p role="menuitem" aria-disabled="true" tabindex="-1" {class}>{ label.clone() }</p> };
+            return html! {
+                <p role="menuitem" aria-disabled="true" tabindex="-1" class={classes!("caption", class)}>
+                    <strong>{ label.clone() }</strong>{ " " }<span class="contents">{ hint.clone() }</span>
+                </p>
+            };
         };
         let on_close = on_close.clone();
         let onclick = move |_| {
@@ -175,7 +182,10 @@ fn MenuList(
     // Safari gives a clicked button no focus, which would close the list before the click.
     let onmousedown = |event: MouseEvent| event.prevent_default();
     html! {
-        <div ref={list} class="popup" role="menu" aria-label={label.clone()} style={style.clone()} {onkeydown} {onfocusout} {onmousedown}>
+        <div
+            ref={list} class="popup" role="menu" aria-label={label.clone()} style={style.clone()}
+            {onkeydown} {onfocusout} {onmousedown}
+        >
             { for items.iter().map(item) }
         </div>
     }
