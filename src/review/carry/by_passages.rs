@@ -148,10 +148,8 @@ impl Pairing<'_> {
         self.pair_within_files(false, hash);
         self.pair_within_files(false, name);
         self.pair_by_overlap(|passage| passage.name == 0);
-        let multiplied = self
-            .groups(name, name)
-            .into_iter()
-            .filter(|[old, new]| new.len() > old.len());
+        let namesakes = self.groups(name, name).into_iter();
+        let multiplied = namesakes.filter(|group| self.may_hold_a_copy(group));
         let multiplied: HashSet<_> = multiplied.flat_map(|[old, _]| old).collect();
         let paired_in_place = self.pairs.len();
         self.pair_within_files(true, hash);
@@ -190,6 +188,16 @@ impl Pairing<'_> {
             *may_be_copy |= multiplied.contains(old) && !has_witness;
         }
         self.pair_by_overlap(|_| true);
+    }
+
+    /// There are more functions of one name than there were, or several of which one is new.
+    fn may_hold_a_copy(&self, [old, new]: &Group) -> bool {
+        let hashes: HashSet<_> = old
+            .iter()
+            .map(|&at| self.old.members[at].passage.hash)
+            .collect();
+        let is_new = |&at: &usize| !hashes.contains(&self.new.members[at].passage.hash);
+        new.len() > old.len() || (new.len() > 1 && new.iter().any(is_new))
     }
 
     /// The file that a member left, and by how many lines it moved.
