@@ -1,6 +1,8 @@
 //! Serves a built site on loopback, for `./dev start`. Each request reads its file anew, so a
 //! rebuild needs no restart.
 
+mod media_type;
+
 use std::fs::File;
 use std::io;
 use std::path::{Component, Path, PathBuf};
@@ -9,6 +11,8 @@ use anyhow::{Result, anyhow};
 use clap::Parser;
 use percent_encoding::percent_decode_str;
 use tiny_http::{Header, Request, Response, Server};
+
+use media_type::media_type;
 
 #[derive(Parser)]
 struct Arguments {
@@ -53,18 +57,6 @@ fn answer(request: Request, file: Option<PathBuf>) -> io::Result<()> {
         response.add_header(Header::from_bytes(name, value).expect("both headers are ASCII"));
     }
     request.respond(response)
-}
-
-fn media_type(file: &Path) -> &'static str {
-    match file.extension().and_then(|extension| extension.to_str()) {
-        Some("html") => "text/html; charset=utf-8",
-        Some("js") => "text/javascript",
-        Some("json") => "application/json",
-        Some("png") => "image/png",
-        Some("svg") => "image/svg+xml",
-        Some("wasm") => "application/wasm",
-        _ => "application/octet-stream",
-    }
 }
 
 #[cfg(test)]

@@ -6,7 +6,7 @@ use super::parts::Parts;
 use super::showing;
 use crate::document::Document;
 use crate::model::{RowId, Verdict};
-use crate::protocol::{Edit, ListingKey, Notice};
+use crate::protocol::{Edit, ListingKey, Notice, origin};
 use crate::review::{Merge, News, Replacing, Signature, VersionId};
 use crate::wording::counted;
 
@@ -238,7 +238,7 @@ fn take_offer(parts: &mut Parts, key: &ListingKey, from: VersionId) {
     if let Some((merge, caption)) = relatives.accept(&mut document.review, &document.listing, from)
     {
         let id = opened.id;
-        merge_and_show(parts, id, merge, &caption.name());
+        merge_and_show(parts, id, merge, &origin(&caption));
     }
 }
 

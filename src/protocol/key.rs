@@ -4,6 +4,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use crate::review::store::Caption;
+
 const SEARCH: &str = "search:";
 const EARLIER: &str = " (earlier)";
 const PASTE: &str = "paste";
@@ -93,6 +95,12 @@ impl fmt::Display for ListingKey {
             Self::EarlierSearch(query) => write!(out, "{query}{EARLIER}"),
         }
     }
+}
+
+/// Where stored marks are from: a tree or folder such as `rtl8723be`, or else a search, file or paste.
+pub fn origin(caption: &Caption) -> String {
+    let label = || ListingKey::from_address(&caption.key).label();
+    caption.place.clone().unwrap_or_else(label)
 }
 
 #[cfg(test)]

@@ -2,7 +2,7 @@
 
 use refsift::export::Format;
 use refsift::model::{RowId, Verdict};
-use refsift::protocol::{Edit, FileOf, Item, ListingKey, Notice, PackLink, Request};
+use refsift::protocol::{Edit, FileOf, Item, ListingKey, Notice, PackLink, Request, origin};
 
 use crate::host::Host;
 
@@ -76,7 +76,7 @@ impl Host {
             .into_iter()
             .filter(|offer| !offer.is_declined);
         offers
-            .map(|it| format!("{} from {}", it.news.changed, it.caption.name()))
+            .map(|it| format!("{} from {}", it.news.changed, origin(&it.caption)))
             .collect()
     }
 

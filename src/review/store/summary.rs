@@ -22,13 +22,6 @@ pub struct Caption {
     pub place: Option<String>,
 }
 
-impl Caption {
-    /// `rtl8723be`, or else the file or paste that it was opened from.
-    pub fn name(&self) -> String {
-        self.place.clone().unwrap_or_else(|| self.key.clone())
-    }
-}
-
 /// What a version has to do with others.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Joins {

@@ -3,8 +3,7 @@
 use yew::prelude::*;
 
 use crate::page::State;
-use crate::protocol::{Edit, ListingKey};
-use crate::review::store::Caption;
+use crate::protocol::{Edit, ListingKey, origin};
 use crate::review::{Loan, Offer};
 use crate::ui::commands::Commands;
 use crate::wording::{counted, grouped};
@@ -23,12 +22,6 @@ pub fn offers(state: &State, commands: &Commands) -> Html {
             { for open.take(MOST_SHOWN).map(|it| offer(it, &listing.key, commands)) }
         </div>
     }
-}
-
-/// A caption's key is written as in the address, which is no name to show.
-pub fn origin(caption: &Caption) -> String {
-    let label = || ListingKey::from_address(&caption.key).label();
-    caption.place.clone().unwrap_or_else(label)
 }
 
 fn button(label: &'static str, edit: Edit, commands: &Commands) -> Html {

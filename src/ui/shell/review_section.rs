@@ -3,10 +3,9 @@
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
-use super::offers::origin;
 use crate::model::{Coverage, Verdict};
 use crate::page::{Action, Dialog, Preferences, State};
-use crate::protocol::{Edit, Gesture, ListingInfo, Motion, Request};
+use crate::protocol::{Edit, Gesture, ListingInfo, Motion, Request, origin};
 use crate::ui::browser;
 use crate::ui::commands::{Commands, use_commands};
 use crate::ui::widgets::{Menu, MenuItem, progress_bar};

@@ -1,6 +1,10 @@
 //! Serves a folder on loopback as GitHub Pages would: under a sub-path, and with no headers that
 //! the site could depend on.
 
+#[path = "../../../src/dev_tools/media_type.rs"]
+mod media_type;
+
+use media_type::media_type;
 use percent_encoding::percent_decode_str;
 use std::ffi::OsStr;
 use std::fs;
@@ -181,16 +185,4 @@ fn send(request: tiny_http::Request, status: &str, headers: &str, body: &[u8]) -
     writer.write_all(head.as_bytes())?;
     writer.write_all(body)?;
     writer.flush()
-}
-
-fn media_type(file: &Path) -> &'static str {
-    match file.extension().and_then(|extension| extension.to_str()) {
-        Some("html") => "text/html; charset=utf-8",
-        Some("js") => "text/javascript",
-        Some("json") => "application/json",
-        Some("png") => "image/png",
-        Some("svg") => "image/svg+xml",
-        Some("wasm") => "application/wasm",
-        _ => "application/octet-stream",
-    }
 }
