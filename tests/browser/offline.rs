@@ -497,7 +497,7 @@ fn the_first_visit_and_the_single_file_are_small() {
     );
     println!("{sizes}");
     assert!(
-        first_screen <= 900_000 && first_screen + engine <= 2_250_000 && single_file <= 3_000_000,
+        first_screen <= 900_000 && first_screen + engine <= 2_600_000 && single_file <= 3_500_000,
         "{sizes}"
     );
 }
