@@ -5,7 +5,11 @@
 
 use std::ops::Range;
 
+use super::room::{OutOfMemory, grow};
 use super::{Access, HitId, Label, LabelColumns, Position, RowId};
+
+/// The most entries in one listing. Each takes some 30 bytes, and as much again in a view.
+pub const MAX_HITS: usize = 40_000_000;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Hit<'a> {
@@ -103,11 +107,28 @@ impl Hits {
         self.rows.len()
     }
 
-    /// See [`Rows::reserve`](super::Rows::reserve).
+    /// See [`Rows::try_reserve`](super::Rows::try_reserve).
+    #[inline]
+    pub fn try_reserve(
+        &mut self,
+        more_rows: usize,
+        more_entries: usize,
+    ) -> Result<(), OutOfMemory> {
+        grow(&mut self.bounds, more_rows)?;
+        grow(&mut self.rows, more_entries)?;
+        grow(&mut self.spans, more_entries)?;
+        self.labels.try_reserve(more_entries)
+    }
+
+    /// Like [`Self::try_reserve`], for a caller that goes on either way.
     pub fn reserve(&mut self, more_rows: usize, more_entries: usize) {
-        self.bounds.reserve_exact(more_rows);
-        self.rows.reserve_exact(more_entries);
-        self.spans.reserve_exact(more_entries);
-        self.labels.reserve(more_entries);
+        let _ = self.try_reserve(more_rows, more_entries);
+    }
+
+    pub fn shrink_to_fit(&mut self) {
+        self.bounds.shrink_to_fit();
+        self.rows.shrink_to_fit();
+        self.spans.shrink_to_fit();
+        self.labels.shrink_to_fit();
     }
 }

@@ -5,6 +5,7 @@ use std::fmt::Debug;
 
 use super::labels::{LABELS, Label, Position, if_name, with_label_table};
 use super::names::{NameColumn, NameId, Names};
+use super::room::{OutOfMemory, grow};
 use super::vocabulary::Vocabulary;
 
 /// A column of any type, as filters, facets and groups read it.
@@ -116,8 +117,13 @@ impl<Value: ByteValue> ByteColumn<Value> {
         Value::unpack(self.bytes[index])
     }
 
-    fn reserve(&mut self, more: usize) {
-        self.bytes.reserve_exact(more);
+    #[inline]
+    fn try_reserve(&mut self, more: usize) -> Result<(), OutOfMemory> {
+        grow(&mut self.bytes, more)
+    }
+
+    fn shrink_to_fit(&mut self) {
+        self.bytes.shrink_to_fit();
     }
 }
 
@@ -153,8 +159,13 @@ macro_rules! declare_columns {
                 Label { $($field: self.$field.get(hit.index()),)+ }
             }
 
-            pub(super) fn reserve(&mut self, more: usize) {
-                $(self.$field.reserve(more);)+
+            pub(super) fn try_reserve(&mut self, more: usize) -> Result<(), OutOfMemory> {
+                $(self.$field.try_reserve(more)?;)+
+                Ok(())
+            }
+
+            pub(super) fn shrink_to_fit(&mut self) {
+                $(self.$field.shrink_to_fit();)+
             }
 
             /// One column for each of [`LABELS`].

@@ -1,6 +1,10 @@
 //! Regular expressions that cannot match across a line's end, so that one scan serves many lines.
 
-use regex_automata::meta::Regex;
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+
+use regex_automata::nfa::thompson::NFA;
+use regex_automata::{Input, meta};
 use regex_syntax::ParserBuilder;
 use regex_syntax::hir::{
     Class, ClassBytes, ClassBytesRange, ClassUnicode, ClassUnicodeRange, Hir, HirKind, Look,
@@ -12,6 +16,46 @@ use regex_syntax::hir::{
 pub struct PatternError {
     pattern: String,
     reason: String,
+}
+
+/// A clone shares what was compiled.
+#[derive(Clone, Debug)]
+pub(super) struct Regex(Arc<Compiled>);
+
+#[derive(Debug)]
+struct Compiled {
+    regex: meta::Regex,
+    expression: Hir,
+    nfa: OnceLock<Option<NFA>>,
+}
+
+impl Regex {
+    #[inline]
+    pub fn find(&self, text: &str, from: usize) -> Option<Range<usize>> {
+        Some(self.0.regex.find(Input::new(text).range(from..))?.range())
+    }
+
+    #[inline]
+    pub fn is_match(&self, text: &str) -> bool {
+        self.0.regex.is_match(text)
+    }
+
+    pub fn memory_usage(&self) -> usize {
+        self.0.regex.memory_usage()
+    }
+
+    /// Whether a search may read far past the match that it gives.
+    pub fn looks_far_ahead(&self) -> bool {
+        const NEAR_BYTES: usize = 256;
+        let longest = self.0.expression.properties().maximum_len();
+        longest.is_none_or(|bytes| bytes > NEAR_BYTES)
+    }
+
+    /// Built on first use, which few patterns come to.
+    pub fn nfa(&self) -> Option<&NFA> {
+        let build = || NFA::compiler().build_from_hir(&self.0.expression).ok();
+        self.0.nfa.get_or_init(build).as_ref()
+    }
 }
 
 pub(super) fn compile(source: &str, any_case: bool) -> Result<Regex, PatternError> {
@@ -37,9 +81,13 @@ pub(super) fn compile(source: &str, any_case: bool) -> Result<Regex, PatternErro
                 .trim_start_matches("error: "),
         )
     })?;
-    Regex::builder()
-        .build_from_hir(&within_a_line(parsed))
-        .map_err(|_| fault("it is too large"))
+    let expression = within_a_line(parsed);
+    let regex = meta::Regex::builder().build_from_hir(&expression);
+    Ok(Regex(Arc::new(Compiled {
+        regex: regex.map_err(|_| fault("it is too large"))?,
+        expression,
+        nfa: OnceLock::new(),
+    })))
 }
 
 /// The parser's nesting limit bounds the recursion.

@@ -5,6 +5,7 @@ use std::hash::BuildHasher;
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 
+use super::room::{OutOfMemory, grow};
 use super::vocabulary::Vocabulary;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -155,8 +156,9 @@ impl NameColumn {
         &self.names
     }
 
-    pub(super) fn reserve(&mut self, more: usize) {
-        self.ids.reserve_exact(more);
+    #[inline]
+    pub(super) fn try_reserve(&mut self, more: usize) -> Result<(), OutOfMemory> {
+        grow(&mut self.ids, more)
     }
 
     pub(super) fn shrink_to_fit(&mut self) {

@@ -6,13 +6,12 @@ use std::fmt;
 use std::ops::Range;
 
 use memchr::memmem;
-use regex_automata::Input;
-use regex_automata::meta::Regex;
 use serde::{Deserialize, Serialize};
 use wide::u8x16;
 
 use super::Alphabet;
-use super::line_regex::{PatternError, compile, has_capital};
+use super::line_regex::{PatternError, Regex, compile, has_capital};
+use super::occurrences::Occurrences;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -169,18 +168,24 @@ impl Finder {
         alphabet: Alphabet,
         text: &'a str,
     ) -> impl Iterator<Item = Range<usize>> + 'a {
-        let mut from = 0;
-        std::iter::from_fn(move || {
-            while from < text.len() {
-                let found = self.find_in(alphabet, text, from)?;
-                if !found.is_empty() {
-                    from = found.end;
-                    return Some(found);
-                }
-                from = text.ceil_char_boundary(found.end + 1);
-            }
-            None
-        })
+        (self.occurrences(alphabet, text, 0)).filter(|found| !found.is_empty())
+    }
+
+    /// Every occurrence from `from` on, without overlaps, in time linear in the text. A regular
+    /// expression may give empty ones.
+    #[inline]
+    pub fn occurrences<'a>(
+        &'a self,
+        alphabet: Alphabet,
+        text: &'a str,
+        from: usize,
+    ) -> impl Iterator<Item = Range<usize>> + 'a {
+        let regex = match &self.method {
+            Method::Text(Matcher::Regex(regex)) => Some(regex),
+            _ => None,
+        };
+        let find = move |from| self.find_in(alphabet, text, from);
+        Occurrences::new(text, from, find, regex)
     }
 
     /// The heap that a compiled regular expression takes. Plain text takes next to none.
@@ -256,11 +261,7 @@ impl Matcher {
         let (offset, length) = match self {
             Self::Exact(finder) => (finder.find(rest)?, finder.needle().len()),
             Self::AnyCase(finder) => (finder.find(rest)?, finder.needle.len()),
-            Self::Regex(regex) => {
-                return regex
-                    .find(Input::new(text).range(from..))
-                    .map(|found| found.range());
-            }
+            Self::Regex(regex) => return regex.find(text, from),
         };
         Some(from + offset..from + offset + length)
     }

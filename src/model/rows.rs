@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+use super::room::{OutOfMemory, grow, grow_text};
 use super::{NameColumn, vocabulary};
 
 /// The most text in one listing. It keeps offsets within `u32`.
@@ -204,14 +205,21 @@ impl Rows {
     }
 
     /// Makes room at once. WebAssembly memory never shrinks, so growth by doubling is paid for.
-    pub fn reserve(&mut self, more_rows: usize, more_bytes: usize) {
-        self.text.reserve_exact(more_bytes);
-        self.bounds.reserve_exact(more_rows);
-        self.lines.reserve_exact(more_rows);
-        self.roles.reserve_exact(more_rows);
+    #[inline]
+    pub fn try_reserve(&mut self, more_rows: usize, more_bytes: usize) -> Result<(), OutOfMemory> {
+        grow_text(&mut self.text, more_bytes)?;
+        grow(&mut self.bounds, more_rows)?;
+        grow(&mut self.lines, more_rows)?;
+        grow(&mut self.roles, more_rows)?;
         for column in [&mut self.paths, &mut self.scopes, &mut self.tags] {
-            column.reserve(more_rows);
+            column.try_reserve(more_rows)?;
         }
+        Ok(())
+    }
+
+    /// Like [`Self::try_reserve`], for a caller that goes on either way.
+    pub fn reserve(&mut self, more_rows: usize, more_bytes: usize) {
+        let _ = self.try_reserve(more_rows, more_bytes);
     }
 
     pub fn shrink_to_fit(&mut self) {

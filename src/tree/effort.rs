@@ -33,6 +33,11 @@ impl Effort {
         self.spend(200 + bytes as u64 * 3);
     }
 
+    /// A regular expression's search. Most are far quicker, but one that is not must be cancellable.
+    pub fn run_regex(&mut self, bytes: usize) {
+        self.spend(200 + bytes as u64 * 50);
+    }
+
     pub fn analyse(&mut self, bytes: usize) {
         self.spend(2000 + bytes as u64 * 10);
     }

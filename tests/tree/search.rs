@@ -1,6 +1,6 @@
 use refsift::label::{chosen_subject, label_all};
 use refsift::model::{Access, Basis, Label, Listing, Place, Row};
-use refsift::tree::{Search, Tree};
+use refsift::tree::{Search, SearchError, Tree};
 
 use crate::support::*;
 
@@ -345,5 +345,50 @@ fn odd_text_gives_the_same_rows_in_every_way() {
             "-a",
         ];
         check_alike(|| dropped(&files), written(&files).path(), &queries);
+    }
+}
+
+fn hit_counts(listing: &Listing) -> Vec<usize> {
+    Vec::from_iter(listing.rows.ids().map(|row| listing.hits.of(row).count()))
+}
+
+/// Each of these took minutes while a line was read again for every hit in it.
+#[test]
+fn a_regex_finds_all_hits_of_a_very_long_line() {
+    let text = format!("ep\n{}\nfoo ep zzz foo\n", "ep.foo(1);".repeat(200_000));
+    let mut tree = tree_of(&[("min.txt", &text)]);
+    assert_eq!(hit_counts(&search(&mut tree, "/e[p]/")), [1, 200_000, 1]);
+    assert_eq!(
+        hit_counts(&search(&mut tree, "/ep.*zzz|foo/")),
+        [200_000, 3]
+    );
+}
+
+#[test]
+fn a_file_with_many_hits_is_listed_in_many_steps_and_whole_lines() {
+    let mut tree = tree_of(&[("a.txt", &"ep ep ep\r\n".repeat(30_000))]);
+    let mut search = Search::new("full:ep").unwrap();
+    let (mut listing, mut steps) = (search.listing(), 1);
+    while !search.step(&mut tree, &mut listing).unwrap() {
+        steps += 1;
+    }
+    assert_eq!(hit_counts(&listing), [3; 30_000]);
+    assert!(steps > 5, "{steps}");
+}
+
+#[test]
+fn a_file_with_too_many_hits_is_named_unless_it_is_left_out() {
+    let crowded = format!("{}\n", "x".repeat(1000)).repeat(10_001);
+    let mut tree = tree_of(&[("a.txt", "x y\n"), ("blob.txt", &crowded)]);
+    let error = Search::new("full:x").unwrap().run(&mut tree).unwrap_err();
+    assert_eq!(error, SearchError::CrowdedFile("blob.txt".to_owned()));
+    assert_eq!(hit_counts(&search(&mut tree, "full:x -path:blob")), [1]);
+}
+
+#[test]
+fn a_searchs_patterns_share_one_budget() {
+    for term in [r"/\w{150}/", r"path:/\w{150}/"] {
+        let error = Search::new(&[term; 100].join(" OR ")).err().unwrap();
+        assert!(error.message.contains("need over 128 MiB"), "{error}");
     }
 }

@@ -1,13 +1,15 @@
 //! Drives a whole search at once, on every core.
 
 use std::path::Path;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
 use rayon::prelude::*;
 
 use super::batch::SearchError;
 use super::driver::Search;
-use super::file::{search_file, text_may_match};
-use crate::model::Listing;
+use super::file::{find_spans, text_may_match};
+use crate::model::{Listing, MAX_HITS};
 use crate::tree::analysis::AnalysisCache;
 use crate::tree::effort::Effort;
 use crate::tree::load::{Selection, read_selection};
@@ -47,14 +49,19 @@ impl Search {
             return Err(absent(tree, file));
         }
         let mut listing = self.listing();
+        let hit_count = AtomicUsize::new(0);
         let search = |cache: &mut AnalysisCache, &id: &FileId| {
             let file = tree.source_file(id).ok_or_else(|| absent(tree, id))?;
-            Ok(search_file(
-                &self.scan.plan,
-                file,
-                cache,
-                &mut Effort::unlimited(),
-            ))
+            let effort = &mut Effort::unlimited();
+            let Some(found) = find_spans(&self.scan.plan, file, cache, effort) else {
+                return Ok(None);
+            };
+            // Without this, the batches of 2,048 files could take many times a listing's memory.
+            if hit_count.fetch_add(found.spans.len(), Relaxed) > MAX_HITS {
+                return Err(SearchError::TooManyHits);
+            }
+            let rows = found.rows((file.path, file.text), 0, usize::MAX, effort);
+            rows.map(|(batch, _)| Some(batch))
         };
         for files in self
             .scan
@@ -67,8 +74,8 @@ impl Search {
                 .map_init(AnalysisCache::keeping_nothing, search)
                 .collect();
             for batch in batches {
-                if let Some(mut batch) = batch? {
-                    batch.drain_into(&mut listing, effort)?;
+                if let Some(batch) = batch? {
+                    batch.append_to(&mut listing, effort)?;
                 }
             }
         }

@@ -1,8 +1,8 @@
-//! The rows that a search finds in one file. A batch has its own text, and borrows from no tree.
+//! Rows that a search finds in one file. A batch has its own text, and borrows from no tree.
 
 use std::ops::Range;
 
-use crate::model::{Hit, LabelOf, Listing, MAX_ROWS, MAX_TEXT_BYTES, Role, Row};
+use crate::model::{Hit, LabelOf, Listing, MAX_HITS, MAX_TEXT_BYTES, OutOfMemory, Role, Row};
 use crate::tree::effort::Effort;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -12,6 +12,19 @@ pub enum SearchError {
          Narrow it, with path: for example."
     )]
     TooManyRows,
+    #[error(
+        "This search finds more than a listing can hold, which is 40 million hits. \
+         Narrow it, with path: for example."
+    )]
+    TooManyHits,
+    #[error(
+        "This search finds more than the limit of 10 million hits in one file, {0}. \
+         Narrow it, or leave the file out with -path:."
+    )]
+    CrowdedFile(String),
+    /// The search can go on once there is room.
+    #[error(transparent)]
+    OutOfMemory(#[from] OutOfMemory),
     #[error("This search needs the text of {0}, which was not read.")]
     TextAbsent(String),
 }
@@ -51,27 +64,29 @@ pub(super) struct RowBatch {
     path_bytes: usize,
     rows: Vec<BatchRow>,
     hits: Vec<BatchHit>,
-    /// How many rows have gone into a listing.
-    drained: usize,
-    /// It passed a listing's limits, and so lacks some rows.
+    /// Of the rows' texts, each with a line feed.
+    text_bytes: usize,
+    /// It passed a listing's limits, and so lacks some text.
     is_overfull: bool,
 }
 
 impl RowBatch {
-    pub fn new(path: &str, hit_count: usize) -> Self {
+    pub fn new(path: &str, hit_count: usize) -> Result<Self, OutOfMemory> {
         /// About what a line of code and its labels take.
         const BYTES_FOR_A_HIT: usize = 64;
         const MOST_RESERVED: usize = 1 << 14;
         let reserved = hit_count.min(MOST_RESERVED);
         let mut strings = String::with_capacity(path.len() + reserved * BYTES_FOR_A_HIT);
         strings.push_str(path);
-        Self {
+        let mut hits = Vec::new();
+        hits.try_reserve_exact(hit_count).map_err(|_| OutOfMemory)?;
+        Ok(Self {
             strings,
             path_bytes: path.len(),
             rows: Vec::with_capacity(reserved),
-            hits: Vec::with_capacity(reserved),
+            hits,
             ..Self::default()
-        }
+        })
     }
 
     #[inline]
@@ -113,6 +128,7 @@ impl RowBatch {
             Some(last) if self.string(last.scope) == scope => last.scope,
             _ => self.store(scope),
         };
+        self.text_bytes += text.len() + 1;
         let text = self.store(Some(text));
         self.rows.push(BatchRow {
             line,
@@ -120,28 +136,20 @@ impl RowBatch {
             scope,
             hits_end: self.hits.len() as u32,
         });
-        self.is_overfull |= self.rows.len() > MAX_ROWS;
     }
 
-    pub fn is_overfull(&self) -> bool {
-        self.is_overfull
-    }
-
-    pub fn is_drained(&self) -> bool {
-        self.drained == self.rows.len()
-    }
-
-    /// Moves rows to the end of a listing while effort remains. A row's tag is that of its first hit with one.
-    pub fn drain_into(
-        &mut self,
-        listing: &mut Listing,
-        effort: &mut Effort,
-    ) -> Result<(), SearchError> {
-        let mut first_hit = self
-            .drained
-            .checked_sub(1)
-            .map_or(0, |last| self.rows[last].hits_end as usize);
-        while let Some(row) = self.rows.get(self.drained).filter(|_| effort.remains()) {
+    /// Adds the rows to the end of a listing, or none if memory is lacking. A row's tag is that of its
+    /// first hit with one.
+    pub fn append_to(&self, listing: &mut Listing, effort: &mut Effort) -> Result<(), SearchError> {
+        // A row without a hit takes an entry too.
+        let entries = self.hits.len() + self.rows.len();
+        if listing.hits.entry_count() + self.hits.len() > MAX_HITS {
+            return Err(SearchError::TooManyHits);
+        }
+        listing.rows.try_reserve(self.rows.len(), self.text_bytes)?;
+        listing.hits.try_reserve(self.rows.len(), entries)?;
+        let mut first_hit = 0;
+        for row in &self.rows {
             let text = self.string(row.text).unwrap_or_default();
             if self.is_overfull || listing.rows.check_room_for(text).is_err() {
                 return Err(SearchError::TooManyRows);
@@ -164,7 +172,6 @@ impl RowBatch {
             listing.hits.end_row();
             effort.append(hits.len());
             first_hit += hits.len();
-            self.drained += 1;
         }
         Ok(())
     }

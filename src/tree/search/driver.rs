@@ -1,7 +1,7 @@
 //! Drives a search over a tree, a step at a time.
 
-use super::batch::{RowBatch, SearchError};
-use super::file::search_file;
+use super::batch::SearchError;
+use super::file::{Match, find_spans};
 use super::notices::notice;
 use super::plan::Plan;
 use super::probe::Sought;
@@ -13,12 +13,14 @@ use crate::tree::{Progress, Tree};
 
 /// A step ends as soon as the listing has this many rows, so that a first screen shows at once.
 const FIRST_SCREEN: usize = 100;
+/// About a millisecond of labelling, so that a file with millions of hits takes many steps.
+const HITS_IN_A_BATCH: usize = 2048;
 
 pub struct Search {
     query: String,
     pub(super) scan: Scan,
-    /// The rows of the last file that are not in the listing yet.
-    batch: RowBatch,
+    /// A file that is not all in the listing yet, with how many of its spans are.
+    unfinished: Option<(Match, usize)>,
     is_finished: bool,
 }
 
@@ -28,7 +30,7 @@ impl Search {
         Ok(Self {
             query: query.trim().to_owned(),
             scan: Scan::new(Plan::new(query)?),
-            batch: RowBatch::default(),
+            unfinished: None,
             is_finished: false,
         })
     }
@@ -66,15 +68,19 @@ impl Search {
         let effort = &mut Effort::one_step();
         let fills_first_screen = listing.rows.len() < FIRST_SCREEN;
         while effort.remains() && !(fills_first_screen && listing.rows.len() >= FIRST_SCREEN) {
-            if self.batch.is_drained() {
-                let Some(batch) = self.scan.next(tree, effort, search_file) else {
-                    break;
-                };
-                self.batch = batch;
+            if self.unfinished.is_none() {
+                self.unfinished = self.scan.next(tree, effort, find_spans).map(|it| (it, 0));
             }
-            self.batch.drain_into(listing, effort)?;
+            let Some((found, done)) = &mut self.unfinished else {
+                break;
+            };
+            let file = (tree.path(found.file), tree.text(found.file));
+            let (batch, count) = found.rows(file, *done, HITS_IN_A_BATCH, effort)?;
+            batch.append_to(listing, effort)?;
+            *done += count;
+            (self.unfinished).take_if(|(found, done)| *done == found.spans.len());
         }
-        if self.batch.is_drained() && self.scan.is_finished(tree) {
+        if self.unfinished.is_none() && self.scan.is_finished(tree) {
             self.finish(tree, listing);
         }
         Ok(self.is_finished)

@@ -1,4 +1,4 @@
-//! Runs a plan on one file. Every way of driving a search calls [`search_file`].
+//! Runs a plan on one file. Every way of driving a search calls [`find_spans`], then [`Match::rows`].
 //!
 //! A file is analysed only if its text leaves the plan undecided or holds something to list. One
 //! that is analysed already answers for a name from its outline, without a look at its text.
@@ -7,9 +7,9 @@ use std::cmp::Reverse;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::batch::RowBatch;
+use super::batch::{RowBatch, SearchError};
 use super::plan::Plan;
-use super::probe::{Probe, Sought};
+use super::probe::{MAX_SPANS, Probe, Sought};
 use crate::model::Hit;
 use crate::syntax::{Language, Scratch};
 use crate::tree::FileId;
@@ -23,48 +23,59 @@ pub(in crate::tree) struct Match {
     pub analysis: Arc<Analysis>,
     /// In order and apart. An empty one lists its line without marking anything.
     pub spans: Vec<Range<usize>>,
+    /// There are more spans than these, and than a file may have.
+    is_crowded: bool,
 }
 
-/// The rows of one file, if it has any. They depend only on `plan` and `file`: the cache saves time,
-/// and the effort only counts it.
-pub(super) fn search_file(
-    plan: &Plan,
-    file: SourceFile,
-    cache: &mut AnalysisCache,
-    effort: &mut Effort,
-) -> Option<RowBatch> {
-    let Match {
-        analysis, spans, ..
-    } = find_spans(plan, file, cache, effort)?;
-    let (text, outline) = (file.text, &analysis.outline);
-    let mut batch = RowBatch::new(file.path, spans.len());
-    let mut scratch = Scratch::default();
-    let mut rest = &spans[..];
-    while let Some(first) = rest.first().filter(|_| !batch.is_overfull()) {
-        let line = line_around(text, first.start);
-        // A carriage return may lie between the line and its feed.
-        let feed = if text.as_bytes().get(line.end) == Some(&b'\r') {
-            end_of_line(text, line.end)
-        } else {
-            line.end
-        };
-        let (in_line, later) =
-            rest.split_at(rest.iter().take_while(|span| span.start <= feed).count());
-        for span in in_line {
-            let end = span.end.min(line.end);
-            if span.start < end {
-                batch.push_hit(Hit {
-                    span: span.start - line.start..end - line.start,
-                    label: outline.label(text, span.start..end, &mut scratch),
-                });
-            }
+impl Match {
+    /// The rows that start with span number `first`, and how many spans they cover. They end with the
+    /// line that brings that to `enough`. They depend only on the plan and the file: the cache saves
+    /// time, and the effort only counts it.
+    pub(super) fn rows(
+        &self,
+        (path, text): (&str, &str),
+        first: usize,
+        enough: usize,
+        effort: &mut Effort,
+    ) -> Result<(RowBatch, usize), SearchError> {
+        if self.is_crowded {
+            return Err(SearchError::CrowdedFile(path.to_owned()));
         }
-        let scope = outline.scope_at(first.start).map(|name| &text[name]);
-        batch.end_row(analysis.lines.line_at(text, line.start), scope, &text[line]);
-        effort.label(in_line.len());
-        rest = later;
+        let mut rest = &self.spans[first..];
+        if rest.len() > enough {
+            let feed = end_of_line(text, rest[enough - 1].start);
+            rest = &rest[..rest.partition_point(|span| span.start <= feed)];
+        }
+        let (count, outline) = (rest.len(), &self.analysis.outline);
+        let mut batch = RowBatch::new(path, count)?;
+        let mut scratch = Scratch::default();
+        while let Some(first) = rest.first() {
+            let line = line_around(text, first.start);
+            // A carriage return may lie between the line and its feed.
+            let feed = if text.as_bytes().get(line.end) == Some(&b'\r') {
+                end_of_line(text, line.end)
+            } else {
+                line.end
+            };
+            let (in_line, later) =
+                rest.split_at(rest.iter().take_while(|span| span.start <= feed).count());
+            for span in in_line {
+                let end = span.end.min(line.end);
+                if span.start < end {
+                    batch.push_hit(Hit {
+                        span: span.start - line.start..end - line.start,
+                        label: outline.label(text, span.start..end, &mut scratch),
+                    });
+                }
+            }
+            let scope = outline.scope_at(first.start).map(|name| &text[name]);
+            let number = self.analysis.lines.line_at(text, line.start);
+            batch.end_row(number, scope, &text[line]);
+            effort.label(in_line.len());
+            rest = later;
+        }
+        Ok((batch, count))
     }
-    Some(batch)
 }
 
 /// What a plan lists in one file, if it chooses the file.
@@ -113,7 +124,8 @@ pub(in crate::tree) fn find_spans(
     {
         return None;
     }
-    if plan.probes.len() > 1 {
+    let is_crowded = spans.len() > MAX_SPANS;
+    if plan.probes.len() > 1 && !is_crowded {
         spans.sort_by_key(|span| (span.start, Reverse(span.end)));
         spans.dedup_by(|later, earlier| later.start < earlier.end);
     }
@@ -121,6 +133,7 @@ pub(in crate::tree) fn find_spans(
         file: file.id,
         analysis: analysis.clone(),
         spans,
+        is_crowded,
     })
 }
 

@@ -1,7 +1,7 @@
 //! A search expression, compiled: which files it chooses, and what it lists in them.
 
 use super::probe::{Probe, Sought};
-use crate::model::{Alphabet, Pattern};
+use crate::model::{Alphabet, Pattern, PatternBudget};
 use crate::query::{self, Dialect, Expr, Field, NameMatcher, QueryError, Term, Value};
 use crate::syntax::Language;
 
@@ -30,7 +30,8 @@ impl Plan {
             return Err(QueryError::new(message, &(0..0)));
         }
         let mut probes = Vec::new();
-        let root = compile(&query::parse(query, Dialect::Search)?, true, &mut probes)?;
+        let expr = query::parse(query, Dialect::Search)?;
+        let root = compile(&expr, true, &mut probes, &mut PatternBudget::default())?;
         Ok(Self {
             root,
             probes,
@@ -102,19 +103,39 @@ impl Node {
     }
 }
 
-fn compile(expr: &Expr, is_listed: bool, probes: &mut Vec<Probe>) -> Result<Node, QueryError> {
+fn compile(
+    expr: &Expr,
+    is_listed: bool,
+    probes: &mut Vec<Probe>,
+    budget: &mut PatternBudget,
+) -> Result<Node, QueryError> {
     let mut all = |parts: &[Expr]| -> Result<Vec<_>, _> {
-        (parts.iter().map(|part| compile(part, is_listed, probes))).collect()
+        (parts
+            .iter()
+            .map(|part| compile(part, is_listed, probes, budget)))
+        .collect()
     };
     let term = match expr {
         Expr::And(parts) => return all(parts).map(Node::And),
         Expr::Or(parts) => return all(parts).map(Node::Or),
-        Expr::Not(inner) => return Ok(Node::Not(Box::new(compile(inner, !is_listed, probes)?))),
+        Expr::Not(inner) => {
+            let inner = compile(inner, !is_listed, probes, budget)?;
+            return Ok(Node::Not(Box::new(inner)));
+        }
         Expr::Term(term) => term,
     };
+    let at_term = |error| QueryError::new(error, &term.span);
+    let mut admit = |node: Node| {
+        if let Node::Path(NameMatcher::Regex(finder)) | Node::Type(NameMatcher::Regex(finder)) =
+            &node
+        {
+            budget.admit(finder).map_err(at_term)?;
+        }
+        Ok(node)
+    };
     let sought = match (term.field, &term.value) {
-        (Some(Field::Path), _) => return query::path_matcher(term).map(Node::Path),
-        (Some(Field::Type), _) => return type_node(term),
+        (Some(Field::Path), _) => return admit(Node::Path(query::path_matcher(term)?)),
+        (Some(Field::Type), _) => return admit(type_node(term)?),
         (Some(Field::Defs), _) => Sought::Definition,
         (Some(Field::Refs), _) => Sought::Reference,
         (None, Value::Bare(word))
@@ -133,7 +154,9 @@ fn compile(expr: &Expr, is_listed: bool, probes: &mut Vec<Probe>) -> Result<Node
         _ => name_pattern(term)?,
     };
     let probe = Probe::new(sought, pattern, is_listed);
-    probes.push(probe.map_err(|error| QueryError::new(error, &term.span))?);
+    let probe = probe.map_err(|error| QueryError::new(error, &term.span))?;
+    budget.admit(&probe.finder).map_err(at_term)?;
+    probes.push(probe);
     Ok(Node::Probe(probes.len() - 1))
 }
 

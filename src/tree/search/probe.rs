@@ -1,6 +1,6 @@
 //! One term that looks into files, and how it finds its occurrences.
 
-use std::ops::Range;
+use std::ops::{ControlFlow, Range};
 
 use regex_syntax::hir::HirKind;
 
@@ -8,6 +8,9 @@ use crate::model::{Alphabet, Finder, Pattern, PatternError, Place};
 use crate::syntax::Outline;
 use crate::tree::effort::Effort;
 use crate::tree::lines::end_of_line;
+
+/// The most hits in one file. They are all found at once, and one line's are labelled at once.
+pub(super) const MAX_SPANS: usize = 10_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Sought {
@@ -22,7 +25,7 @@ pub(super) struct Probe {
     /// It is not negated, so its occurrences are listed.
     pub is_listed: bool,
     has_wildcards: bool,
-    finder: Finder,
+    pub finder: Finder,
     /// Finds text that every match of a regular expression holds, many times faster than it.
     screen: Option<Finder>,
 }
@@ -69,39 +72,43 @@ impl Probe {
 
     /// Whether the pattern is anywhere in the text, comments and strings included.
     pub fn occurs_in(&self, text: &str, alphabet: Alphabet, effort: &mut Effort) -> bool {
-        self.charge(text, effort);
-        self.next(text, alphabet, 0).is_some()
+        (self.visit(text, alphabet, effort, |_| ControlFlow::Break(()))).is_break()
     }
 
-    fn charge(&self, text: &str, effort: &mut Effort) {
-        match (&self.pattern, &self.screen) {
-            (Pattern::Regex(_) | Pattern::NameRegex(_), None) => effort.read(text.len()),
-            _ => effort.scan(text.len()),
-        }
-    }
-
-    fn next(&self, text: &str, alphabet: Alphabet, mut from: usize) -> Option<Range<usize>> {
+    /// Hands over each occurrence of the pattern, in order.
+    fn visit(
+        &self,
+        text: &str,
+        alphabet: Alphabet,
+        effort: &mut Effort,
+        mut take: impl FnMut(Range<usize>) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
         let Some(screen) = &self.screen else {
-            return self.finder.find_in(alphabet, text, from);
-        };
-        while from < text.len() {
-            let at = screen.find(text, from)?.start;
-            let feed = memchr::memrchr(b'\n', &text.as_bytes()[from..at]);
-            let end = end_of_line(text, at);
-            let found = self.finder.find_in(
-                alphabet,
-                &text[..end],
-                feed.map_or(from, |feed| from + feed + 1),
-            );
-            if found.is_some() {
-                return found;
+            match self.pattern {
+                Pattern::Regex(_) | Pattern::NameRegex(_) => effort.run_regex(text.len()),
+                _ => effort.scan(text.len()),
             }
+            return self
+                .finder
+                .occurrences(alphabet, text, 0)
+                .try_for_each(take);
+        };
+        effort.scan(text.len());
+        let mut from = 0;
+        while from < text.len()
+            && let Some(Range { start: at, .. }) = screen.find(text, from)
+        {
+            let feed = memchr::memrchr(b'\n', &text.as_bytes()[from..at]);
+            let (start, end) = (feed.map_or(from, |it| from + it + 1), end_of_line(text, at));
+            effort.run_regex(end - start);
+            (self.finder.occurrences(alphabet, &text[..end], start)).try_for_each(&mut take)?;
             from = end + 1;
         }
-        None
+        ControlFlow::Continue(())
     }
 
-    /// Appends the occurrences in one file, in order.
+    /// Appends the occurrences in one file, in order. Past [`MAX_SPANS`] in all, and for a probe that
+    /// is not listed, one may stand for the rest.
     pub fn find(
         &self,
         text: &str,
@@ -110,13 +117,16 @@ impl Probe {
         effort: &mut Effort,
     ) {
         let alphabet = outline.language().alphabet();
+        let room = if self.is_listed { MAX_SPANS } else { 0 };
+        let most = room.max(spans.len()) + 1;
         if self.sought == Sought::Text {
-            self.charge(text, effort);
-            return self.find_text(text, alphabet, spans);
+            return self.find_text(text, alphabet, (spans, most), effort);
         }
         let mut add = |span: Range<usize>| {
             let tag = || outline.tag_at(text, span.clone());
-            if self.sought == Sought::Reference || tag().is_some_and(|tag| tag.is_definition()) {
+            if spans.len() < most
+                && (self.sought == Sought::Reference || tag().is_some_and(|it| it.is_definition()))
+            {
                 spans.push(span);
             }
         };
@@ -149,25 +159,28 @@ impl Probe {
     }
 
     /// A regular expression such as `^$` may match nothing at all, which still lists the line.
-    fn find_text(&self, text: &str, alphabet: Alphabet, spans: &mut Vec<Range<usize>>) {
-        let mut from = 0;
+    fn find_text(
+        &self,
+        text: &str,
+        alphabet: Alphabet,
+        (spans, most): (&mut Vec<Range<usize>>, usize),
+        effort: &mut Effort,
+    ) {
         // The start of the first line that no empty match has listed.
         let mut unlisted = 0;
-        while let Some(span) = self.next(text, alphabet, from) {
-            let is_at_end = span.start == text.len();
-            if is_at_end && (text.is_empty() || text.ends_with('\n')) {
-                return;
+        let _ = self.visit(text, alphabet, effort, |span| {
+            let is_past_last_line =
+                span.start == text.len() && (text.is_empty() || text.ends_with('\n'));
+            if is_past_last_line || spans.len() == most {
+                return ControlFlow::Break(());
             }
-            from = text.ceil_char_boundary(span.end + usize::from(span.is_empty()));
             if !span.is_empty() {
                 spans.push(span);
             } else if span.start >= unlisted {
                 unlisted = end_of_line(text, span.start) + 1;
                 spans.push(span);
             }
-            if is_at_end {
-                return;
-            }
-        }
+            ControlFlow::Continue(())
+        });
     }
 }
