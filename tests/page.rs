@@ -38,10 +38,13 @@ fn fetched(name: &str) -> Action {
 fn act(state: &mut State, action: impl Into<Action>) -> Vec<String> {
     let describe = |effect| match effect {
         Effect::Send(Request::Echo(_)) | Effect::LeaveAddress | Effect::DismissLater(..) => None,
-        Effect::Send(Request::Show { lens, .. }) => Some(format!("show {}", lens.listings[0])),
+        Effect::Send(Request::Show { lens, .. }) => {
+            Some(format!("show {}", lens.listings.first()?))
+        }
         Effect::Send(request) => Some(format!("{request:?}")),
         Effect::SendParcel(parcel) => Some(match &parcel[0].0 {
             Request::Open { key, .. } => format!("open {key}"),
+            Request::OpenSiteTree(name) => format!("open {name}"),
             Request::OpenFolder { name, .. } => format!("open folder {name}"),
             other => format!("{other:?}"),
         }),
@@ -186,7 +189,7 @@ fn marks_that_a_stuck_worker_never_heard_are_reported_lost() {
     );
     assert!(state.would_lose_work());
     assert_eq!(
-        act(&mut state, Action::Crashed("stuck".to_owned(), 0.0))[0],
+        act(&mut state, Action::Crashed("stuck".to_owned()))[0],
         "StartWorker"
     );
     assert!(
@@ -194,10 +197,6 @@ fn marks_that_a_stuck_worker_never_heard_are_reported_lost() {
             .1
             .text()
             .contains("Your last 2 edits to marks and notes were lost")
-    );
-    assert_eq!(
-        act(&mut state, Action::Crashed("again".to_owned(), 100.0)),
-        ["StopWorker"]
     );
 }
 
@@ -224,7 +223,7 @@ fn the_name_is_asked_for_once_and_reaches_every_worker() {
         "Sign(Some(\"Ann\"))"
     );
     assert_eq!(
-        act(&mut state, Action::Crashed(String::new(), 0.0))[1],
+        act(&mut state, Action::Crashed(String::new()))[1],
         "Sign(Some(\"Ann\"))"
     );
 }

@@ -13,7 +13,7 @@ use super::showing;
 use crate::document::{Content, Document, Input};
 use crate::export::share;
 use crate::import::Format;
-use crate::protocol::{Edit, JobId, ListingKey, Notice, Origin, Reply};
+use crate::protocol::{Edit, JobId, ListingKey, Notice, Origin, Reply, TreeKey};
 use crate::review::{Kinship, could_share_marks};
 use crate::tree::{ArchiveLoader, Search, Tree};
 use crate::wording::{counted, in_bytes};
@@ -36,14 +36,7 @@ fn try_to_open(
 ) -> Result<(), String> {
     let (content, _) = Content::of(&mut input.reader()).map_err(|error| error.to_string())?;
     match content {
-        Content::Archive => {
-            let loader = ArchiveLoader::new(input.reader()).map_err(|error| error.to_string())?;
-            let name = key.to_string();
-            make_way_for_tree(parts);
-            parts
-                .jobs
-                .start(Purpose::Tree(name.clone()), LoadArchive { name, loader });
-        }
+        Content::Archive => load_archive(parts, TreeKey::Local(key.to_string()), &*input)?,
         Content::Review => {
             open_review(
                 parts,
@@ -62,6 +55,20 @@ fn try_to_open(
                 .start(Purpose::Import(id, key), LoadListing::new(id, input, None));
         }
     }
+    Ok(())
+}
+
+pub fn open_site_tree(parts: &mut Parts, name: String, input: Rc<dyn Input>) {
+    let key = TreeKey::Site(name);
+    if let Err(problem) = load_archive(parts, key.clone(), &*input) {
+        fail(parts, ListingKey::file(key.name()), Some(problem));
+    }
+}
+
+fn load_archive(parts: &mut Parts, key: TreeKey, input: &dyn Input) -> Result<(), String> {
+    let loader = ArchiveLoader::new(input.reader()).map_err(|error| error.to_string())?;
+    make_way_for_tree(parts);
+    (parts.jobs).start(Purpose::Tree(key.clone()), LoadArchive { key, loader });
     Ok(())
 }
 
@@ -138,36 +145,33 @@ pub fn search(parts: &mut Parts, query: &str, origin: Origin) {
         Ok(search) => search,
         Err(error) => return parts.outbox.send(Reply::BadSearch(error)),
     };
-    if parts.desk.source().is_none() && !parts.jobs.any(Purpose::loads_tree) {
-        let problem = "No source is open to search. Open or drop a folder or an archive first.";
-        return parts.outbox.complain(problem);
+    let is_loading = parts.jobs.any(Purpose::loads_tree);
+    if parts.desk.source().is_none() && !is_loading {
+        let query = query.to_owned();
+        return parts.outbox.send(Reply::Unanswered { query, tree: None });
     }
     cancel(parts, |job| matches!(job.purpose, Purpose::Search(..)));
     let key = ListingKey::Search(query.to_owned());
+    // A tree never changes, so the result would be the one that is open.
+    let same = parts.desk.listings.find(&key);
+    if let Some(same) = same.filter(|it| it.is_search_of_open_tree() && !is_loading) {
+        parts.persistence.find(same);
+        if !origin.is_quiet() {
+            showing::go_to(parts, key);
+        }
+        return;
+    }
     let id = (parts.desk.listings).add(key.clone(), origin, Document::new(search.listing()));
     parts
         .jobs
         .start(Purpose::Search(id, key), RunSearch { id, search });
 }
 
-fn missing_query(parts: &Parts) -> Option<String> {
-    let mut missing = parts
-        .presenter
-        .lens()
-        .keys()
-        .filter(|key| !parts.desk.listings.has(key));
-    missing.find_map(ListingKey::query).map(str::to_owned)
-}
-
-/// Runs a search that the lens names and that is not open, once there is a tree to run it on.
-pub fn search_for_missing(parts: &mut Parts) {
-    let is_searching = parts
-        .jobs
-        .any(|purpose| matches!(purpose, Purpose::Search(..)));
-    if let Some(query) =
-        missing_query(parts).filter(|_| parts.desk.source().is_some() && !is_searching)
-    {
-        search(parts, &query, Origin::Bundled);
+pub fn search_again(parts: &mut Parts, query: &str, serial: u32) {
+    let is_open = parts.desk.source().is_some_and(|it| it.serial == serial);
+    let is_overtaken = |it: &Purpose| matches!(it, Purpose::Tree(_) | Purpose::Search(..));
+    if is_open && !parts.jobs.any(is_overtaken) {
+        search(parts, query, Origin::Bundled);
     }
 }
 
@@ -177,8 +181,16 @@ pub fn attach(parts: &mut Parts, key: &ListingKey) {
     }
 }
 
+/// One that is to take another's place waits until it is complete, since it may yet be cancelled.
+pub fn show_first_rows(parts: &mut Parts, id: OpenedId) {
+    let listings = &parts.desk.listings;
+    if (listings.get(id)).is_some_and(|it| listings.find(&it.key).is_none()) {
+        reveal(parts, id);
+    }
+}
+
 /// Tells the page of a listing, in place of any other with its key.
-pub fn reveal(parts: &mut Parts, id: OpenedId) {
+fn reveal(parts: &mut Parts, id: OpenedId) {
     let listings = &mut parts.desk.listings;
     let Some(opened) = listings.get(id).filter(|it| it.stage() == Stage::Hidden) else {
         return;
@@ -200,13 +212,12 @@ pub fn reveal(parts: &mut Parts, id: OpenedId) {
     }
 }
 
-/// The result of the same search in an earlier tree stays, to compare with.
+/// The result of the same search in an earlier tree stays, to compare with, unless it is empty.
 fn retire(parts: &mut Parts, id: OpenedId) {
     let earlier = parts.desk.listings.get(id).and_then(|opened| {
-        let query = opened
-            .key
-            .query()
-            .filter(|_| opened.is_complete() && !opened.is_search_of_open_tree())?;
+        let is_of_use = opened.is_complete() && !opened.listing().rows.is_empty();
+        let query =
+            (opened.key.query()).filter(|_| is_of_use && !opened.is_search_of_open_tree())?;
         Some(ListingKey::EarlierSearch(query.to_owned()))
     });
     let Some(key) = earlier else {
@@ -261,15 +272,17 @@ fn remove(parts: &mut Parts, id: OpenedId) {
 
 pub fn begin_folder(parts: &mut Parts, name: String) {
     make_way_for_tree(parts);
-    let job = parts.jobs.start(Purpose::Tree(name), AwaitFolder);
+    let job = parts
+        .jobs
+        .start(Purpose::Tree(TreeKey::Local(name)), AwaitFolder);
     parts.outbox.emit(Effect::ReadFolder(job));
 }
 
 pub fn end_folder(parts: &mut Parts, job: JobId, tree: Result<Box<Tree>, String>) {
-    if let Some((_, Purpose::Tree(name))) = parts.jobs.take(|queued| queued.id == job) {
+    if let Some((_, Purpose::Tree(key))) = parts.jobs.take(|queued| queued.id == job) {
         match tree {
-            Ok(tree) => adopt_tree(parts, name, *tree),
-            Err(problem) => abandon(parts, Purpose::Tree(name), Some(problem)),
+            Ok(tree) => adopt_tree(parts, key, *tree),
+            Err(problem) => abandon(parts, Purpose::Tree(key), Some(problem)),
         }
     }
 }
@@ -287,18 +300,20 @@ fn make_way_for_tree(parts: &mut Parts) {
     {
         parts
             .outbox
-            .tell(format!("{} was closed to make room.", large.name));
+            .tell(format!("{} was closed to make room.", large.key.name()));
         set_source(parts, None);
     }
 }
 
-pub fn adopt_tree(parts: &mut Parts, name: String, tree: Tree) {
+pub fn adopt_tree(parts: &mut Parts, key: TreeKey, tree: Tree) {
     let notices = tree.notices().join(" ");
     if tree.file_count() == 0 {
         let problem = format!("It holds no text file. {notices}");
-        return abandon(parts, Purpose::Tree(name), Some(problem));
+        return abandon(parts, Purpose::Tree(key), Some(problem));
     }
-    if parts.jobs.is_empty() && missing_query(parts).is_none() {
+    let is_awaited = |key: &ListingKey| key.query().is_some() && !parts.desk.listings.has(key);
+    if parts.jobs.is_empty() && !parts.presenter.lens().keys().any(is_awaited) {
+        let name = key.name();
         let (files, bytes) = (
             counted(tree.file_count(), "file"),
             in_bytes(tree.text_bytes()),
@@ -307,11 +322,10 @@ pub fn adopt_tree(parts: &mut Parts, name: String, tree: Tree) {
             "{name} is ready to search: {files}, {bytes}. {notices}"
         ));
     }
-    set_source(parts, Some((name, tree)));
-    search_for_missing(parts);
+    set_source(parts, Some((key, tree)));
 }
 
-pub fn set_source(parts: &mut Parts, named: Option<(String, Tree)>) {
+pub fn set_source(parts: &mut Parts, named: Option<(TreeKey, Tree)>) {
     // A mark may be waiting for one of these, and it is about the tree that is going.
     while let Some((_, Purpose::Survey(id))) = parts
         .jobs
@@ -369,12 +383,26 @@ pub fn abandon(parts: &mut Parts, purpose: Purpose, problem: Option<String>) {
             parts.outbox.complain(problem);
         }
         Purpose::Survey(_) => {}
-        Purpose::Tree(name) => {
-            fail(parts, ListingKey::file(&name), problem);
+        Purpose::Tree(tree) => {
+            fail(parts, ListingKey::file(tree.name()), problem);
             // What waited for this tree is not to be answered from another.
-            cancel(parts, |job| !job.has_begun && job.purpose.reads_tree());
+            let has_waited = |job: &Queued| !job.has_begun && job.purpose.reads_tree();
+            while let Some((_, purpose)) = parts.jobs.take(has_waited) {
+                if let Purpose::Search(_, ListingKey::Search(query)) = &purpose {
+                    let (query, tree) = (query.clone(), Some(tree.clone()));
+                    parts.outbox.send(Reply::Unanswered { query, tree });
+                }
+                abandon(parts, purpose, None);
+            }
         }
-        Purpose::Import(id, key) | Purpose::Search(id, key) => {
+        Purpose::Search(id, key) => {
+            complain(format!("The search for {} was stopped.", key.label()));
+            if parts.desk.listings.id_of(&key) == Some(id) {
+                parts.outbox.send(Reply::Failed(key));
+            }
+            remove(parts, id);
+        }
+        Purpose::Import(id, key) => {
             fail(parts, key, problem);
             remove(parts, id);
         }

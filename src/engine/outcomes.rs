@@ -1,7 +1,7 @@
 //! Acts on what jobs and the store bring back.
 
 use super::desk::{OpenedId, Tie};
-use super::jobs::{Finished, Purpose, Turn};
+use super::jobs::{Finished, Turn};
 use super::parts::Parts;
 use super::persistence::Delivery;
 use super::{marker, opening};
@@ -12,18 +12,13 @@ use crate::tree::Attached;
 
 pub fn take_turn(parts: &mut Parts, turn: Turn) {
     match turn {
-        Turn::Rows(id) => opening::reveal(parts, id),
+        Turn::Rows(id) => opening::show_first_rows(parts, id),
         Turn::Failed(purpose, problem) => opening::abandon(parts, purpose, Some(problem)),
-        Turn::Finished(purpose, Finished::Listing(id)) => {
-            opening::complete(parts, id);
-            if matches!(purpose, Purpose::Search(..)) {
-                opening::search_for_missing(parts);
-            }
-        }
-        Turn::Finished(_, Finished::Tree(name, tree)) => opening::adopt_tree(parts, name, *tree),
-        Turn::Finished(_, Finished::Attached(id, attached)) => adopt_attached(parts, id, *attached),
-        Turn::Finished(_, Finished::Survey(id)) => opening::surveyed(parts, id),
-        Turn::Finished(_, Finished::Answer(id, bytes)) => {
+        Turn::Finished(Finished::Listing(id)) => opening::complete(parts, id),
+        Turn::Finished(Finished::Tree(key, tree)) => opening::adopt_tree(parts, key, *tree),
+        Turn::Finished(Finished::Attached(id, attached)) => adopt_attached(parts, id, *attached),
+        Turn::Finished(Finished::Survey(id)) => opening::surveyed(parts, id),
+        Turn::Finished(Finished::Answer(id, bytes)) => {
             parts.outbox.send(Reply::Answer(id, Ok(bytes)))
         }
     }
@@ -38,11 +33,7 @@ fn adopt_attached(parts: &mut Parts, id: OpenedId, attached: Attached) {
     opened.consult().0.review.adopt_borrowed();
     parts.persistence.save(opened, false, parts.outbox.now());
     opened.become_attached(attached.listing);
-    opened.tie_to(
-        Tie::Attached(attached.locations),
-        &source.name,
-        &source.tree,
-    );
+    opened.tie_to(Tie::Attached(attached.locations), &source.key, &source.tree);
     opening::complete(parts, id);
     parts.outbox.tell(attached.summary);
 }

@@ -147,6 +147,11 @@ impl Router {
                     opening::open(parts, key, origin, file);
                 }
             }
+            Request::OpenSiteTree(name) => {
+                if let Some(file) = file {
+                    opening::open_site_tree(parts, name, file);
+                }
+            }
             Request::OpenShared(payload) => opening::open_shared(parts, &payload),
             Request::OpenFolder {
                 name,
@@ -156,6 +161,7 @@ impl Router {
             // The host gathers the rest of a folder.
             Request::OpenFolder { .. } => {}
             Request::Search(query) => opening::search(parts, &query, Origin::File),
+            Request::SearchAgain { query, serial } => opening::search_again(parts, &query, serial),
             Request::Reread { key, format } => opening::reread(parts, key, format),
             Request::Attach(key) => opening::attach(parts, &key),
             Request::Close(key) => opening::close(parts, &key),
@@ -165,13 +171,7 @@ impl Router {
                 generation,
                 lens,
                 row,
-            } => {
-                let is_other = !lens.keys().eq(parts.presenter.lens().keys());
-                showing::show(parts, Some(generation), lens, row);
-                if is_other {
-                    opening::search_for_missing(parts);
-                }
-            }
+            } => showing::show(parts, Some(generation), lens, row),
             Request::View(gesture) => {
                 let is_move = matches!(gesture, Gesture::Move { .. });
                 (parts.history.sequel).take_if(|it| is_move && matches!(it, Sequel::Typing(..)));

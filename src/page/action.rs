@@ -23,6 +23,8 @@ pub enum Action {
     /// Filters again, which marking alone does not, so that rows do not jump.
     Refilter,
     Search(String),
+    /// Searches the open tree, though the user had another in mind.
+    SearchOpenTree(String),
     /// Ties the shown listing to the tree, asking for a folder if none is open.
     Attach,
     Close(ListingKey),
@@ -38,8 +40,8 @@ pub enum Action {
     Sidebar(bool),
     Dragging(bool),
     UpdateReady(bool),
-    /// Why the worker stopped, and when, in milliseconds.
-    Crashed(String, f64),
+    /// Why the worker stopped.
+    Crashed(String),
 }
 
 /// What the page was shipped with, and where it was opened.

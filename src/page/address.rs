@@ -1,8 +1,9 @@
 //! Keeps the view, the address and the engine in step.
 
 use super::effect::Effect;
-use super::state::State;
-use crate::protocol::{ListingKey, Request, is_archive_name};
+use super::searching;
+use super::state::{Meant, State};
+use crate::protocol::{ListingKey, Request, TreeKey, is_archive_name};
 use crate::view_state::{Change, Steps, View};
 
 pub fn follow(state: &mut State, fragment: &str) {
@@ -19,19 +20,51 @@ pub fn follow(state: &mut State, fragment: &str) {
             .listings
             .extend(first.map(|seed| ListingKey::file(&seed.name)));
     }
-    // Going back must not swap the user's own tree for the site's.
-    let tree = view
-        .tree
-        .as_deref()
-        .filter(|_| state.workspace.tree.is_none());
-    for key in view.lens.keys().chain(&tree.map(ListingKey::file)) {
+    for key in view.lens.keys() {
         state.fetch_if_new(key);
     }
+    follow_tree(state, &mut view);
+    let hash = view
+        .paste()
+        .and_then(|key| state.library.hash_of_paste(key));
+    let is_of_other_paste = hash
+        .zip(view.pasted)
+        .is_some_and(|(open, named)| open != named);
+    if is_of_other_paste || state.suspects.has_lens(&view.lens) {
+        view = view.plainly_of(view.lens.listings.first().cloned());
+        replace_address(state, &view);
+    }
     state.view = view;
+    state.pending.tried.clear();
     state.steps = Steps::default();
     state.pending.is_address_behind = false;
     state.effects.push(Effect::LeaveAddress);
     show(state);
+}
+
+fn follow_tree(state: &mut State, view: &mut View) {
+    // Going back must not swap the user's own tree for the site's.
+    if state.workspace.tree.is_none() && !state.is_loading_tree() {
+        match &view.tree {
+            Some(TreeKey::Site(name)) if state.archives().any(|seed| seed.name == *name) => {
+                state.meant = Meant::Site(name.clone());
+                state.fetch_if_new(&ListingKey::file(name));
+            }
+            tree if view.lens.keys().any(ListingKey::is_search) => {
+                state.meant = Meant::Own(tree.as_ref().map(|it| it.name().to_owned()));
+            }
+            _ => {}
+        }
+    }
+    // The result that the address is of may have become the earlier one since.
+    if let Some(ListingKey::Search(query)) = view.lens.only().filter(|_| view.tree.is_some()) {
+        let earlier = ListingKey::EarlierSearch(query.clone());
+        let is_it =
+            |key| (state.workspace.listing(key)).is_some_and(|it| it.searched_in == view.tree);
+        if is_it(&earlier) && !is_it(&view.lens.listings[0]) {
+            view.lens.listings = vec![earlier];
+        }
+    }
 }
 
 pub fn change(state: &mut State, change: Change) {
@@ -52,6 +85,13 @@ pub fn apply(state: &mut State, change: Change) -> bool {
         let listing = state.workspace.listing(key);
         lens.symbol = listing.and_then(|listing| listing.chosen_symbol.clone());
     }
+    if !state.view.lens.keys().eq(before.lens.keys()) {
+        state.pending.tried.clear();
+        state.view.tree = searching::tree_of_view(state);
+    }
+    let paste = state.view.paste();
+    state.view.pasted =
+        (paste.and_then(|key| state.library.hash_of_paste(key))).or(state.view.pasted);
     if state.view == before {
         return false;
     }

@@ -5,14 +5,18 @@ use std::collections::BTreeMap;
 
 use super::action::{FileHandle, Intake};
 use super::effect::{Effect, Parcel};
+use crate::hashing::short_hash;
 use crate::protocol::{ListingKey, Origin, Request, Workspace};
 use crate::syntax::Language;
+use crate::view_state::View;
 use crate::wording::counted;
 
 #[derive(Default)]
 pub struct Library {
     /// A tree is here under its name, as a file is.
     parcels: BTreeMap<ListingKey, Parcel>,
+    /// The hash of each paste's text.
+    pastes: BTreeMap<ListingKey, u32>,
 }
 
 impl Library {
@@ -20,7 +24,11 @@ impl Library {
         self.parcels.contains_key(key)
     }
 
-    pub fn open(&mut self, intake: Intake, workspace: &Workspace) -> Vec<Effect> {
+    pub fn hash_of_paste(&self, key: &ListingKey) -> Option<u32> {
+        self.pastes.get(key).copied()
+    }
+
+    pub fn open(&mut self, intake: Intake, workspace: &Workspace, view: &View) -> Vec<Effect> {
         match intake {
             Intake::Paste(text) => {
                 // A kept paste's key stays its own while it is closed.
@@ -30,8 +38,16 @@ impl Library {
                         .iter()
                         .any(|it| it.is_kept && it.key == *key)
                 };
-                let key = ListingKey::Paste(1)
-                    .unused(|key| workspace.listing(key).is_some() || is_kept(key));
+                let is_free = |key: &_| workspace.listing(key).is_none() && !is_kept(key);
+                // The view is for one text, and another must not inherit its filter and symbol.
+                let hash = short_hash(text.as_bytes());
+                let awaited =
+                    (view.paste()).filter(|key| view.pasted == Some(hash) && is_free(key));
+                let is_taken = |key: &_| !is_free(key) || view.lens.keys().any(|it| it == key);
+                let key = awaited
+                    .cloned()
+                    .unwrap_or_else(|| ListingKey::Paste(1).unused(is_taken));
+                self.pastes.insert(key.clone(), hash);
                 vec![self.open_file(key, FileHandle::new(text), Origin::Paste)]
             }
             Intake::Folder(name, files) => vec![self.open_folder(name, files)],
@@ -61,6 +77,11 @@ impl Library {
             key.clone(),
             [(Request::Open { key, origin }, vec![file])].into(),
         )
+    }
+
+    pub fn open_site_tree(&mut self, name: &str, file: FileHandle) -> Effect {
+        let request = Request::OpenSiteTree(name.to_owned());
+        self.send(ListingKey::file(name), [(request, vec![file])].into())
     }
 
     pub fn open_shared(&mut self, payload: String) -> Effect {

@@ -9,15 +9,18 @@ mod first_screen;
 mod library;
 mod preferences;
 mod state;
+mod suspects;
 
 mod address;
 mod opening;
+mod recovery;
 mod replies;
 mod reviewing;
+mod searching;
 mod update;
 
 pub use action::{Action, Dialog, FileHandle, Intake, Report, Saving, Seed, Start};
 pub use effect::{Effect, Parcel, Target};
 pub use preferences::{Preferences, Theme};
-pub use state::State;
+pub use state::{ClosedSeed, State};
 pub use update::update;

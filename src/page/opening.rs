@@ -3,9 +3,11 @@
 use super::action::{FileHandle, Intake, Start};
 use super::effect::{Effect, Target};
 use super::first_screen::FirstScreen;
-use super::state::State;
-use super::{address, replies};
-use crate::protocol::{ListingKey, Notice, Origin, Request, seeds_opened_at_first};
+use super::state::{ClosedSeed, Meant, State};
+use super::{address, replies, searching};
+use crate::protocol::{
+    ListingKey, Notice, Origin, Request, TreeKey, is_archive_name, seeds_opened_at_first,
+};
 use crate::view_state::{Change, View};
 
 /// Opens the report that this file was saved with and the small seeds, the shown one first.
@@ -40,16 +42,26 @@ pub fn start(state: &mut State, start: Start) {
 
 pub fn fetched(state: &mut State, name: &str, origin: Origin, file: Result<FileHandle, String>) {
     state.fetching.retain(|other| other != name);
+    let is_tree = is_archive_name(name);
     match file {
+        Ok(file) if is_tree => {
+            state.meant = Meant::Site(name.to_owned());
+            state.effects.push(state.library.open_site_tree(name, file));
+        }
         Ok(file) => state.effects.push(state.library.open_file(
             ListingKey::file(name),
             file,
             origin,
         )),
-        Err(problem) => replies::notify(state, Notice::Problem(problem)),
+        Err(problem) => {
+            if let Some(query) = state.pending.search.take_if(|_| is_tree) {
+                searching::hold(state, query, Some(TreeKey::Site(name.to_owned())));
+            }
+            replies::notify(state, Notice::Problem(problem));
+        }
     }
-    if let Some(query) = state.pending.search.take_if(|_| state.fetching.is_empty()) {
-        state.send(Request::Search(query));
+    if let Some(query) = state.pending.search.take_if(|_| is_tree) {
+        searching::send(state, query);
     }
     state.await_engine();
 }
@@ -66,23 +78,38 @@ pub fn open(state: &mut State, intake: Intake) {
         return address::follow(state, fragment);
     }
     state.pending.has_opened_own = true;
+    if let Some(name) = name_of_tree(&intake) {
+        state.meant = Meant::Own(Some(name.clone()));
+    }
     let is_folder = matches!(intake, Intake::Folder(..));
     if is_folder && state.pending.attach.is_none() {
         state.effects.push(Effect::Focus(Target::Search));
     }
     state
         .effects
-        .extend(state.library.open(intake, &state.workspace));
+        .extend(state.library.open(intake, &state.workspace, &state.view));
     let to_attach = state.pending.attach.take().filter(|_| is_folder);
     if let Some(key) = to_attach.filter(|key| state.view.lens.listings == [key.clone()]) {
         state.send(Request::Attach(key));
     }
     if let Some(query) = state.pending.search.take() {
-        state.send(Request::Search(query));
+        searching::send(state, query);
     }
     state.is_listing_folder = false;
     state.notices.clear();
     state.await_engine();
+}
+
+/// As far as names tell. The engine may refuse it before the page has heard of a job.
+fn name_of_tree(intake: &Intake) -> Option<&String> {
+    match intake {
+        Intake::Folder(name, _) => Some(name),
+        Intake::Files(files) => files
+            .iter()
+            .map(|(name, _)| name)
+            .find(|it| is_archive_name(it)),
+        Intake::Paste(_) => None,
+    }
 }
 
 /// A link made by another copy of refsift, such as a single file on someone else's disk, opens in
@@ -96,33 +123,10 @@ fn fragment_of_share_link(text: &str) -> Option<&str> {
 
 pub fn listing_folder(state: &mut State, is_listing: bool) {
     state.is_listing_folder = is_listing;
-    if !is_listing && state.fetching.is_empty() {
-        state.pending.search = None;
+    let is_in_vain = !is_listing && state.fetching.is_empty();
+    if let Some(query) = state.pending.search.take_if(|_| is_in_vain) {
+        searching::hold(state, query, None);
     }
-}
-
-/// With no tree of the user's own, the site's first archive is searched.
-pub fn search(state: &mut State, query: String) {
-    let has_tree = state.workspace.tree.is_some()
-        || (state.is_awaiting && state.pending.has_opened_own)
-        || state.workspace.jobs.iter().any(|job| job.loads_tree);
-    let on_its_way = state
-        .archives()
-        .find(|seed| state.fetching.contains(&seed.name));
-    let archive = on_its_way.or_else(|| state.archives().next().filter(|_| !has_tree));
-    match archive.map(|seed| seed.name.clone()) {
-        _ if state.is_listing_folder => state.pending.search = Some(query),
-        Some(name) => {
-            state.pending.search = Some(query);
-            state.fetch(name, Origin::Bundled);
-        }
-        None => state.send(Request::Search(query)),
-    }
-    state.search_error = None;
-    state
-        .notices
-        .retain(|(_, notice)| matches!(notice, Notice::Problem(_)));
-    state.await_engine();
 }
 
 pub fn attach(state: &mut State) {
@@ -149,6 +153,10 @@ pub fn close_if_safe(state: &mut State, key: ListingKey) {
 
 pub fn close(state: &mut State, key: ListingKey) {
     state.library.forget(&key);
+    if let Some(listing) = (state.seed_position(&key)).and(state.workspace.listing(&key)) {
+        let (name, lines) = (listing.name(), listing.coverage.total());
+        (state.closed_seeds).insert(key.clone(), ClosedSeed { name, lines });
+    }
     let other = state
         .workspace
         .listings

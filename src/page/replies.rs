@@ -1,13 +1,12 @@
-//! Takes in what the engine says, and starts another if it stops.
+//! Takes in what the engine says.
 
 use std::rc::Rc;
 
-use super::address;
 use super::effect::{Effect, Target};
 use super::state::State;
+use super::{address, searching};
 use crate::protocol::{ListingKey, Notice, Reply, Workspace};
 use crate::view_state::Change;
-use crate::wording::grouped;
 
 pub fn receive_all(state: &mut State, replies: Vec<Reply>) {
     for reply in replies {
@@ -62,6 +61,7 @@ pub fn receive(state: &mut State, reply: Reply) {
             }
         }
         Reply::BadSearch(error) => state.search_error = Some(error),
+        Reply::Unanswered { query, tree } => searching::hold(state, query, tree),
         Reply::Notice(notice) => notify(state, notice),
         // Answers go straight to whoever asked.
         Reply::Answer(..) | Reply::File(_) => {}
@@ -69,16 +69,12 @@ pub fn receive(state: &mut State, reply: Reply) {
 }
 
 fn take_workspace(state: &mut State, workspace: Rc<Workspace>) {
-    let tree = workspace.tree.as_ref().map(|tree| tree.name.clone());
     let before = std::mem::replace(&mut state.workspace, workspace);
-    let earlier = before.tree.as_ref().map(|tree| &tree.name);
-    if tree.as_ref() != earlier {
-        if let Some(name) = earlier {
-            state.library.forget(&ListingKey::file(name));
-        }
-        let own = tree.filter(|name| state.archives().any(|seed| seed.name == *name));
-        address::change(state, Change::Tree(own));
+    let name = state.workspace.tree.as_ref().map(|tree| &tree.name);
+    if let Some(gone) = before.tree.as_ref().filter(|it| Some(&it.name) != name) {
+        state.library.forget(&ListingKey::file(&gone.name));
     }
+    searching::follow_tree(state, before.tree.as_ref());
 }
 
 /// News is about the real state of things, so it ends the first screen.
@@ -87,37 +83,4 @@ pub fn notify(state: &mut State, notice: Notice) {
         receive(state, reply);
     }
     state.notify(notice);
-}
-
-pub fn recover(state: &mut State, reason: &str, now: f64) {
-    /// A second stop this soon would only repeat for ever.
-    const TOO_SOON_MILLISECONDS: f64 = 3000.0;
-    let loss = match state.unheard_edits() {
-        0 if state.workspace.is_saving || state.workspace.storage_problem.is_some() => {
-            " The latest marks may not have been saved.".to_owned()
-        }
-        0 => String::new(),
-        1 => " Your last mark or note was lost. Please make it again.".to_owned(),
-        count => format!(
-            " Your last {} edits to marks and notes were lost. Please make them again.",
-            grouped(count)
-        ),
-    };
-    if (state.last_crash.replace(now)).is_some_and(|last| now - last < TOO_SOON_MILLISECONDS) {
-        state.effects.push(Effect::StopWorker);
-        let problem = format!(
-            "The engine stopped again: {reason}.{loss} Reload the page; saved marks are safe."
-        );
-        return notify(state, Notice::Problem(problem));
-    }
-    state.start_worker();
-    let workspace = std::mem::take(&mut state.workspace);
-    state.effects.extend(state.library.reopen(&workspace));
-    address::show(state);
-    state.await_engine();
-    let problem = format!(
-        "The engine stopped, perhaps for lack of memory, and was restarted with what had finished \
-         opening.{loss} The browser said: {reason}"
-    );
-    notify(state, Notice::Problem(problem));
 }

@@ -1,5 +1,6 @@
 //! All that the page draws, and what it must remember to decide its next step.
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::action::{Dialog, Seed};
@@ -7,10 +8,11 @@ use super::effect::Effect;
 use super::first_screen::FirstScreen;
 use super::library::Library;
 use super::preferences::Preferences;
+use super::suspects::Suspects;
 use crate::model::Verdict;
 use crate::protocol::{
     Detail, Edit, Gesture, ListingInfo, ListingKey, Notice, Origin, Page, Request, Summary,
-    Workspace, is_archive_name,
+    TreeKey, Workspace, is_archive_name,
 };
 use crate::query::QueryError;
 use crate::view_state::{Steps, View};
@@ -25,6 +27,8 @@ pub struct State {
     pub page: Rc<Page>,
     pub detail: Option<Rc<Detail>>,
     pub seeds: Rc<[Seed]>,
+    /// What the seeds that the user has closed were listed as.
+    pub closed_seeds: BTreeMap<ListingKey, ClosedSeed>,
     /// What the page is still getting hold of, before the engine has heard of it.
     pub fetching: Vec<String>,
     /// The engine has yet to take up something that was opened or searched for.
@@ -46,9 +50,35 @@ pub struct State {
     pub(super) line: Line,
     pub(super) pending: Pending,
     pub(super) last_notice: u32,
-    pub(super) last_crash: Option<f64>,
+    pub(super) meant: Meant,
+    pub(super) suspects: Suspects,
     /// The effects of the action being handled.
     pub(super) effects: Vec<Effect>,
+}
+
+pub struct ClosedSeed {
+    pub name: String,
+    pub lines: u32,
+}
+
+/// The code that the user last opened, tried to open, or came for.
+#[derive(Default)]
+pub(super) enum Meant {
+    #[default]
+    Any,
+    Site(String),
+    /// With its name, unless the address is from before trees were named.
+    Own(Option<String>),
+}
+
+impl Meant {
+    pub fn of(tree: Option<TreeKey>) -> Self {
+        match tree {
+            None => Self::Any,
+            Some(TreeKey::Site(name)) => Self::Site(name),
+            Some(TreeKey::Local(name)) => Self::Own(Some(name)),
+        }
+    }
 }
 
 /// What has been said to the present worker, to tell how far behind it is.
@@ -69,6 +99,10 @@ pub(super) struct Pending {
     pub has_opened_own: bool,
     /// A search that waits for a tree that the engine has not heard of yet.
     pub search: Option<String>,
+    /// The searches of this view that have been run in the open tree, or are not meant for it.
+    pub tried: Vec<String>,
+    /// The shown search is to be run again, unless the user has asked for something else.
+    pub has_new_tree: bool,
     /// The listing to attach to the next tree that is opened.
     pub attach: Option<ListingKey>,
     /// The latest listing to be opened, and the view to return to if it fails or is cancelled.
@@ -110,6 +144,40 @@ impl State {
     /// The site's own source archives.
     pub fn archives(&self) -> impl Iterator<Item = &Seed> {
         self.seeds.iter().filter(|seed| is_archive_name(&seed.name))
+    }
+
+    pub fn open_tree(&self) -> Option<TreeKey> {
+        self.workspace.tree.as_ref().map(|tree| tree.key.clone())
+    }
+
+    pub fn is_loading_tree(&self) -> bool {
+        self.workspace.jobs.iter().any(|job| job.tree.is_some())
+    }
+
+    /// The tree that a search typed now is for, open or not. The site's first stands in only for a
+    /// user who has shown no sign of having their own.
+    pub fn search_target(&self) -> Option<TreeKey> {
+        let loading = self.workspace.jobs.iter().find_map(|job| job.tree.clone());
+        match (loading.or_else(|| self.open_tree()), &self.meant) {
+            (own @ Some(TreeKey::Local(_)), _) => own,
+            (_, Meant::Own(name)) => name.clone().map(TreeKey::Local),
+            (open @ Some(_), _) => open,
+            (None, Meant::Site(name)) => Some(TreeKey::Site(name.clone())),
+            (None, Meant::Any) => (self.archives().next()).map(|it| TreeKey::Site(it.name.clone())),
+        }
+    }
+
+    /// Whether the open tree is the one that the view's searches are for. An address that names none
+    /// is of the user's own code.
+    pub fn is_views_tree_open(&self) -> bool {
+        match (&self.view.tree, self.open_tree()) {
+            (None, open) => matches!(open, Some(TreeKey::Local(_))),
+            (named, open) => *named == open,
+        }
+    }
+
+    pub fn has_stopped_engine(&self, query: &str) -> bool {
+        self.suspects.has_query(query)
     }
 
     pub fn seed_position(&self, key: &ListingKey) -> Option<usize> {

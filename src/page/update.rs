@@ -3,11 +3,14 @@
 use super::action::Action;
 use super::effect::Effect;
 use super::state::State;
-use super::{address, opening, replies, reviewing};
-use crate::protocol::Origin;
+use super::{address, opening, recovery, replies, reviewing, searching};
+use crate::protocol::{Origin, Request};
 
 /// The effects are to be carried out in order.
 pub fn update(state: &mut State, action: Action) -> Vec<Effect> {
+    if is_users_wish(&action) {
+        state.suspects.stops = 0;
+    }
     match action {
         Action::Start(start) => opening::start(state, start),
         Action::Change(change) => address::change(state, change),
@@ -19,7 +22,8 @@ pub fn update(state: &mut State, action: Action) -> Vec<Effect> {
         Action::OpenSeed(name) => state.fetch(name, Origin::File),
         Action::Fetched(name, origin, file) => opening::fetched(state, &name, origin, file),
         Action::Refilter => address::show(state),
-        Action::Search(query) => opening::search(state, query),
+        Action::Search(query) => searching::search(state, query),
+        Action::SearchOpenTree(query) => searching::search_open_tree(state, query),
         Action::Attach => opening::attach(state),
         Action::Close(key) => opening::close_if_safe(state, key),
         Action::CloseAnyway(key) => opening::close(state, key),
@@ -33,7 +37,25 @@ pub fn update(state: &mut State, action: Action) -> Vec<Effect> {
         Action::Sidebar(is_open) => state.is_sidebar_open = is_open,
         Action::Dragging(is_dragging) => state.is_dragging = is_dragging,
         Action::UpdateReady(is_offered) => state.has_update = is_offered,
-        Action::Crashed(reason, now) => replies::recover(state, &reason, now),
+        Action::Crashed(reason) => recovery::recover(state, Some(&reason)),
     }
+    searching::catch_up(state);
     std::mem::take(&mut state.effects)
+}
+
+/// Whether it gives the engine new work that the user asked for.
+fn is_users_wish(action: &Action) -> bool {
+    use Action::*;
+    matches!(
+        action,
+        Change(_)
+            | Navigated(_)
+            | Open(_)
+            | OpenSeed(_)
+            | Search(_)
+            | SearchOpenTree(_)
+            | Save(_)
+            | Attach
+            | Send(Request::Review(_))
+    )
 }

@@ -1,4 +1,4 @@
-//! What an open listing is called, in messages and in the address.
+//! What an open listing or tree is called, in messages and in the address.
 
 use std::fmt;
 
@@ -66,6 +66,10 @@ impl ListingKey {
         }
     }
 
+    pub fn is_search(&self) -> bool {
+        matches!(self, Self::Search(_) | Self::EarlierSearch(_))
+    }
+
     /// As the user would call it.
     pub fn label(&self) -> String {
         self.query().map_or_else(|| self.to_string(), str::to_owned)
@@ -94,6 +98,22 @@ impl fmt::Display for ListingKey {
             Self::Search(query) => write!(out, "{SEARCH}{query}"),
             Self::EarlierSearch(query) => write!(out, "{query}{EARLIER}"),
         }
+    }
+}
+
+/// Which tree is meant. The user's may have the name of one of the site's, and is another all the same.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum TreeKey {
+    /// The site has it, so an address can open it.
+    Site(String),
+    /// Only the user can open it.
+    Local(String),
+}
+
+impl TreeKey {
+    pub fn name(&self) -> &str {
+        let (Self::Site(name) | Self::Local(name)) = self;
+        name
     }
 }
 

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-use super::key::ListingKey;
+use super::key::{ListingKey, TreeKey};
 use super::question::QuestionId;
 use super::request::Edit;
 use super::screen::{Page, Summary};
@@ -32,6 +32,11 @@ pub enum Reply {
     },
     Summary(Rc<Summary>),
     BadSearch(QueryError),
+    /// The tree that this search waited for did not open, or there was none.
+    Unanswered {
+        query: String,
+        tree: Option<TreeKey>,
+    },
     Notice(Notice),
     /// The encoded answer, which the question's own type reads back, or a message for the user.
     Answer(QuestionId, Result<Vec<u8>, String>),

@@ -33,6 +33,8 @@ pub enum Request {
         key: ListingKey,
         origin: Origin,
     },
+    /// Comes with the archive that the site has under this name.
+    OpenSiteTree(String),
     /// Opens the listing that a link carries, from its payload.
     OpenShared(String),
     /// Each path comes with a file. A large folder takes several of these, in a row.
@@ -43,6 +45,11 @@ pub enum Request {
         is_last: bool,
     },
     Search(String),
+    /// Searches without taking over the view, unless the tree of this serial is gone or going.
+    SearchAgain {
+        query: String,
+        serial: u32,
+    },
     Reread {
         key: ListingKey,
         format: Option<import::Format>,

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::key::ListingKey;
+use super::key::{ListingKey, TreeKey};
 use super::question::Location;
 use super::screen::Span;
 use crate::import;
@@ -54,6 +54,8 @@ pub struct ListingInfo {
     pub has_source: bool,
     /// The tree that its rows were found in, which may not be the open one.
     pub tree: Option<TreeName>,
+    /// Which tree that was, if it was searched in this visit.
+    pub searched_in: Option<TreeKey>,
     pub coverage: Coverage,
     /// Verdicts that count, though the code around their lines was not compared.
     pub unchecked: u32,
@@ -86,6 +88,7 @@ impl ListingInfo {
 pub struct TreeInfo {
     /// Differs for every tree that is opened.
     pub serial: u32,
+    pub key: TreeKey,
     pub name: String,
     pub files: u32,
     pub bytes: u64,
@@ -104,7 +107,9 @@ pub struct JobInfo {
     /// `Opening net.tar`
     pub title: String,
     pub percent: u8,
-    pub loads_tree: bool,
+    /// The tree that it loads.
+    pub tree: Option<TreeKey>,
+    pub is_search: bool,
 }
 
 /// An audit, with all its versions.

@@ -37,7 +37,7 @@ impl Component for App {
 
     fn create(context: &Context<Self>) -> Self {
         let act = context.link().callback(|action| action);
-        let on_crash = act.reform(|reason| Action::Crashed(reason, js_sys::Date::now()));
+        let on_crash = act.reform(Action::Crashed);
         let bridge = Bridge::new(act.reform(Action::Replies), on_crash);
         let commands = Commands { act, bridge };
         let updated = commands.clone();

@@ -3,7 +3,7 @@
 
 use super::View;
 use crate::model::RowId;
-use crate::protocol::{Across, Grouping, ListingKey, Location, Sort, Tab};
+use crate::protocol::{Across, Grouping, ListingKey, Location, Sort, Tab, TreeKey};
 
 impl View {
     pub fn from_fragment(fragment: &str) -> Self {
@@ -23,7 +23,9 @@ impl View {
                 "by" => lens.across = Across::from_word(&value).unwrap_or_default(),
                 "row" => view.row = value.parse().ok().map(RowId),
                 "source" => view.source = location(&value),
-                "tree" => view.tree = Some(value),
+                "tree" => view.tree = Some(TreeKey::Site(value)),
+                "local" => view.tree = Some(TreeKey::Local(value)),
+                "pasted" => view.pasted = u32::from_str_radix(&value, 16).ok(),
                 "data" => view.shared = Some(value),
                 _ => {}
             }
@@ -46,6 +48,11 @@ impl View {
             .source
             .as_ref()
             .map(|Location { path, line, column }| format!("{path}:{line}:{column}"));
+        let tree = match &self.tree {
+            Some(TreeKey::Local(name)) => ("local", Some(name.as_str())),
+            other => ("tree", other.as_ref().map(TreeKey::name)),
+        };
+        let pasted = self.pasted.map(|hash| format!("{hash:x}"));
         let optional = [
             ("against", against.as_deref()),
             ("symbol", lens.symbol.as_deref()),
@@ -68,7 +75,8 @@ impl View {
             ),
             ("row", row.as_deref()),
             ("source", source.as_deref()),
-            ("tree", self.tree.as_deref()),
+            tree,
+            ("pasted", pasted.as_deref()),
             (
                 "data",
                 self.shared
@@ -103,7 +111,9 @@ mod tests {
     fn every_parameter_survives_the_round_trip() {
         let fragment = "#listing=a+b&listing=search%3Aep&against=c&symbol=ep&filter=access%3Awrite+%26\
             &view=calls&group=shape&sort=size&by=file&row=7&source=C%3A%2Fa.c%3A3%3A1&tree=t.tar";
-        assert_eq!(View::from_fragment(fragment).to_fragment(), fragment);
+        for fragment in [fragment, "#listing=paste&local=net&pasted=1f"] {
+            assert_eq!(View::from_fragment(fragment).to_fragment(), fragment);
+        }
     }
 
     #[test]

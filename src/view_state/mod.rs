@@ -4,7 +4,7 @@ mod fragment;
 pub mod scroll;
 
 use crate::model::RowId;
-use crate::protocol::{Across, Grouping, Lens, ListingKey, Location, Sort, Tab};
+use crate::protocol::{Across, Grouping, Lens, ListingKey, Location, Sort, Tab, TreeKey};
 use crate::query::Field;
 use crate::query::edit::{Choice, Draft};
 
@@ -14,8 +14,10 @@ pub struct View {
     pub row: Option<RowId>,
     /// Where the source view has gone, if away from the selected row.
     pub source: Option<Location>,
-    /// The site's own archive that is open as the tree.
-    pub tree: Option<String>,
+    /// The tree of the search that is shown or, without one, the site's tree that is in use.
+    pub tree: Option<TreeKey>,
+    /// A hash of the pasted text that is shown, since every visit's first paste has the same key.
+    pub pasted: Option<u32>,
     /// The packed listing that a link brought. It is in the address while that listing is shown.
     pub shared: Option<String>,
 }
@@ -42,7 +44,7 @@ pub enum Change {
     Across(Across),
     Row(Option<RowId>),
     Source(Option<Location>),
-    Tree(Option<String>),
+    Tree(Option<TreeKey>),
 }
 
 impl View {
@@ -122,6 +124,21 @@ impl View {
             Change::Source(source) => self.source = source,
             Change::Tree(tree) => self.tree = tree,
         }
+    }
+
+    /// The paste that [`Self::pasted`] is of.
+    pub fn paste(&self) -> Option<&ListingKey> {
+        (self.lens.keys()).find(|key| matches!(key, ListingKey::Paste(_)))
+    }
+
+    /// The view of one listing alone, or of none, with no filter and no selection.
+    pub fn plainly_of(&self, key: Option<ListingKey>) -> Self {
+        let mut view = self.clone();
+        view.show(Lens {
+            listings: Vec::from_iter(key),
+            ..Lens::default()
+        });
+        view
     }
 
     fn show(&mut self, lens: Lens) {

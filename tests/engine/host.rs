@@ -38,6 +38,8 @@ pub struct Seen {
     /// All notices but problems.
     pub news: Vec<Notice>,
     pub answers: BTreeMap<QuestionId, Result<Vec<u8>, String>>,
+    /// All that nobody has taken yet.
+    replies: Vec<Reply>,
     file: Vec<u8>,
     /// Where the engine has gone by itself.
     arrival: Option<ListingKey>,
@@ -53,6 +55,9 @@ struct Recorder {
 impl Port for Recorder {
     fn emit(&mut self, effect: Effect) {
         let seen = &mut *self.seen.borrow_mut();
+        if let Effect::Reply(reply) = &effect {
+            seen.replies.push(reply.clone());
+        }
         match effect {
             Effect::Reply(Reply::Workspace(workspace)) => seen.workspace = workspace,
             Effect::Reply(Reply::Page { page, detail, .. }) => {
@@ -123,6 +128,10 @@ impl Host {
 
     pub fn seen(&self) -> Ref<'_, Seen> {
         self.seen.borrow()
+    }
+
+    pub fn take_replies(&mut self) -> Vec<Reply> {
+        std::mem::take(&mut self.seen.borrow_mut().replies)
     }
 
     /// The first of the listings that are shown.

@@ -2,12 +2,15 @@
 #![cfg(not(target_arch = "wasm32"))]
 
 mod audits;
+mod crashes;
 mod filter;
 mod host;
 mod memory;
 mod opening;
+mod provenance;
 mod questions;
 mod reviewer;
 mod reviewing;
 mod storage;
+mod tab;
 mod views;

@@ -132,6 +132,7 @@ fn a_mark_waits_for_the_source_around_its_line_and_can_be_cancelled_meanwhile() 
         &Vec::from_iter(paths.iter().map(|path| (&**path, &*text))),
     );
     for is_cancelled in [true, false] {
+        host.send(Request::Close(key("search:ep")));
         host.engine.handle(Request::Search("ep".to_owned()), None);
         host.engine.work();
         while host.run_task() | !host.seen().workspace.jobs.is_empty() {

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use crate::document::{Document, Input};
 use crate::import::Format;
 use crate::model::{Coverage, Listing, NameId, RowId, TreeFiles};
-use crate::protocol::{ListingInfo, ListingKey, Location, Origin, Whereabouts};
+use crate::protocol::{ListingInfo, ListingKey, Location, Origin, TreeKey, Whereabouts};
 use crate::review::store::Caption;
 use crate::review::{Relatives, Review};
 use crate::survey::Survey;
@@ -60,6 +60,7 @@ pub struct Opened {
     relatives: Relatives,
     stage: Stage,
     tie: Tie,
+    searched_in: Option<TreeKey>,
     /// Whether the source around its rows has yet to be hashed, and how far that has come.
     survey: Option<Option<Survey>>,
     revisions: Revisions,
@@ -82,6 +83,7 @@ impl Opened {
             relatives: Relatives::default(),
             stage: Stage::Hidden,
             tie: Tie::None,
+            searched_in: None,
             survey: None,
             revisions: Revisions::default(),
             function_count: 0,
@@ -163,8 +165,9 @@ impl Opened {
         matches!(self.tie, Tie::Exact)
     }
 
-    pub fn tie_to(&mut self, tie: Tie, name: &str, tree: &Tree) {
-        self.document.name_tree(name, tree);
+    pub fn tie_to(&mut self, tie: Tie, key: &TreeKey, tree: &Tree) {
+        self.document.name_tree(key.name(), tree);
+        self.searched_in = matches!(tie, Tie::Exact).then(|| key.clone());
         self.tie = tie;
         self.survey = Some(None);
     }
@@ -291,6 +294,7 @@ impl Opened {
             is_complete: self.is_complete(),
             has_source: self.has_source(),
             tree: listing.tree.clone(),
+            searched_in: self.searched_in.clone(),
             coverage,
             unchecked,
             offers: self.relatives.offers().cloned().collect(),

@@ -6,13 +6,13 @@ use std::sync::Arc;
 use super::listings::Listings;
 use super::opened::{Opened, OpenedId};
 use crate::model::TreeFiles;
-use crate::protocol::TreeInfo;
+use crate::protocol::{TreeInfo, TreeKey};
 use crate::survey::files_of;
 use crate::tree::Tree;
 
 pub struct Source {
-    serial: u32,
-    pub name: String,
+    pub serial: u32,
+    pub key: TreeKey,
     pub tree: Tree,
     notices: Vec<String>,
     files: OnceCell<Arc<TreeFiles>>,
@@ -22,7 +22,8 @@ impl Source {
     pub fn info(&self) -> TreeInfo {
         TreeInfo {
             serial: self.serial,
-            name: self.name.clone(),
+            key: self.key.clone(),
+            name: self.key.name().to_owned(),
             files: self.tree.file_count() as u32,
             bytes: self.tree.text_bytes(),
             skipped: self.tree.skipped().len() as u32,
@@ -63,16 +64,16 @@ impl Desk {
     }
 
     /// Listings that were not surveyed by now will be marked without source.
-    pub fn set_source(&mut self, named: Option<(String, Tree)>) {
+    pub fn set_source(&mut self, named: Option<(TreeKey, Tree)>) {
         for opened in self.listings.iter_mut() {
             opened.untie();
         }
         self.source_revision += 1;
-        self.source = named.map(|(name, tree)| Source {
+        self.source = named.map(|(key, tree)| Source {
             serial: self.source_revision,
             notices: tree.notices(),
             files: OnceCell::new(),
-            name,
+            key,
             tree,
         });
     }

@@ -1,7 +1,7 @@
 //! What a job is.
 
 use crate::engine::desk::{Desk, OpenedId};
-use crate::protocol::{ListingKey, QuestionId};
+use crate::protocol::{ListingKey, QuestionId, TreeKey};
 use crate::tree::{Attached, Progress, Tree};
 
 pub trait Job {
@@ -35,7 +35,7 @@ pub enum Need {
 
 pub enum Finished {
     Listing(OpenedId),
-    Tree(String, Box<Tree>),
+    Tree(TreeKey, Box<Tree>),
     Attached(OpenedId, Box<Attached>),
     Survey(OpenedId),
     Answer(QuestionId, Vec<u8>),
@@ -47,7 +47,7 @@ pub enum Purpose {
     Import(OpenedId, ListingKey),
     /// It takes the place of an open listing, so it shows only once it is complete.
     Reread(OpenedId, ListingKey),
-    Tree(String),
+    Tree(TreeKey),
     Search(OpenedId, ListingKey),
     Attach(OpenedId),
     Survey(OpenedId),
@@ -59,7 +59,7 @@ impl Purpose {
     pub fn title(&self) -> String {
         match self {
             Self::Import(_, key) | Self::Reread(_, key) => format!("Opening {key}"),
-            Self::Tree(name) => format!("Opening {name}"),
+            Self::Tree(key) => format!("Opening {}", key.name()),
             Self::Search(_, key) => format!("Searching for {}", key.label()),
             Self::Attach(_) => "Finding the lines in the tree".to_owned(),
             Self::Survey(_) => "Reading the code around the lines".to_owned(),

@@ -26,7 +26,7 @@ pub struct Queued {
 /// What came of a step that the rest of the engine must act on.
 pub enum Turn {
     Rows(OpenedId),
-    Finished(Purpose, Finished),
+    Finished(Finished),
     Failed(Purpose, String),
 }
 
@@ -88,7 +88,7 @@ impl Jobs {
             is_loading_tree,
         };
         let step = match queued.job.step(&mut bench) {
-            Ok(Step::Done(finished)) => return Some(Turn::Finished(queued.purpose, finished)),
+            Ok(Step::Done(finished)) => return Some(Turn::Finished(finished)),
             Err(problem) => return Some(Turn::Failed(queued.purpose, problem)),
             Ok(step) => step,
         };
@@ -101,9 +101,7 @@ impl Jobs {
             Step::Wait(need) => queued.need = Some(need),
             Step::Done(_) => {}
         }
-        let with_rows = queued.purpose.listing().filter(|_| {
-            matches!(step, Step::Rows(_)) && !matches!(queued.purpose, Purpose::Reread(..))
-        });
+        let with_rows = (queued.purpose.listing()).filter(|_| matches!(step, Step::Rows(_)));
         self.queue.push_back(queued);
         with_rows.map(Turn::Rows)
     }
@@ -119,7 +117,11 @@ impl Jobs {
             id: *id,
             title: purpose.title(),
             percent: (progress.done * 100 / progress.total.max(1)).min(100) as u8,
-            loads_tree: purpose.loads_tree(),
+            tree: match purpose {
+                Purpose::Tree(key) => Some(key.clone()),
+                _ => None,
+            },
+            is_search: matches!(purpose, Purpose::Search(..)),
         };
         let mut infos: Vec<_> = self.queue.iter().map(info).collect();
         infos.sort_by_key(|info| info.id);

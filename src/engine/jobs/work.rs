@@ -6,6 +6,7 @@ use super::job::{Bench, Finished, Job, Need, Step};
 use crate::document::{Input, Loader};
 use crate::engine::desk::{OpenedId, Stage, Tie};
 use crate::import::{Format, Options};
+use crate::protocol::TreeKey;
 use crate::tree::{ArchiveLoader, Attach, Progress, Search};
 
 pub struct LoadListing {
@@ -60,7 +61,7 @@ fn filling(id: OpenedId, is_done: bool, has_rows: bool, progress: Progress) -> S
 }
 
 pub struct LoadArchive {
-    pub name: String,
+    pub key: TreeKey,
     pub loader: ArchiveLoader,
 }
 
@@ -68,7 +69,7 @@ impl Job for LoadArchive {
     fn step(&mut self, _: &mut Bench) -> Result<Step, String> {
         Ok(
             match self.loader.step().map_err(|error| error.to_string())? {
-                Some(tree) => Step::Done(Finished::Tree(self.name.clone(), Box::new(tree))),
+                Some(tree) => Step::Done(Finished::Tree(self.key.clone(), Box::new(tree))),
                 None => Step::More(self.loader.progress()),
             },
         )
@@ -95,7 +96,7 @@ impl Job for RunSearch {
         }
         let (source, opened) = bench.desk.source_and_listing(self.id)?;
         if opened.stage() == Stage::Hidden {
-            opened.tie_to(Tie::Exact, &source.name, &source.tree);
+            opened.tie_to(Tie::Exact, &source.key, &source.tree);
         }
         let listing = &mut opened.grow().listing;
         let step = self.search.step(&mut source.tree, listing);

@@ -2,8 +2,8 @@
 
 use yew::prelude::*;
 
-use crate::page::State;
-use crate::protocol::{ListingKey, Tab};
+use crate::page::{Action, Dialog, State};
+use crate::protocol::{ListingKey, Tab, TreeKey, is_archive_name};
 use crate::ui::browser;
 use crate::ui::commands::Commands;
 use crate::view_state::Change;
@@ -13,32 +13,23 @@ pub fn empty(state: &State, commands: &Commands) -> Html {
         return Html::default();
     }
     let lens = &state.view.lens;
-    let pick = |label, id| Some((label, Callback::from(move |_| _ = browser::click(id))));
-    let missing = lens
-        .keys()
-        .find(|key| state.workspace.listing(key).is_none());
-    let query = lens.listings.first().and_then(ListingKey::query);
-    let (title, sentence, step) = match (missing, query) {
-        (Some(_), Some(query)) => (
-            "The source is not open",
-            format!("Open its folder or archive, and {query} is searched for again."),
-            pick("Choose a folder…", browser::FOLDER_PICKER),
-        ),
-        (Some(key), None) => (
-            "This listing is not open",
-            format!("Open {key} again to return to this view. Its marks come back with it."),
-            pick("Choose a file…", browser::FILE_PICKER),
-        ),
+    let missing = (lens.keys()).find(|key| state.workspace.listing(key).is_none());
+    if let Some(key) = missing {
+        return not_open(key, state, commands);
+    }
+    let searched = (state.shown().first()).and_then(|it| it.key.query().zip(it.tree.as_ref()));
+    let (title, sentence, step) = match searched {
         _ if lens.listings.is_empty() => (
             "Nothing is open",
             "Drop or paste the output of OpenGrok, grep or cscope, or drop a source folder."
                 .to_owned(),
-            pick("Choose a file…", browser::FILE_PICKER),
+            Some(("Choose a file…", pick(browser::FILE_PICKER))),
         ),
-        (None, Some(query)) if state.summary.total == 0 => (
+        Some((query, tree)) if state.summary.total == 0 => (
             "Nothing found",
             format!(
-                "No line of the tree matches {query}. To look in comments and parts of names too, use full:."
+                "No line of {} matches {query}. To look in comments and parts of names too, use full:.",
+                tree.name
             ),
             None,
         ),
@@ -62,11 +53,101 @@ pub fn empty(state: &State, commands: &Commands) -> Html {
             )),
         ),
     };
+    let step = step.map(|(label, onclick)| (label.to_owned(), onclick));
+    notice(title, sentence, Vec::from_iter(step))
+}
+
+type Step = (String, Callback<MouseEvent>);
+
+fn pick(id: &'static str) -> Callback<MouseEvent> {
+    Callback::from(move |_| _ = browser::click(id))
+}
+
+fn not_open(key: &ListingKey, state: &State, commands: &Commands) -> Html {
+    let paste = || ("Paste…", commands.with(Dialog::Paste));
+    let (what, (label, onclick)) = match key {
+        ListingKey::Search(query) => return not_searched(query, state, commands),
+        ListingKey::EarlierSearch(query) => {
+            let sentence = format!(
+                "It lasts only as long as the visit. Search the older tree for {query}, then open the newer."
+            );
+            let step = match &state.view.lens.against {
+                Some(_) => (
+                    "Stop comparing".to_owned(),
+                    commands.with(Change::Against(None)),
+                ),
+                None => ("Choose a folder…".to_owned(), pick(browser::FOLDER_PICKER)),
+            };
+            return notice("The earlier result is not open", sentence, vec![step]);
+        }
+        ListingKey::Paste(_) => ("Paste the same text again".to_owned(), paste()),
+        ListingKey::SharedLink => ("Follow or paste the whole link again".to_owned(), paste()),
+        ListingKey::File(name) => (
+            format!("Open {name} again"),
+            ("Choose a file…", pick(browser::FILE_PICKER)),
+        ),
+    };
+    let sentence = format!("{what} to return to this view. Its marks come back with it.");
+    notice(
+        "This listing is not open",
+        sentence,
+        vec![(label.to_owned(), onclick)],
+    )
+}
+
+fn not_searched(query: &str, state: &State, commands: &Commands) -> Html {
+    let search = |label: String| {
+        let query = query.to_owned();
+        (
+            label,
+            commands.on(move || Action::SearchOpenTree(query.clone())),
+        )
+    };
+    let open = state.workspace.tree.as_ref().map(|tree| &tree.name);
+    if state.has_stopped_engine(query) {
+        let sentence =
+            format!("The engine stopped while it searched for {query}. A narrower search may do.");
+        let steps = Vec::from_iter(open.map(|_| search("Search anyway".to_owned())));
+        return notice("This search was not run again", sentence, steps);
+    }
+    if let Some(open) = open.filter(|_| state.is_views_tree_open()) {
+        let sentence = format!("The search of {open} for {query} did not finish.");
+        return notice(
+            "There is no result",
+            sentence,
+            vec![search("Search again".to_owned())],
+        );
+    }
+    let tree = state.view.tree.as_ref();
+    let mut steps = match tree {
+        Some(TreeKey::Site(name)) if state.archives().any(|seed| seed.name == *name) => {
+            let (label, name) = (format!("Open {name}"), name.clone());
+            vec![(label, commands.on(move || Action::OpenSeed(name.clone())))]
+        }
+        _ => vec![
+            ("Choose a folder…".to_owned(), pick(browser::FOLDER_PICKER)),
+            ("Choose an archive…".to_owned(), pick(browser::FILE_PICKER)),
+        ],
+    };
+    if tree.is_some_and(|it| matches!(it, TreeKey::Local(name) if is_archive_name(name))) {
+        steps.reverse();
+    }
+    steps.extend(open.map(|open| search(format!("Search {open} instead"))));
+    let name = tree.map_or("its folder or archive", TreeKey::name);
+    let sentence = format!("Open {name}, and {query} is searched for there.");
+    notice("The source is not open", sentence, steps)
+}
+
+/// The first step is the likeliest.
+fn notice(title: &'static str, sentence: String, steps: Vec<Step>) -> Html {
+    let button = |(index, (label, onclick)): (usize, Step)| {
+        html! { <button class={(index == 0).then_some("primary")} {onclick}>{ label }</button> }
+    };
     html! {
         <div class="empty">
             <h2>{ title }</h2>
             <p>{ sentence }</p>
-            if let Some((label, onclick)) = step { <button class="primary" {onclick}>{ label }</button> }
+            if !steps.is_empty() { <div class="steps">{ for steps.into_iter().enumerate().map(button) }</div> }
         </div>
     }
 }

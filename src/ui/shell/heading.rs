@@ -24,10 +24,18 @@ pub fn heading(state: &State, commands: &Commands) -> Html {
     let title = match (&shown[..], earlier) {
         ([], _) => html! { <span class="extent">{ "refsift" }</span> },
         ([later], Some(earlier)) => {
-            let (from, to) = (earlier.key.label(), later.key.label());
+            let (from, to) = match (searched_tree(earlier), searched_tree(later)) {
+                (Some(from), Some(to)) if from != to && earlier.name() == later.name() => {
+                    (from.to_owned(), to.to_owned())
+                }
+                _ => (earlier.key.label(), later.key.label()),
+            };
             title(later.name(), &format!("what changed from {from} to {to}"))
         }
-        ([only], None) => title(only.name(), &only.extent),
+        ([only], None) => match searched_tree(only) {
+            Some(tree) => title(only.name(), &format!("{} in {tree}", only.extent)),
+            None => title(only.name(), &only.extent),
+        },
         (several, _) => {
             let names: Vec<_> = several.iter().map(|listing| listing.name()).collect();
             title(names.join(", "), &counted(several.len(), "listing"))
@@ -51,9 +59,44 @@ pub fn heading(state: &State, commands: &Commands) -> Html {
                     { settings(only, state, commands) }
                 }
             </div>
+            <div class="offers">{ for shown.iter().filter_map(|it| outdated(it, state, commands)) }</div>
             <div class="notices">{ for notices.map(|notice| html! { <p>{ notice.clone() }</p> }) }</div>
         </>
     }
+}
+
+fn searched_tree(listing: &ListingInfo) -> Option<&str> {
+    let tree = listing
+        .tree
+        .as_ref()
+        .filter(|_| listing.basis == Basis::Search)?;
+    Some(&tree.name)
+}
+
+/// Keeps a search's rows from passing for those of the open tree.
+fn outdated(listing: &ListingInfo, state: &State, commands: &Commands) -> Option<Html> {
+    let found_in = searched_tree(listing).filter(|_| !listing.has_source)?;
+    let open = state.workspace.tree.as_ref().map(|tree| &tree.name);
+    let sentence = match open {
+        None if listing.searched_in.is_none() => return None,
+        None => format!("This result is from {found_in}, which is no longer open."),
+        Some(open) if open == found_in => {
+            format!("This result is from before {open} was opened, and the code may have changed.")
+        }
+        Some(open) => format!("This result is from {found_in}, not from {open}."),
+    };
+    let is_searching = state.workspace.jobs.iter().any(|job| job.is_search);
+    let query = listing.key.query().filter(|_| !is_searching);
+    Some(html! {
+        <div class="banner outdated">
+            <p>{ sentence }</p>
+            if let Some((open, query)) = open.zip(query.map(str::to_owned)) {
+                <button onclick={commands.on(move || Action::SearchOpenTree(query.clone()))}>
+                    { format!("Search {open}") }
+                </button>
+            }
+        </div>
+    })
 }
 
 fn title(name: String, extent: &str) -> Html {

@@ -7,7 +7,9 @@ use yew::prelude::*;
 use super::facets::FacetList;
 use super::review_section::review_section;
 use crate::page::{Action, Dialog, Seed, State};
-use crate::protocol::{Facet, ListingInfo, ListingKey, Request, StoredReview, is_archive_name};
+use crate::protocol::{
+    Facet, ListingInfo, ListingKey, Request, StoredReview, TreeKey, is_archive_name,
+};
 use crate::ui::browser;
 use crate::ui::commands::Commands;
 use crate::ui::widgets::{Icon, icon_button, progress_bar};
@@ -38,7 +40,7 @@ pub fn sidebar(state: &State, commands: &Commands) -> Html {
                 <h2>{ "Listings" }</h2>
                 <ul>
                     <>{ for listings.iter().map(|info| listing(info, state, commands)) }</>
-                    <>{ for state.seeds.iter().filter(is_unopened).map(|seed| unopened(seed, commands)) }</>
+                    <>{ for state.seeds.iter().filter(is_unopened).map(|seed| unopened(seed, state, commands)) }</>
                     <>{ for waiting.map(|review| to_reopen(review, commands)) }</>
                 </ul>
                 if !has_own {
@@ -65,10 +67,24 @@ fn listing(info: &ListingInfo, state: &State, commands: &Commands) -> Html {
         .listings
         .iter()
         .any(|other| other.key != *key && other.name() == name);
-    let label = match key.label() {
+    let label = match (key, key.label()) {
         _ if !has_namesake || state.seed_position(key).is_some() => name.clone(),
-        label if key.query().is_some() || label.contains(&name) => label,
-        label => format!("{name} in {label}"),
+        (ListingKey::Search(query) | ListingKey::EarlierSearch(query), _) => query.clone(),
+        (_, label) if label.contains(&name) => label,
+        (_, label) => format!("{name} in {label}"),
+    };
+    // A search of another tree than the open one is told by that tree's name, if the name tells.
+    let open = state.workspace.tree.as_ref().map(|tree| &tree.name);
+    let found_in =
+        (info.tree.as_ref().map(|tree| &tree.name)).filter(|_| key.is_search() && !info.has_source);
+    let badge = match found_in {
+        Some(name) if Some(name) != open && open.is_some() && !is_earlier => {
+            Some(html! { <span class="badge origin">{ name.clone() }</span> })
+        }
+        _ => (is_earlier
+            || matches!(key, ListingKey::EarlierSearch(_))
+            || found_in.and(open).is_some())
+        .then(|| html! { <span class="badge">{ "earlier" }</span> }),
     };
     let together = commands.with(Change::Together(key.clone()));
     let onclick = {
@@ -91,8 +107,8 @@ fn listing(info: &ListingInfo, state: &State, commands: &Commands) -> Html {
                 title={format!("{}\n{key}", info.title())} {onclick}
             >
                 <code>{ label }</code>{ " " }
-                if is_earlier && !matches!(key, ListingKey::EarlierSearch(_)) {
-                    <span class="badge">{ "earlier" }</span>
+                if let Some(badge) = badge {
+                    { badge }
                 } else if info.coverage.has_begun() && !has_namesake {
                     { progress_bar(info.coverage) }
                 }
@@ -113,13 +129,17 @@ fn listing(info: &ListingInfo, state: &State, commands: &Commands) -> Html {
     }
 }
 
-fn unopened(seed: &Seed, commands: &Commands) -> Html {
+fn unopened(seed: &Seed, state: &State, commands: &Commands) -> Html {
     let name = seed.name.clone();
     let onclick = commands.on(move || Action::OpenSeed(name.clone()));
     html! {
         <li key={seed.name.clone()} class="item unopened">
             <button class="pick" title="Comes with this site. Click to open it." {onclick}>
-                <span>{ seed.name.clone() }</span><span class="count">{ in_bytes(seed.size) }</span>
+                if let Some(closed) = state.closed_seeds.get(&ListingKey::file(&seed.name)) {
+                    <code>{ closed.name.clone() }</code><span class="count">{ grouped(closed.lines) }</span>
+                } else {
+                    <span>{ seed.name.clone() }</span><span class="count">{ in_bytes(seed.size) }</span>
+                }
             </button>
         </li>
     }
@@ -154,7 +174,7 @@ fn source(state: &State, commands: &Commands) -> Html {
     let tree = state.workspace.tree.as_ref();
     let others: Vec<_> = state
         .archives()
-        .filter(|seed| tree.is_none_or(|tree| tree.name != seed.name))
+        .filter(|seed| tree.is_none_or(|tree| tree.key != TreeKey::Site(seed.name.clone())))
         .collect();
     if tree.is_none() && others.is_empty() {
         return Html::default();
@@ -182,7 +202,7 @@ fn source(state: &State, commands: &Commands) -> Html {
                         }
                     </li>
                 }
-                <>{ for others.into_iter().map(|seed| unopened(seed, commands)) }</>
+                <>{ for others.into_iter().map(|seed| unopened(seed, state, commands)) }</>
             </ul>
         </section>
     }

@@ -5,7 +5,7 @@ use yew::prelude::*;
 
 use super::export_menu::ExportMenu;
 use crate::page::{Action, Dialog, State};
-use crate::protocol::ListingKey;
+use crate::protocol::{ListingKey, TreeKey};
 use crate::query::{Dialect, QueryError};
 use crate::ui::commands::{Commands, use_commands};
 use crate::ui::preferences::is_system_dark;
@@ -14,10 +14,13 @@ use crate::ui::{browser, intake};
 
 pub fn top_bar(state: &State, commands: &Commands) -> Html {
     let example = "refs:name  defs:name  full:\"any text\"  path:folder";
-    let placeholder = match (&state.workspace.tree, state.archives().next()) {
-        (Some(tree), _) => format!("Search {}:  {example}", tree.name),
-        (None, Some(archive)) => format!("Search {}, or open a folder of your own", archive.name),
-        (None, None) => "Open a folder or an archive, then search it here".to_owned(),
+    let target = state.search_target();
+    let is_at_hand = target == state.open_tree() || state.is_loading_tree();
+    let placeholder = match &target {
+        Some(tree) if is_at_hand => format!("Search {}:  {example}", tree.name()),
+        Some(TreeKey::Site(name)) => format!("Search {name}, or open a folder of your own"),
+        Some(TreeKey::Local(name)) => format!("Open {name}, then search it here"),
+        None => "Open a folder or an archive, then search it here".to_owned(),
     };
     let shown_query = state
         .view
