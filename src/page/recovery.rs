@@ -27,6 +27,8 @@ pub fn recover(state: &mut State, reason: Option<&str>) {
     let is_repeat = state.suspects.stops > 1;
     let was_working = state.is_busy() || !state.workspace.jobs.is_empty();
     let mut workspace = Rc::unwrap_or_clone(std::mem::take(&mut state.workspace));
+    state.pending = Default::default();
+    state.start_worker();
     let mut left_out = String::new();
     // A tree is analysed while nothing else is to be done.
     if let Some(tree) = (workspace.tree).take_if(|it| is_repeat || !(it.is_settled || was_working))
@@ -36,8 +38,6 @@ pub fn recover(state: &mut State, reason: Option<&str>) {
     if was_working || is_repeat {
         left_out += &set_view_aside(state, &workspace);
     }
-    state.pending = Default::default();
-    state.start_worker();
     state.effects.extend(state.library.reopen(&workspace));
     address::show(state);
     state.await_engine();
