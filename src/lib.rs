@@ -9,6 +9,8 @@ pub mod model;
 
 mod hashing;
 
+mod compression;
+
 pub mod syntax;
 
 pub mod query;

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use crate::import::{self, ImportError};
 use crate::review;
-use crate::tree::{ArchiveKind, ReadSeek};
+use crate::tree::{ArchiveKind, LoadError, ReadSeek};
 
 /// A file that can be read from its start any number of times.
 pub trait Input {
@@ -32,13 +32,14 @@ pub enum Content {
 
 impl Content {
     /// Takes the start of a file to judge it by, and hands that back.
-    pub fn of(reader: &mut dyn Read) -> Result<(Self, Vec<u8>), ImportError> {
+    pub fn of(reader: &mut dyn Read) -> Result<(Self, Vec<u8>), LoadError> {
         const DECODED_HEAD_BYTES: u64 = 512;
         let (mut head, mut text) = (Vec::new(), Vec::new());
         reader
             .take(ArchiveKind::HEAD_BYTES as u64)
-            .read_to_end(&mut head)?;
-        if ArchiveKind::of(&head).is_some() {
+            .read_to_end(&mut head)
+            .map_err(|error| LoadError::Unreadable(ImportError::from(error).to_string()))?;
+        if ArchiveKind::of(&head)?.is_some() {
             return Ok((Self::Archive, head));
         }
         // The head may end in the middle of anything. Real faults show when all of it is read.

@@ -7,12 +7,11 @@ use std::io::{self, BufRead, Cursor, ErrorKind, Read};
 use std::rc::Rc;
 
 use encoding_rs::{Decoder, UTF_8};
-use flate2::read::MultiGzDecoder;
 
 use super::error::ImportError;
+use crate::compression::{Compression, Trailer};
 use crate::model::MAX_TEXT_BYTES;
 
-const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
 const CHUNK_BYTES: usize = 64 << 10;
 
 /// Reads `reader` as UTF-8 text. Its errors convert to [`ImportError`] with their cause intact.
@@ -143,12 +142,12 @@ impl Decoded {
     fn look_for_gzip(&mut self) -> io::Result<()> {
         let mut start = Vec::new();
         (&mut self.source).take(2).read_to_end(&mut start)?;
-        let is_gzip = start == GZIP_MAGIC;
+        let is_gzip = Compression::of(&start) == Some(Compression::Gzip);
         let rest = std::mem::replace(&mut self.source, Box::new(io::empty()));
         self.source = Box::new(Cursor::new(start).chain(rest));
         if is_gzip {
             let packed = std::mem::replace(&mut self.source, Box::new(io::empty()));
-            self.source = Box::new(MultiGzDecoder::new(packed));
+            self.source = Compression::Gzip.undo(packed, Trailer::Zeros);
         }
         self.is_gzip = Some(is_gzip);
         Ok(())

@@ -51,12 +51,12 @@ impl<'a> FileSurvey<'a> {
         }
     }
 
-    /// Takes rows in order of `line`, where the file has the row's text, whitespace aside.
+    /// Takes rows in order of `line`, where the file has the row's text from byte `row_start`, whitespace aside.
     pub fn spot(
         &mut self,
         listing: &Listing,
         row: RowId,
-        line: u32,
+        (line, row_start): (u32, u32),
         passages: &mut Vec<Passage>,
     ) -> Option<Spot> {
         let start = *self.line_starts.get((line as usize).checked_sub(1)?)?;
@@ -80,7 +80,7 @@ impl<'a> FileSurvey<'a> {
             print.line = chain(print.line.into(), message) as u32;
             print.hits = chain(print.start.into(), message) as u32;
         } else {
-            let hits = self.hits_in(start..end, listing, row);
+            let hits = self.hits_in(start + row_start as usize..end, listing, row);
             self.print_hits(start, &hits, &mut print);
         }
         let spot = Spot {

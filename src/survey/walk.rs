@@ -10,9 +10,12 @@ use crate::tree::{Drift, FileId, Landmarks, Location, Progress, Tree};
 /// About a few milliseconds of work.
 const BYTES_IN_A_STEP: usize = 400_000;
 
+/// A row's line, and the byte of that at which it starts.
+type LineAndStart = (u32, u32);
+
 pub struct Survey {
     /// The rows that are left, sorted so that the next comes last.
-    rows: Vec<(FileId, u32, RowId)>,
+    rows: Vec<(FileId, LineAndStart, RowId)>,
     surroundings: Surroundings,
 }
 
@@ -22,7 +25,8 @@ impl Survey {
         let paths = &listing.rows.paths;
         let files: Vec<_> = paths.names().iter().map(|path| tree.file(path?)).collect();
         Self::new(listing, |row| {
-            files[paths.ids()[row.index()].index()].zip(listing.rows.line(row))
+            files[paths.ids()[row.index()].index()]
+                .zip(listing.rows.line(row).map(|line| (line, 0)))
         })
     }
 
@@ -30,11 +34,11 @@ impl Survey {
     pub fn of_attached(listing: &Listing, locations: &[Option<Location>]) -> Self {
         Self::new(listing, |row| {
             let found = locations[row.index()].filter(|it| it.drift != Drift::Changed)?;
-            Some((found.file, found.line))
+            Some((found.file, (found.line, found.start)))
         })
     }
 
-    fn new(listing: &Listing, locate: impl Fn(RowId) -> Option<(FileId, u32)>) -> Self {
+    fn new(listing: &Listing, locate: impl Fn(RowId) -> Option<(FileId, LineAndStart)>) -> Self {
         let to_mark = listing.rows.ids().filter(|&row| listing.takes_mark(row));
         let located = |row| locate(row).map(|(file, line)| (file, line, row));
         let mut rows: Vec<_> = to_mark.filter_map(located).collect();

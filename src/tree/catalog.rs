@@ -6,6 +6,18 @@ use serde::{Deserialize, Serialize};
 
 use crate::model::vocabulary;
 use crate::syntax::Language;
+use crate::wording::counted;
+
+/// Analysis can take thirty times a file's size. Linux's largest header has 23 MiB, and what is larger is generated.
+const MAX_ANALYSED_BYTES: usize = 32 << 20;
+
+/// The language that a file's name shows, unless the file is too large to analyse.
+pub(super) fn language_of(path: &str, text_bytes: usize) -> Language {
+    match text_bytes {
+        ..=MAX_ANALYSED_BYTES => Language::of_path(Some(path)),
+        _ => Language::Text,
+    }
+}
 
 /// A file's position in its tree.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -40,6 +52,33 @@ pub struct Skipped {
     pub reason: SkipReason,
 }
 
+/// A way in which a tree may not be what its user takes it for.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Caveat {
+    /// A few words.
+    pub label: String,
+    pub sentence: String,
+}
+
+impl Caveat {
+    pub(super) fn new(label: &str, sentence: &str) -> Self {
+        Self {
+            label: label.to_owned(),
+            sentence: sentence.to_owned(),
+        }
+    }
+}
+
+/// The folder that a tree's paths are relative to.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) enum Root {
+    #[default]
+    Unknown,
+    Folder(String),
+    /// An archive's own paths all start with it.
+    TopFolder(String),
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 struct Entry {
     path: Box<str>,
@@ -56,13 +95,16 @@ pub struct Catalog {
     lossy: Vec<FileId>,
     text_bytes: u64,
     revision: Option<String>,
+    root: Root,
+    caveats: Vec<Caveat>,
 }
 
 impl Catalog {
-    pub(super) fn new(revision: Option<String>, capacity: usize) -> Self {
+    pub(super) fn new(revision: Option<String>, root: Root, capacity: usize) -> Self {
         Self {
             files: Vec::with_capacity(capacity),
             revision,
+            root,
             ..Self::default()
         }
     }
@@ -74,14 +116,83 @@ impl Catalog {
         }
         self.text_bytes += u64::from(text_bytes);
         self.files.push(Entry {
-            language: Language::of_path(Some(&path)),
-            path: path.into(),
+            language: language_of(&path, text_bytes as usize),
+            path: match self.below_top_folder(&path) {
+                Some(rest) => rest.into(),
+                None => path.into(),
+            },
             text_bytes,
         });
     }
 
     pub(super) fn skip(&mut self, skipped: Skipped) {
         self.skipped.push(skipped);
+    }
+
+    /// Follows the last file.
+    pub(super) fn finish(&mut self, caveats: Vec<Caveat>) {
+        self.caveats = caveats;
+        if self.top_folder().is_some() {
+            let mut skipped = std::mem::take(&mut self.skipped);
+            for file in &mut skipped {
+                file.path = self
+                    .below_top_folder(&file.path)
+                    .unwrap_or(&file.path)
+                    .to_owned();
+            }
+            skipped.sort_by(|a, b| path_order(&a.path, &b.path));
+            self.skipped = skipped;
+        }
+        let mut plain = (self.files.iter()).filter(|file| {
+            file.text_bytes as usize > MAX_ANALYSED_BYTES
+                && Language::of_path(Some(&file.path)) != Language::Text
+        });
+        if let Some(first) = plain.next() {
+            let more = plain.count();
+            self.caveats.push(Caveat {
+                label: format!("{} as plain text", counted(more + 1, "file")),
+                sentence: format!(
+                    "Read as plain text, with no labels or definitions, for being over {} MiB: {}.",
+                    MAX_ANALYSED_BYTES >> 20,
+                    some_of(&first.path, more)
+                ),
+            });
+        }
+    }
+
+    /// The name of the folder that the paths are relative to, if it is known.
+    pub fn root_name(&self) -> Option<&str> {
+        match &self.root {
+            Root::Unknown => None,
+            Root::Folder(name) | Root::TopFolder(name) => Some(name),
+        }
+    }
+
+    /// The folder that was taken off the start of an archive's paths.
+    pub fn top_folder(&self) -> Option<&str> {
+        self.root_name()
+            .filter(|_| matches!(self.root, Root::TopFolder(_)))
+    }
+
+    fn below_top_folder<'a>(&self, path: &'a str) -> Option<&'a str> {
+        path.strip_prefix(self.top_folder()?)?.strip_prefix('/')
+    }
+
+    pub fn caveats(&self) -> &[Caveat] {
+        &self.caveats
+    }
+
+    /// Whether it is mostly binary files and has no source file, as a program's package or an album.
+    pub fn is_mostly_binary(&self) -> bool {
+        let binaries = self
+            .skipped
+            .iter()
+            .filter(|file| file.reason == SkipReason::Binary);
+        binaries.count() >= self.files.len()
+            && self
+                .files
+                .iter()
+                .all(|file| Language::of_path(Some(&file.path)) == Language::Text)
     }
 
     /// In the order of `rg --sort path`.
@@ -106,7 +217,7 @@ impl Catalog {
         &self.files[file.index()].path
     }
 
-    /// The language that its name shows.
+    /// The language that it is read as.
     pub fn language(&self, file: FileId) -> Language {
         self.files[file.index()].language
     }
@@ -116,10 +227,15 @@ impl Catalog {
         self.files[file.index()].text_bytes as usize
     }
 
-    /// The file with exactly this path.
+    /// The file with exactly this path, or else with this path in its archive.
     pub fn file(&self, path: &str) -> Option<FileId> {
-        let found = (self.files).binary_search_by(|file| path_order(&file.path, path));
-        found.ok().map(|index| FileId(index as u32))
+        let find = |path| {
+            (self.files)
+                .binary_search_by(|file| path_order(&file.path, path))
+                .ok()
+        };
+        let found = find(path).or_else(|| find(self.below_top_folder(path)?));
+        found.map(|index| FileId(index as u32))
     }
 
     /// In order of path.
@@ -127,7 +243,7 @@ impl Catalog {
         &self.skipped
     }
 
-    /// A sentence on what was skipped and one on what was not UTF-8, where there is any.
+    /// A sentence on what was skipped and one on what was not UTF-8, where there is any, and then the caveats.
     pub fn notices(&self) -> Vec<String> {
         let describe = |&reason: &SkipReason| {
             let mut paths = self.skipped.iter().filter(|file| file.reason == reason);
@@ -144,7 +260,8 @@ impl Catalog {
             let files = some_of(self.path(*first), rest.len());
             format!("Bytes that are not UTF-8 were replaced in {files}.")
         });
-        skipped.into_iter().chain(lossy).collect()
+        let caveats = self.caveats.iter().map(|caveat| caveat.sentence.clone());
+        skipped.into_iter().chain(lossy).chain(caveats).collect()
     }
 }
 

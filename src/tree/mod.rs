@@ -68,13 +68,14 @@ mod navigate;
 mod search;
 
 pub use attach::{Attach, Attached, Drift, Location};
-pub use catalog::{Catalog, FileId, SkipReason, Skipped};
+pub use catalog::{Catalog, Caveat, FileId, SkipReason, Skipped};
 pub use find_file::FoundFiles;
 pub use landmarks::Landmarks;
 #[cfg(not(target_arch = "wasm32"))]
 pub use load::read_folder;
 pub use load::{
-    ArchiveKind, ArchiveLoader, FolderLoader, LoadError, MAX_TREE_BYTES, MAX_TREE_FILES, ReadSeek,
+    ArchiveKind, ArchiveLoader, BlindSpot, FolderFacts, FolderLoader, LoadError, MAX_TREE_BYTES,
+    MAX_TREE_FILES, ReadSeek,
 };
 pub use navigate::{Caller, Callers, Definitions, Site, Use};
 pub use progress::Progress;

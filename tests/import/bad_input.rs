@@ -111,6 +111,16 @@ fn binary_data_is_named_as_such() {
 }
 
 #[test]
+fn zeros_may_follow_a_gzipped_listing_but_nothing_else() {
+    let packed = [gzip(b"a.c:1:int x;\n"), gzip(b"a.c:2:x++;\n"), vec![0; 999]].concat();
+    assert_eq!(read(&packed).rows.len(), 2);
+    assert!(matches!(
+        refusal([&packed[..], b"a.c:3:x--;\n"].concat()),
+        ImportError::Gzip(_)
+    ));
+}
+
+#[test]
 fn what_is_cut_short_says_so() {
     let rest = sample("og-rest.json");
     let records = sample("rg-json.jsonl");

@@ -1,5 +1,6 @@
+use refsift::document::Loader;
 use refsift::model::{Access, Finder, Hit, Label, Listing, Pattern, Row, RowId};
-use refsift::tree::{Attach, Attached, Tree};
+use refsift::tree::{Attach, Attached, FolderFacts, Tree};
 
 use crate::support::*;
 
@@ -45,12 +46,39 @@ fn check(rows: &[(&str, u32, &str)], expected: &str) {
         ("src/b/util.c", "int x = 2;\nint same;\n"),
         ("src/io.c", "int x = 3;\n\nint x2 = x;\n"),
     ]);
-    let locations = attach(&mut tree, &listing("x", rows)).locations.into_iter();
-    let places = locations.map(|location| match location {
-        Some(it) => format!("{}:{} {:?}", tree.path(it.file), it.line, it.drift),
-        None => "?".to_owned(),
-    });
-    assert_eq!(places.collect::<Vec<_>>().join(", "), expected);
+    assert_eq!(places(&mut tree, &listing("x", rows)), expected);
+}
+
+fn places(tree: &mut Tree, listing: &Listing) -> String {
+    let places = attach(tree, listing)
+        .locations
+        .into_iter()
+        .map(|location| match location {
+            Some(it) => format!("{}:{} {:?}", tree.path(it.file), it.line, it.drift),
+            None => "?".to_owned(),
+        });
+    places.collect::<Vec<_>>().join(", ")
+}
+
+fn imported(text: &str) -> Listing {
+    let mut loader = Loader::new(
+        Box::new(std::io::Cursor::new(text.to_owned())),
+        Default::default(),
+    );
+    let mut listing = Listing::default();
+    while !loader.step(&mut listing).unwrap() {}
+    listing
+}
+
+fn folder(name: &str, files: &[(&str, &str)]) -> Tree {
+    let facts = FolderFacts {
+        name: Some(name.to_owned()),
+        blind_spot: None,
+    };
+    dropped_as(
+        facts,
+        &Vec::from_iter(files.iter().map(|&(path, text)| (path, text.as_bytes()))),
+    )
 }
 
 #[test]
@@ -67,7 +95,183 @@ fn prefixes_may_differ_either_way() {
         check(&[(path, 1, "int x = 4;")], "src/io.c:1 Changed");
     }
     check(&[("/project/main.c", 1, "int top;")], "main.c:1 Same");
-    check(&[("old/io.c", 1, "int x = 3;")], "src/io.c:1 Same");
+    check(&[("old/io.c", 1, "int x = 3;")], "?");
+}
+
+const RAW: &str = "void fail(void)\n{\n\terr = 1;\n}\n";
+
+#[test]
+fn a_sibling_folder_does_not_answer_for_another() {
+    let (own, sibling) = (
+        "net/ipv4/raw.c:3:\terr = 1;\n",
+        "net/ipv6/raw.c:9:\terr = 1;\n",
+    );
+    let both = imported(&format!("{own}{sibling}"));
+    for name in ["ipv4", "copy"] {
+        assert_eq!(
+            places(&mut folder(name, &[("raw.c", RAW)]), &both),
+            "raw.c:3 Same, ?"
+        );
+    }
+    assert_eq!(
+        places(&mut tree_of(&[("raw.c", RAW)]), &both),
+        "raw.c:3 Same, ?"
+    );
+    assert_eq!(
+        places(&mut folder("net", &[("ipv4/raw.c", RAW)]), &both),
+        "ipv4/raw.c:3 Same, ?"
+    );
+    let twins = imported("a/raw.c:3:\terr = 1;\nb/raw.c:3:\terr = 1;\n");
+    assert_eq!(
+        places(&mut folder("b", &[("raw.c", RAW)]), &twins),
+        "?, raw.c:3 Same"
+    );
+    assert_eq!(places(&mut folder("c", &[("raw.c", RAW)]), &twins), "?, ?");
+
+    let mut ipv4 = folder("ipv4", &[("raw.c", RAW)]);
+    assert_eq!(
+        attach(&mut ipv4, &imported(sibling)).summary,
+        "Rows: 1 whose file was not found. The listing's net/ipv6/ seems to be another folder than ipv4."
+    );
+    assert_eq!(
+        places(
+            &mut ipv4,
+            &imported("net/ipv6/raw.c:3:2: warning: unused\n")
+        ),
+        "?"
+    );
+    assert_eq!(
+        places(
+            &mut ipv4,
+            &imported("net/ipv4/raw.c:3:2: warning: unused\n")
+        ),
+        "raw.c:3 Unchecked"
+    );
+}
+
+#[test]
+fn a_folder_may_have_another_version_or_name_than_in_the_listing() {
+    let moved = imported("/src/linux-6.1/raw.c:9:\terr = 1;\n");
+    assert_eq!(
+        places(&mut folder("linux-6.2", &[("raw.c", RAW)]), &moved),
+        "raw.c:3 Moved"
+    );
+    let moved = imported("/src/linux/net/raw.c:9:\terr = 1;\n");
+    assert_eq!(
+        places(&mut folder("kernel", &[("net/raw.c", RAW)]), &moved),
+        "net/raw.c:3 Moved"
+    );
+}
+
+#[test]
+fn the_listings_other_paths_show_where_it_was_made() {
+    let files = [
+        ("Makefile", "all: err\n"),
+        ("lib/raw.c", RAW),
+        ("tools/lib/gone.c", RAW),
+        ("tools/x/raw.c", RAW),
+    ];
+    let mut tree = folder("net", &files);
+    let at_the_top =
+        imported("Makefile:1:all: err\nlib/raw.c:3:\terr = 1;\nlib/gone.c:3:\terr = 1;\n");
+    assert_eq!(
+        places(&mut tree, &at_the_top),
+        "Makefile:1 Same, lib/raw.c:3 Same, ?"
+    );
+    let above =
+        imported("Makefile:7:all: err\nnet/Makefile:1:all: err\nnet/lib/raw.c:3:\terr = 1;\n");
+    assert_eq!(
+        places(&mut tree, &above),
+        "?, Makefile:1 Same, lib/raw.c:3 Same"
+    );
+    let spelled_twice =
+        imported("./lib/raw.c:3:\terr = 1;\n/home/u/net/tools/x/raw.c:3:\terr = 1;\n");
+    assert_eq!(
+        places(&mut tree, &spelled_twice),
+        "lib/raw.c:3 Same, tools/x/raw.c:3 Same"
+    );
+}
+
+#[test]
+fn names_that_are_not_utf8_are_told_apart_by_their_rows() {
+    let mut tree = tree_of(&[("caf%E8.c", "int other;\n"), ("caf%E9.c", RAW)]);
+    assert_eq!(
+        places(
+            &mut tree,
+            &listing("err", &[("caf\u{fffd}.c", 3, "err = 1;")])
+        ),
+        "caf%E9.c:3 Same"
+    );
+}
+
+fn accesses(listing: &Listing) -> Vec<Option<Access>> {
+    let hits = listing.rows.ids().flat_map(|row| listing.hits.of(row));
+    hits.map(|hit| hit.label.access).collect()
+}
+
+#[test]
+fn rows_that_are_only_the_match_are_found_within_their_lines() {
+    let code = "void f(void)\n{\n\tstep(); ep = q->ep;\n\tep++;\n}\n";
+    let rows = imported("a.c:3:ep\na.c:3:ep\na.c:4:ep\n");
+    let mut tree = tree_of(&[("a.c", code)]);
+    assert_eq!(
+        places(&mut tree, &rows),
+        "a.c:3 Same, a.c:3 Same, a.c:4 Same"
+    );
+    let attached = attach(&mut tree, &rows);
+    assert_eq!(
+        accesses(&attached.listing),
+        [Access::Write, Access::Read, Access::Modify].map(Some)
+    );
+    assert_eq!(
+        attached.locations[1]
+            .unwrap()
+            .text_before(&tree, "ep", &(0..2)),
+        Some("\tstep(); ep = q->")
+    );
+
+    let mut shifted = tree_of(&[("a.c", &format!("\n{code}"))]);
+    assert_eq!(
+        places(&mut shifted, &rows),
+        "a.c:4 Moved, a.c:4 Moved, a.c:5 Moved"
+    );
+    let mut cut = tree_of(&[("a.c", &code.replace("ep++", "n++"))]);
+    assert_eq!(
+        places(&mut cut, &rows),
+        "a.c:3 Same, a.c:3 Same, a.c:4 Changed"
+    );
+}
+
+#[test]
+fn a_line_that_has_grown_is_not_taken_for_a_match_within_it() {
+    let mut tree = tree_of(&[("a.c", "static int ep;\nint *p = &ep;\n\tif (p) ep++;\n")]);
+    assert_eq!(
+        places(&mut tree, &imported("a.c:1:int ep;\n")),
+        "a.c:1 Changed"
+    );
+    assert_eq!(
+        places(&mut tree, &imported("a.c:1:int ep;\na.c:2:int *p = &ep;\n")),
+        "a.c:1 Changed, a.c:2 Same"
+    );
+    assert_eq!(
+        places(&mut tree, &imported("a.c:3:\tep++;\n")),
+        "a.c:3 Changed"
+    );
+}
+
+#[test]
+fn cscope_drops_comments() {
+    let code = "void f(void)\n{\n\t/* ep */ ep = 1; // one\n\tput(\"/*\", /* it */ &ep); /* and\n\tso on */ ep++;\n}\n";
+    let rows = imported("a.c f 3 ep = 1;\na.c f 4 put(\"/*\", &ep);\na.c f 5 ep++;\n");
+    let mut tree = tree_of(&[("a.c", code)]);
+    assert_eq!(
+        places(&mut tree, &rows),
+        "a.c:3 Same, a.c:4 Same, a.c:5 Same"
+    );
+    assert_eq!(
+        accesses(&attach(&mut tree, &rows).listing),
+        [Access::Write, Access::Address, Access::Modify].map(Some)
+    );
 }
 
 #[test]

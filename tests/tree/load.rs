@@ -1,20 +1,6 @@
-use refsift::tree::{ArchiveKind, FolderLoader, LoadError, MAX_TREE_FILES, Tree};
-use tar::EntryType;
+use refsift::tree::{BlindSpot, FolderFacts, FolderLoader, LoadError, MAX_TREE_FILES, Tree};
 
 use crate::support::*;
-
-fn describe(tree: &Tree) -> String {
-    let kept = tree.file_ids().map(|file| tree.path(file).to_owned());
-    let skipped = (tree.skipped().iter()).map(|it| format!("-{} ({})", it.path, it.reason.word()));
-    kept.chain(skipped).collect::<Vec<_>>().join(", ")
-}
-
-fn contents(tree: &Tree) -> Vec<(&str, &str)> {
-    (tree
-        .file_ids()
-        .map(|file| (tree.path(file), tree.text(file))))
-    .collect()
-}
 
 /// Loads the files in every way, and gives one of the trees, which must all be alike.
 #[track_caller]
@@ -104,54 +90,6 @@ fn the_nearest_rule_wins_wherever_it_comes_in_the_archive() {
     );
 }
 
-#[test]
-fn odd_members_of_a_tar_are_accounted_for() {
-    let mut builder = tar_builder(&[("./a.c", b"old"), ("a.c", b"new")]);
-    for (kind, path, target) in [
-        (EntryType::Link, "hard.c", "./a.c"),
-        (EntryType::Link, "lost.c", "/etc/hosts"),
-        (EntryType::Symlink, "soft.c", "a.c"),
-        (EntryType::Fifo, "pipe", "unused"),
-    ] {
-        (builder.append_link(&mut header(kind, 0), path, target)).unwrap();
-    }
-    for path in ["../up.c", "/abs.c", "line\nfeed.c"] {
-        let mut header = header(EntryType::Regular, 1);
-        header.as_old_mut().name[..path.len()].copy_from_slice(path.as_bytes());
-        header.set_cksum();
-        builder.append(&header, &b"x"[..]).unwrap();
-    }
-    (builder.append_pax_extensions([("path", &b"pax.c"[..])])).unwrap();
-    (builder.append_data(&mut header(EntryType::Regular, 1), "short", &b"p"[..])).unwrap();
-    let tree = open(builder.into_inner().unwrap()).unwrap();
-    assert_eq!(
-        contents(&tree),
-        [
-            ("a.c", "new"),
-            ("abs.c", "x"),
-            ("hard.c", "new"),
-            ("pax.c", "p")
-        ]
-    );
-    assert_eq!(
-        describe(&tree).split_once(", -").unwrap().1,
-        "../up.c (unsafe path), -a.c (duplicate), -line\u{fffd}feed.c (unsafe path), \
-         -lost.c (link), -pipe (special file), -soft.c (link)"
-    );
-}
-
-#[test]
-fn a_zip_may_hold_links_and_backslashes() {
-    let mut writer = zip_writer(&[("src\\a.c", b"a"), ("..\\up.c", b"")]);
-    let options = zip::write::SimpleFileOptions::default();
-    writer.add_symlink("link.c", "src/a.c", options).unwrap();
-    writer.add_directory("empty", options).unwrap();
-    assert_eq!(
-        describe(&open(writer.finish().unwrap().into_inner()).unwrap()),
-        "src/a.c, -../up.c (unsafe path), -link.c (link)"
-    );
-}
-
 #[cfg(unix)]
 #[test]
 fn links_on_disk_are_not_followed() {
@@ -165,107 +103,50 @@ fn links_on_disk_are_not_followed() {
     );
 }
 
+#[cfg(target_os = "linux")]
 #[test]
-fn gzip_may_have_several_members_and_padding() {
-    let tar = tar(&[("a.c", b"a"), ("b.c", b"b")]);
-    let archive = [gzip(&tar[..700]), gzip(&tar[700..]), vec![0; 999]].concat();
-    assert_eq!(describe(&open(archive).unwrap()), "a.c, b.c");
-}
-
-#[test]
-fn a_compressed_listing_is_not_an_archive() {
-    let listing = "a.c:1:int x;\n".repeat(99).into_bytes();
-    for bytes in [
-        gzip(&listing),
-        xz(&listing),
-        xz(b"a.c:1:x"),
-        listing,
-        vec![],
+fn names_that_differ_only_in_bytes_that_are_not_utf8_stay_apart() {
+    use std::os::unix::ffi::OsStrExt;
+    let (folder, mut builder) = (written(&[]), tar_builder(&[]));
+    for name in [b"caf\xe9.c", b"caf\xe8.c"].map(|name| std::ffi::OsStr::from_bytes(name)) {
+        std::fs::write(folder.path().join(name), "x").unwrap();
+        builder
+            .append_data(&mut header(tar::EntryType::Regular, 1), name, &b"x"[..])
+            .unwrap();
+    }
+    for tree in [
+        from_disk(folder.path()),
+        open(builder.into_inner().unwrap()).unwrap(),
     ] {
-        assert_eq!(ArchiveKind::of(&bytes), None);
-        assert_eq!(open(bytes).err(), Some(LoadError::NotAnArchive));
-    }
-}
-
-fn noisy_archives() -> [Vec<u8>; 4] {
-    let mut random = fastrand::Rng::with_seed(7);
-    let text: String = (0..3000).map(|_| random.alphanumeric()).collect();
-    let binary = format!("\0{text}");
-    archives(&[
-        ("a.c", text.as_bytes()),
-        ("b.o", binary.as_bytes()),
-        ("c.c", b"c"),
-    ])
-}
-
-#[test]
-fn an_archive_cut_anywhere_says_so() {
-    for archive in noisy_archives() {
-        let is_plain = ArchiveKind::of(&archive) == Some(ArchiveKind::Tar);
-        // A plain tar ends in two blocks of zeros, of which one is proof enough.
-        let end = archive.len() - if is_plain { 512 } else { 0 };
-        for length in (512..end).step_by(64).chain([end - 1]) {
-            let error = open(archive[..length].to_vec()).err();
-            assert!(
-                matches!(error, Some(LoadError::Truncated { .. })),
-                "{:?} at {length}: {error:?}",
-                ArchiveKind::of(&archive)
-            );
-        }
+        assert_eq!(describe(&tree), "caf%E8.c, caf%E9.c");
     }
 }
 
 #[test]
-fn a_cut_zip_is_not_taken_for_one_inside_it() {
-    let inner = zip(&[("inner.c", b"x")]);
-    let outer = zip(&[("a.c", b"a"), ("lib.jar", &inner)]);
-    let error = open(outer[..outer.len() - 40].to_vec()).err();
-    assert!(matches!(error, Some(LoadError::Truncated { .. })));
-}
-
-#[test]
-fn damage_to_compressed_text_is_never_shown_as_text() {
-    let mut random = fastrand::Rng::with_seed(8);
-    for archive in noisy_archives() {
-        let sound = open(archive.clone()).unwrap();
-        let mut refused = 0;
-        for _ in 0..300 {
-            let mut damaged = archive.clone();
-            damaged[random.usize(..archive.len())] ^= random.u8(1..);
-            match open(damaged) {
-                Err(_) => refused += 1,
-                // A plain tar has a checksum for its headers alone.
-                Ok(_) if ArchiveKind::of(&archive) == Some(ArchiveKind::Tar) => {}
-                Ok(tree) => {
-                    let is_sound = |text| contents(&sound).iter().any(|file| file.1 == text);
-                    assert!(contents(&tree).iter().all(|file| is_sound(file.1)));
-                }
-            }
-        }
-        assert!(refused > 20, "{:?}: {refused}", ArchiveKind::of(&archive));
-    }
-}
-
-#[test]
-fn a_bomb_is_refused_whatever_it_holds() {
-    const MIB: usize = 1 << 20;
-    let start = |path, size| {
-        let mut header = header(EntryType::Regular, size);
-        header.set_path(path).unwrap();
-        header.set_cksum();
-        gzip(header.as_bytes())
+fn what_a_browser_cannot_show_is_said() {
+    let facts = FolderFacts {
+        name: None,
+        blind_spot: Some(BlindSpot::HiddenFiles),
     };
-    for (path, byte) in [("a.c", b'a'), ("a.o", 0), (".git/pack", b'a')] {
-        let data = gzip(&vec![byte; MIB]).repeat(3000);
-        let bomb = [start(path, 3000 * MIB as u64), data].concat();
-        assert_eq!(open(bomb).err(), Some(LoadError::Bomb));
+    let tree = dropped_as(facts, &[("a.c", b""), ("locked/", b"")]);
+    assert_eq!(describe(&tree), "a.c, -locked/ (unreadable)");
+    assert!(tree.notices()[1].contains("leaves out hidden files"));
+}
+
+#[test]
+fn a_huge_generated_file_is_searched_as_plain_text_and_said_to_be() {
+    let header = |megabytes: usize| format!("int logo;\n/*{}*/", " ".repeat(megabytes * 1_000_000));
+    let (real, generated) = (header(25), header(34));
+    let files: Files = &[("mask.h", real.as_bytes()), ("xxd.h", generated.as_bytes())];
+    for mut tree in [dropped(files), from_disk(written(files).path())] {
+        let found = search(&mut tree, "logo type:c");
+        let tags = Vec::from_iter(found.rows.ids().map(|row| found.rows.get(row).tag));
+        assert_eq!(tags, [Some("variable"), None]);
+        assert_eq!(
+            tree.notices(),
+            ["Read as plain text, with no labels or definitions, for being over 32 MiB: xxd.h."]
+        );
     }
-    let member = [
-        start("a.o", 64 * MIB as u64),
-        gzip(&vec![0; MIB]).repeat(64),
-    ]
-    .concat();
-    assert_eq!(open(member.repeat(99)).err(), Some(LoadError::Bomb));
 }
 
 #[test]

@@ -1,7 +1,9 @@
 //! Source trees through their public interface.
 #![cfg(not(target_arch = "wasm32"))]
 
+mod archives;
 mod attach;
+mod checkouts;
 mod command;
 mod load;
 mod navigate;

@@ -4,7 +4,9 @@ use std::io::{Cursor, Write};
 use std::path::{Path, PathBuf};
 
 use refsift::model::Listing;
-use refsift::tree::{ArchiveLoader, FolderLoader, LoadError, Search, Tree, read_folder};
+use refsift::tree::{
+    ArchiveLoader, FolderFacts, FolderLoader, LoadError, Search, Tree, read_folder,
+};
 
 pub type Files<'a> = &'a [(&'a str, &'a [u8])];
 
@@ -25,10 +27,15 @@ pub fn open(archive: Vec<u8>) -> Result<Tree, LoadError> {
     }
 }
 
-/// As the page does it, with the reads finishing in reverse.
 pub fn dropped(files: Files) -> Tree {
+    dropped_as(FolderFacts::default(), files)
+}
+
+/// As the page does it, with the reads finishing in reverse.
+pub fn dropped_as(facts: FolderFacts, files: Files) -> Tree {
     let sizes = (files.iter()).map(|(path, bytes)| (path.to_string(), bytes.len() as u64));
     let mut loader = FolderLoader::new(sizes);
+    loader.learn(facts);
     for index in loader.ignore_files() {
         loader.add_ignore_file(index, files[index].1);
     }
@@ -86,6 +93,16 @@ pub fn xz(bytes: &[u8]) -> Vec<u8> {
     encoder.finish().unwrap()
 }
 
+pub fn bzip2(bytes: &[u8]) -> Vec<u8> {
+    let mut encoder = bzip2::write::BzEncoder::new(Vec::new(), bzip2::Compression::best());
+    encoder.write_all(bytes).unwrap();
+    encoder.finish().unwrap()
+}
+
+pub fn zstd(bytes: &[u8]) -> Vec<u8> {
+    ruzstd::encoding::compress_to_vec(bytes, ruzstd::encoding::CompressionLevel::Fastest)
+}
+
 pub fn zip_writer(files: Files) -> zip::ZipWriter<Cursor<Vec<u8>>> {
     let mut writer = zip::ZipWriter::new(Cursor::new(Vec::new()));
     let methods = [
@@ -104,9 +121,30 @@ pub fn zip(files: Files) -> Vec<u8> {
     zip_writer(files).finish().unwrap().into_inner()
 }
 
-pub fn archives(files: Files) -> [Vec<u8>; 4] {
+pub fn archives(files: Files) -> [Vec<u8>; 6] {
     let tar = tar(files);
-    [gzip(&tar), xz(&tar), tar, zip(files)]
+    [
+        gzip(&tar),
+        xz(&tar),
+        bzip2(&tar),
+        zstd(&tar),
+        tar,
+        zip(files),
+    ]
+}
+
+/// Its files, and then what was skipped.
+pub fn describe(tree: &Tree) -> String {
+    let kept = tree.file_ids().map(|file| tree.path(file).to_owned());
+    let skipped = (tree.skipped().iter()).map(|it| format!("-{} ({})", it.path, it.reason.word()));
+    kept.chain(skipped).collect::<Vec<_>>().join(", ")
+}
+
+pub fn contents(tree: &Tree) -> Vec<(&str, &str)> {
+    (tree
+        .file_ids()
+        .map(|file| (tree.path(file), tree.text(file))))
+    .collect()
 }
 
 pub fn tree_of(files: &[(&str, &str)]) -> Tree {

@@ -1,9 +1,13 @@
 //! Finds where a listing's rows are in a file that may have changed since.
 //!
 //! Invariant: a row is placed only on a line with the same text, whitespace aside, and two
-//! different rows never share a line.
+//! different rows never share a line. The line may have comments besides, if the listing's producer drops them.
+
+use std::ops::Range;
 
 use foldhash::{HashMap, HashSet};
+
+use crate::syntax::{Class, Language, colour};
 
 /// A line's text less its whitespace, hashed.
 pub(super) type Fingerprint = u64;
@@ -39,8 +43,37 @@ pub(super) enum Placement {
     Near(u32),
 }
 
-/// `rows` are in order of line, without repeats.
-pub(super) fn align(rows: &[Listed], text: &str) -> Vec<Placement> {
+pub(super) fn comments_in(line: &str, language: Language) -> Vec<Range<usize>> {
+    let opener = line.find("/*").or(line.find("//"));
+    let starts_in_comment =
+        (line.find("*/")).is_some_and(|closer| opener.is_none_or(|opener| closer < opener));
+    if opener.is_none() && !starts_in_comment {
+        return Vec::new();
+    }
+    let spans = colour(line, language, Some(starts_in_comment)).into_iter();
+    spans
+        .filter_map(|(span, class)| (class == Class::Comment).then_some(span))
+        .collect()
+}
+
+/// `None` if it has no comment.
+fn without_comments(line: &str, language: Language) -> Option<String> {
+    let comments = Some(comments_in(line, language)).filter(|it| !it.is_empty())?;
+    let starts = std::iter::once(0).chain(comments.iter().map(|comment| comment.end));
+    let ends = comments
+        .iter()
+        .map(|comment| comment.start)
+        .chain([line.len()]);
+    Some(
+        starts
+            .zip(ends)
+            .map(|(start, end)| &line[start..end])
+            .collect(),
+    )
+}
+
+/// `rows` are in order of line, without repeats. They may lack the comments of `uncommented`, the file's language.
+pub(super) fn align(rows: &[Listed], text: &str, uncommented: Option<Language>) -> Vec<Placement> {
     let mut fingerprinter = Fingerprinter::default();
     let mut lines_of: HashMap<Fingerprint, (Vec<u32>, usize)> = HashMap::default();
     for row in rows {
@@ -49,8 +82,11 @@ pub(super) fn align(rows: &[Listed], text: &str) -> Vec<Placement> {
     let mut line_count = 0;
     for line in text.lines() {
         line_count += 1;
-        if let Some((lines, _)) = lines_of.get_mut(&fingerprinter.of(line)) {
-            lines.push(line_count);
+        let code = uncommented.and_then(|language| without_comments(line, language));
+        for spelling in std::iter::once(line).chain(code.as_deref()) {
+            if let Some((lines, _)) = lines_of.get_mut(&fingerprinter.of(spelling)) {
+                lines.push(line_count);
+            }
         }
     }
     let candidates = |row: &Listed| &lines_of[&row.print].0[..];
@@ -166,7 +202,7 @@ mod tests {
             Placement::At(line) => format!("{line}"),
             Placement::Near(line) => format!("~{line}"),
         };
-        let found: Vec<_> = align(&rows, &text).into_iter().map(render).collect();
+        let found: Vec<_> = align(&rows, &text, None).into_iter().map(render).collect();
         assert_eq!(found.join(" "), expected);
     }
 

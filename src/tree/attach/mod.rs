@@ -4,19 +4,29 @@
 //! a tag and labels from the tree only where its text is found there.
 
 mod align;
+mod fitting;
 mod groups;
+mod named;
 mod paths;
+mod unnamed;
 
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use self::align::{Fingerprinter, Listed, Placement, align};
-use self::groups::{RowGroup, RowGroups};
+use self::fitting::{Fitter, Reading, twin_of};
+use self::groups::{RowGroup, groups_of};
+use self::named::NamedFiles;
+use self::unnamed::UnnamedFiles;
 use super::effort::Effort;
+use super::lines::LineIndex;
 use super::{FileId, Progress, Tree};
 use crate::model::{Hit, Listing, Row, RowId};
 use crate::syntax::{Scratch, Tag};
+use crate::wording::grouped;
+
+/// This many files show well enough whether rows are lines or parts of them.
+const SAMPLE_FILES: usize = 16;
 
 /// Where a row is in the tree now.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -24,6 +34,8 @@ pub struct Location {
     pub file: FileId,
     /// For a changed row, where its neighbours suggest that it was.
     pub line: u32,
+    /// The byte of the line at which a row starts that is only a part of it.
+    pub start: u32,
     pub drift: Drift,
 }
 
@@ -33,6 +45,23 @@ pub enum Drift {
     Moved,
     /// Its text no longer matches.
     Changed,
+    /// It is a message and not its line's text, so only its number places it.
+    Unchecked,
+}
+
+impl Location {
+    /// What the tree's line has before `span` of its row, if the row's text was found there.
+    pub fn text_before<'a>(
+        self,
+        tree: &'a Tree,
+        row: &'a str,
+        span: &Range<usize>,
+    ) -> Option<&'a str> {
+        let text = Some(tree.text(self.file))
+            .filter(|_| matches!(self.drift, Drift::Same | Drift::Moved))?;
+        let line = LineIndex::new(text).span_of(text, self.line)?;
+        Some(&text[line.start..twin_of(row, tree, self, line.clone())(span)?.start])
+    }
 }
 
 pub struct Attached {
@@ -44,8 +73,18 @@ pub struct Attached {
 }
 
 pub struct Attach {
-    groups: RowGroups,
-    aligned_groups: usize,
+    groups: Vec<RowGroup>,
+    /// How many of the groups have a path.
+    named_groups: usize,
+    named: NamedFiles,
+    unnamed: UnnamedFiles,
+    may_be_parts: bool,
+    has_files: bool,
+    /// A folder of the listing that has files like the tree's, and was not taken for it.
+    refused_folder: Option<String>,
+    reading: Option<Reading>,
+    placed_groups: usize,
+    row_with_hits: RowId,
     locations: Vec<Option<Location>>,
     listing: Listing,
     scratch: Scratch,
@@ -54,15 +93,23 @@ pub struct Attach {
 impl Attach {
     /// `listing` must be complete and labelled.
     pub fn new(tree: &Tree, listing: &Listing) -> Self {
+        let (rows, text_bytes) = (listing.rows.len(), listing.rows.all_text().len());
         let mut copy = Listing::default();
-        copy.rows
-            .reserve(listing.rows.len(), listing.rows.all_text().len());
-        copy.hits
-            .reserve(listing.rows.len(), listing.hits.entry_count());
+        copy.rows.reserve(rows, text_bytes);
+        copy.hits.reserve(rows, listing.hits.entry_count());
+        let (groups, named_groups) = (groups_of(listing), listing.rows.paths.names().id_count());
         Self {
-            groups: RowGroups::new(tree, listing),
-            aligned_groups: 0,
-            locations: vec![None; listing.rows.len()],
+            named: NamedFiles::new(tree, listing),
+            unnamed: UnnamedFiles::new(listing, &groups[named_groups..]),
+            groups,
+            named_groups,
+            may_be_parts: Fitter::may_be_parts(listing),
+            has_files: false,
+            refused_folder: None,
+            reading: None,
+            placed_groups: 0,
+            row_with_hits: RowId(0),
+            locations: vec![None; rows],
             listing: copy,
             scratch: Scratch::default(),
         }
@@ -72,18 +119,33 @@ impl Attach {
     /// and listing each time.
     pub fn step(&mut self, tree: &mut Tree, listing: &Listing) -> Option<Attached> {
         let effort = &mut Effort::one_step();
-        if self.aligned_groups == 0 && !self.groups.step(tree, effort) {
-            return None;
+        let fitter = Fitter {
+            listing,
+            may_be_parts: self.may_be_parts,
+        };
+        if !self.has_files {
+            if !self.named.step(tree, &fitter, &self.groups, effort)
+                || !self.unnamed.step(tree, effort)
+            {
+                return None;
+            }
+            self.refused_folder = self.named.choose(tree, &mut self.groups);
+            self.unnamed.choose(&mut self.groups[self.named_groups..]);
+            self.has_files = true;
         }
-        while let Some(group) = self.groups.groups.get(self.aligned_groups) {
-            if !effort.remains() {
-                return None;
+        let reading = self
+            .reading
+            .or_else(|| self.judge_reading(tree, &fitter, effort))?;
+        self.reading = Some(reading);
+        while let Some(group) = self.groups.get(self.placed_groups) {
+            if let Some(file) = group.file {
+                if !effort.remains() || !tree.request(file) {
+                    return None;
+                }
+                let put = &mut |row: RowId, location| self.locations[row.index()] = Some(location);
+                fitter.place(reading, &group.rows, tree, file, effort, put);
             }
-            if group.file.is_some_and(|file| !tree.request(file)) {
-                return None;
-            }
-            locate(tree, listing, group, &mut self.locations, effort);
-            self.aligned_groups += 1;
+            self.placed_groups += 1;
         }
         while self.listing.rows.len() < listing.rows.len() {
             if !tree.survey_step(effort) || !effort.remains() {
@@ -93,7 +155,7 @@ impl Attach {
         }
         let Listing { rows, hits, .. } = std::mem::take(&mut self.listing);
         Some(Attached {
-            summary: self.summary(tree, listing),
+            summary: self.summary(tree),
             listing: Listing {
                 rows,
                 hits,
@@ -109,11 +171,43 @@ impl Attach {
 
     /// Counts files looked at and rows done.
     pub fn progress(&self, tree: &Tree) -> Progress {
-        let files = self.groups.progress(tree);
+        let (named, unnamed) = (self.named.progress(), self.unnamed.progress(tree));
         Progress {
-            done: files.done + self.listing.rows.len() as u64,
-            total: files.total + self.locations.len() as u64,
+            done: named.done + unnamed.done + self.listing.rows.len() as u64,
+            total: named.total + unnamed.total + self.locations.len() as u64,
         }
+    }
+
+    /// Rows are parts of lines if most are found only so. `None` while a text is awaited.
+    fn judge_reading(
+        &self,
+        tree: &mut Tree,
+        fitter: &Fitter,
+        effort: &mut Effort,
+    ) -> Option<Reading> {
+        let with_files = self
+            .groups
+            .iter()
+            .filter_map(|group| Some((&group.rows, group.file?)));
+        let (mut as_lines, mut as_parts) = (0, 0);
+        for (rows, file) in with_files.take(if self.may_be_parts { SAMPLE_FILES } else { 0 }) {
+            tree.request(file).then_some(())?;
+            as_lines += fitter.fit(Reading::Lines, rows, tree, file, effort).found;
+            as_parts += fitter.fit(Reading::Parts, rows, tree, file, effort).found;
+        }
+        // One statement alone is likelier a line that has since been added to.
+        let is_lone_statement = as_parts == 1
+            && fitter
+                .listing
+                .rows
+                .all_text()
+                .trim_end()
+                .ends_with([';', '{', '}']);
+        Some(if as_parts > 2 * as_lines && !is_lone_statement {
+            Reading::Parts
+        } else {
+            Reading::Lines
+        })
     }
 
     fn add_row(&mut self, tree: &mut Tree, from: &Listing, effort: &mut Effort) {
@@ -126,14 +220,21 @@ impl Attach {
             .path
             .or(location.map(|location| tree.path(location.file)));
         let is_labelled = id.index() < from.hits.labelled_rows();
-        let hits = is_labelled.then(|| from.hits.of(id)).into_iter().flatten();
+        // A row that repeats the one above has no hits of its own, but as a part it is another match on that line.
+        if !(self.reading == Some(Reading::Parts) && from.rows.repeats(id)) {
+            self.row_with_hits = id;
+        }
+        let hits = is_labelled
+            .then(|| from.hits.of(self.row_with_hits))
+            .into_iter()
+            .flatten();
         effort.label(1);
         effort.append(1);
-        if let (Some(Location { file, line, .. }), Some(analysis)) = (location, &analysis)
+        if let (Some(at @ Location { file, line, .. }), Some(analysis)) = (location, &analysis)
             && let Some(line) = analysis.lines.span_of(tree.text(file), line)
         {
             let (text, outline) = (tree.text(file), &analysis.outline);
-            let mut twin = twin_of(row.text, text, line.clone());
+            let mut twin = twin_of(row.text, tree, at, line.clone());
             let (mut first, mut tag) = (None, None);
             for Hit { span, mut label } in hits {
                 if let Some(there) = twin(&span).filter(|_| !from.provenance.is_prose) {
@@ -156,7 +257,7 @@ impl Attach {
         self.listing.hits.end_row();
     }
 
-    fn summary(&self, tree: &Tree, listing: &Listing) -> String {
+    fn summary(&self, tree: &Tree) -> String {
         let count = |drift| {
             let drifts = self
                 .locations
@@ -167,98 +268,32 @@ impl Attach {
         let parts = [
             (Some(Drift::Same), "in place"),
             (Some(Drift::Moved), "moved"),
+            (Some(Drift::Unchecked), "placed by number"),
             (Some(Drift::Changed), "no longer matching"),
             (None, "whose file was not found"),
         ];
         let parts: Vec<_> = (parts.iter().map(|&(drift, words)| (count(drift), words)))
             .filter(|&(count, _)| count > 0)
-            .map(|(count, words)| format!("{count} {words}"))
+            .map(|(count, words)| format!("{} {words}", grouped(count)))
             .collect();
-        let is_unnamed = |group: &&RowGroup| {
-            group
-                .rows
-                .first()
-                .is_some_and(|&row| listing.rows.get(row).path.is_none())
-        };
-        let mut found = (self.groups.groups.iter().filter(is_unnamed)).filter_map(|it| it.file);
+        let mut found = self.groups[self.named_groups..]
+            .iter()
+            .filter_map(|it| it.file);
         let found = match (found.next(), found.count()) {
             (None, _) => String::new(),
             (Some(file), 0) => format!("Found {} by its rows. ", tree.path(file)),
             (Some(_), more) => format!("Found {} files by their rows. ", more + 1),
         };
+        let refusal = self
+            .refused_folder
+            .as_ref()
+            .map_or(String::new(), |folder| {
+                let root = tree.catalog().root_name().unwrap_or("the tree");
+                format!(" The listing's {folder} seems to be another folder than {root}.")
+            });
         match parts.is_empty() {
             true => "The listing has no rows.".to_owned(),
-            false => format!("{found}Rows: {}.", parts.join(", ")),
+            false => format!("{found}Rows: {}.{refusal}", parts.join(", ")),
         }
-    }
-}
-
-fn locate(
-    tree: &Tree,
-    listing: &Listing,
-    group: &RowGroup,
-    locations: &mut [Option<Location>],
-    effort: &mut Effort,
-) {
-    let Some(file) = group.file else {
-        return;
-    };
-    let (rows, text) = (&listing.rows, tree.text(file));
-    effort.read(text.len());
-    if listing.provenance.is_prose {
-        // A message is not the text of its line, so only its number can place it.
-        for &row in &group.rows {
-            let line = rows.line(row).unwrap_or(1);
-            locations[row.index()] = Some(Location {
-                file,
-                line,
-                drift: Drift::Same,
-            });
-        }
-        return;
-    }
-    let mut fingerprinter = Fingerprinter::default();
-    let list = |&row: &RowId| {
-        let (line, print) = (rows.line(row), fingerprinter.of(rows.text(row)));
-        (Listed { line, print }, row)
-    };
-    let mut listed: Vec<_> = group.rows.iter().map(list).collect();
-    listed.sort_by_key(|(listed, _)| listed.line);
-    let repeats = || listed.chunk_by(|(a, _), (b, _)| a == b && a.line.is_some());
-    let distinct: Vec<_> = repeats().map(|rows| rows[0].0).collect();
-    for (found, rows) in align(&distinct, text).into_iter().zip(repeats()) {
-        for (listed, row) in rows {
-            let (line, drift) = match found {
-                Placement::At(line) if listed.line.is_none_or(|it| it == line) => {
-                    (line, Drift::Same)
-                }
-                Placement::At(line) => (line, Drift::Moved),
-                Placement::Near(line) => (line, Drift::Changed),
-            };
-            locations[row.index()] = Some(Location { file, line, drift });
-        }
-    }
-}
-
-/// Carries spans, which must come in order, from a row's text to a `line` of the file that differs
-/// from it only in whitespace.
-fn twin_of<'a>(
-    row: &'a str,
-    text: &'a str,
-    line: Range<usize>,
-) -> impl FnMut(&Range<usize>) -> Option<Range<usize>> {
-    let solid = |text: &'a str| text.char_indices().filter(|(_, it)| !it.is_whitespace());
-    let mut pairs = solid(row).zip(solid(&text[line.clone()])).peekable();
-    move |span| {
-        let mut there: Option<Range<usize>> = None;
-        while let Some(((at, _), (offset, character))) =
-            pairs.next_if(|((at, _), _)| *at < span.end)
-        {
-            if at >= span.start {
-                let start = line.start + offset;
-                there.get_or_insert(start..start).end = start + character.len_utf8();
-            }
-        }
-        there
     }
 }

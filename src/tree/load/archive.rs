@@ -7,13 +7,20 @@ use std::io::{self, Read, Seek};
 
 use foldhash::HashMap;
 
-use super::builder::{Builder, clean_path};
-use super::error::{LoadError, MAX_TREE_FILES};
-use super::ignores::{Ignores, checkout_of};
-use super::input::{ArchiveKind, Input, ReadSeek};
+use super::builder::Builder;
+use super::error::{LoadError, MAX_TREE_BYTES, MAX_TREE_FILES};
+use super::git_index::MAX_INDEX_BYTES;
+use super::ignores::Ignores;
+use super::input::{Input, ReadSeek};
 use super::intake::{CHUNK_BYTES, Chunk, IntakeError, decode_owned, read_chunk};
-use super::members::{self, Member, MemberKind, Members};
+use super::kind::ArchiveKind;
+use super::members::{Member, MemberKind, Members};
+use super::names::{checkout_of, clean_path};
 use super::revision::{commit_id, is_ref_file};
+use super::tar_members::Tar;
+use super::top_folder::TopFolder;
+use super::zip_members::Zip;
+use crate::tree::catalog::Root;
 use crate::tree::{Progress, SkipReason, Tree};
 
 /// Source packs about ten to one, and the most repetitive of it a hundred to one.
@@ -29,6 +36,7 @@ pub struct ArchiveLoader {
     step_bytes: u64,
     builder: Builder,
     ignores: Ignores,
+    top_folder: TopFolder,
     /// Where each path is in the builder, for hard links.
     places: HashMap<String, usize>,
     current: Option<Current>,
@@ -54,17 +62,22 @@ impl ArchiveLoader {
         let mut start = input.clone().take(ArchiveKind::HEAD_BYTES as u64);
         start.read_to_end(&mut head).map_err(failed)?;
         input.rewind().map_err(failed)?;
-        let kind = ArchiveKind::of(&head).ok_or(LoadError::NotAnArchive)?;
+        let kind = ArchiveKind::of(&head)?.ok_or(LoadError::NotAnArchive)?;
         Ok(Self {
-            members: members::open(kind, input.clone()).map_err(failed)?,
+            members: match kind {
+                ArchiveKind::Zip => Box::new(Zip::new(input.clone()).map_err(failed)?),
+                _ => Box::new(Tar::new(input.clone(), kind.compression())),
+            },
             input,
             step_bytes: match kind {
                 ArchiveKind::Tar => 8 * CHUNK_BYTES,
-                ArchiveKind::TarGz | ArchiveKind::Zip => 4 * CHUNK_BYTES,
+                ArchiveKind::TarGz | ArchiveKind::TarZst | ArchiveKind::Zip => 4 * CHUNK_BYTES,
                 ArchiveKind::TarXz => CHUNK_BYTES,
+                ArchiveKind::TarBz2 => CHUNK_BYTES / 2,
             },
             builder: Builder::default(),
             ignores: Ignores::default(),
+            top_folder: TopFolder::default(),
             places: HashMap::default(),
             current: None,
             last_path: String::new(),
@@ -84,15 +97,26 @@ impl ArchiveLoader {
                 spent += MEMBER_COST;
                 self.begin(member)?;
             } else {
-                self.builder.revision = self.members.comment().and_then(commit_id);
-                return Ok(Some(
-                    std::mem::take(&mut self.builder).finish(&self.ignores),
-                ));
+                return Ok(Some(self.finish()));
             }
             self.furthest = self.furthest.max(self.input.position());
             self.check_ratio(0, self.furthest)?;
         }
         Ok(None)
+    }
+
+    fn finish(&mut self) -> Tree {
+        let mut builder = std::mem::take(&mut self.builder);
+        builder.revision = self.members.comment().and_then(commit_id);
+        builder.root =
+            (std::mem::take(&mut self.top_folder).name()).map_or(Root::Unknown, Root::TopFolder);
+        builder.caveats.extend(self.members.caveat());
+        builder.finish(&self.ignores)
+    }
+
+    /// How much text the tree has so far.
+    pub fn text_bytes(&self) -> u64 {
+        MAX_TREE_BYTES - self.builder.room()
     }
 
     /// In bytes of the archive.
@@ -120,17 +144,22 @@ impl ArchiveLoader {
         self.check_ratio(size, self.input.length())?;
         let mut file = None;
         match (kind, clean_path(&path)) {
-            (MemberKind::Framing, _) | (MemberKind::Folder, None) => {}
-            (MemberKind::Folder, Some(path)) => self.ignores.see(&path),
+            (MemberKind::Framing, _) => {}
+            (MemberKind::Folder, path) => {
+                let path = path.unwrap_or_default();
+                self.top_folder.see(&path, true);
+                self.ignores.see(&path);
+            }
             (_, None) => self.skip(path, SkipReason::UnsafePath)?,
             (kind, Some(path)) => {
                 self.last_path.clone_from(&path);
+                self.top_folder.see(&path, false);
                 self.ignores.see(&path);
                 match kind {
                     MemberKind::Skipped(reason) => self.skip(path, reason)?,
                     MemberKind::HardLink(target) => self.link(path, &target)?,
                     _ if checkout_of(&path).is_some()
-                        && !Ignores::holds_rules(&path)
+                        && !(Ignores::wants(&path) && size <= MAX_INDEX_BYTES)
                         && !is_ref_file(&path) =>
                     {
                         self.skip(path, SkipReason::Git)?;
@@ -156,6 +185,7 @@ impl ArchiveLoader {
             let room = self.builder.room();
             match read_chunk(&mut self.members, &mut bytes, current.size, room) {
                 Ok(Chunk::More) => current.file = Some((path, bytes)),
+                Ok(Chunk::Binary) if Ignores::is_index(&path) => current.file = Some((path, bytes)),
                 Ok(Chunk::Last) => self.add(path, bytes)?,
                 Ok(Chunk::Binary) => self.skip(path, SkipReason::Binary)?,
                 Err(IntakeError::Io(error)) => return Err(self.fail(&error)),
@@ -188,10 +218,12 @@ impl ArchiveLoader {
     }
 
     fn add(&mut self, path: String, bytes: Vec<u8>) -> Result<(), LoadError> {
+        if Ignores::wants(&path) {
+            self.ignores.add(&path, &bytes);
+        }
         let Some(text) = decode_owned(bytes) else {
             return self.skip(path, SkipReason::Binary);
         };
-        self.ignores.add_rules(&path, &text.text);
         self.count(&path)?;
         self.builder.add(path, text.into())
     }
@@ -221,11 +253,16 @@ impl ArchiveLoader {
 }
 
 fn explain(error: &io::Error, place: String) -> LoadError {
+    if let Some(refusal) = error
+        .get_ref()
+        .and_then(|cause| cause.downcast_ref::<LoadError>())
+    {
+        return refusal.clone();
+    }
+    let cause = error.to_string().replace(char::is_control, " ");
     match error.kind() {
+        io::ErrorKind::Unsupported => LoadError::Unsupported(cause),
         io::ErrorKind::UnexpectedEof => LoadError::Truncated { place },
-        _ => LoadError::Damaged {
-            place,
-            cause: error.to_string().replace(char::is_control, " "),
-        },
+        _ => LoadError::Damaged { place, cause },
     }
 }

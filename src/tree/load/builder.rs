@@ -1,34 +1,14 @@
 //! Gathers files in any order and makes the tree of them.
 
 use super::error::{LoadError, MAX_TREE_BYTES};
-use super::ignores::{Ignores, folders_above};
+use super::ignores::Ignores;
 use super::intake::Decoded;
+use super::names::{MAX_PATH_BYTES, folders_above};
 use super::revision::resolve_head;
 use crate::syntax::{Globals, Survey};
 use crate::tree::Tree;
-use crate::tree::catalog::{Catalog, SkipReason, Skipped, path_order};
+use crate::tree::catalog::{Catalog, Caveat, Root, SkipReason, Skipped, path_order};
 use crate::tree::texts::Texts;
-
-const MAX_PATH_BYTES: usize = 4096;
-
-/// The path without `./` and needless slashes, or nothing if it is unsafe. As for tar, a leading
-/// slash is needless.
-pub(super) fn clean_path(path: &str) -> Option<String> {
-    if path.len() > MAX_PATH_BYTES || path.contains(char::is_control) {
-        return None;
-    }
-    let mut clean = String::with_capacity(path.len());
-    for part in path.split('/').filter(|part| !matches!(*part, "" | ".")) {
-        if part == ".." {
-            return None;
-        }
-        if !clean.is_empty() {
-            clean.push('/');
-        }
-        clean.push_str(part);
-    }
-    (!clean.is_empty()).then_some(clean)
-}
 
 /// A text file, as the tree will have it.
 pub(super) struct Content {
@@ -57,6 +37,8 @@ pub(super) struct Builder {
     text_bytes: u64,
     /// The commit, if it is known from something other than a `.git` among the entries.
     pub revision: Option<String>,
+    pub root: Root,
+    pub caveats: Vec<Caveat>,
 }
 
 impl Builder {
@@ -103,11 +85,24 @@ impl Builder {
         shared.find_map(|folder| resolve_head(|name| read(format!("{folder}.git/{name}"))))
     }
 
-    pub fn finish(mut self, ignores: &Ignores) -> Tree {
+    pub fn finish(self, ignores: &Ignores) -> Tree {
+        self.make_tree(ignores, ignores.path_judge())
+    }
+
+    /// For entries that have all been judged by `ignores` already.
+    #[cfg(not(target_arch = "wasm32"))]
+    pub fn finish_judged(self, ignores: &Ignores) -> Tree {
+        self.make_tree(ignores, |_| None)
+    }
+
+    fn make_tree(
+        mut self,
+        ignores: &Ignores,
+        mut skipped_part: impl FnMut(&str) -> Option<Skipped>,
+    ) -> Tree {
         self.entries.sort_by(|a, b| path_order(&a.0, &b.0));
         let revision = self.revision.take().or_else(|| self.embedded_revision());
-        let mut skipped_part = ignores.path_judge();
-        let mut catalog = Catalog::new(revision, self.entries.len());
+        let mut catalog = Catalog::new(revision, self.root, self.entries.len());
         let mut texts = Vec::with_capacity(self.entries.len());
         let mut globals = Globals::default();
         let mut entries = self.entries.into_iter().peekable();
@@ -132,6 +127,8 @@ impl Builder {
                 Err(reason) => catalog.skip(Skipped { path, reason }),
             }
         }
+        self.caveats.extend(ignores.caveats(catalog.skipped()));
+        catalog.finish(self.caveats);
         Tree::new(catalog, Texts::new(texts), globals)
     }
 }

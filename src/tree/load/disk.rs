@@ -6,13 +6,15 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
-use super::builder::{Builder, Content, clean_path};
+use super::builder::{Builder, Content};
 use super::error::{LoadError, MAX_TREE_BYTES, MAX_TREE_FILES};
-use super::ignores::{EXCLUDE, Ignores};
-use super::intake::{Decoded, IntakeError, decode, decode_owned, read_all};
+use super::git_index::MAX_INDEX_BYTES;
+use super::ignores::{EXCLUDE, GITIGNORE, Ignores, is_index_name};
+use super::intake::{Decoded, IntakeError, decode, read_all};
+use super::names::{clean_path, path_of_bytes};
 use super::revision;
 use crate::syntax::{Language, Survey};
-use crate::tree::catalog::path_order;
+use crate::tree::catalog::{language_of, path_order};
 use crate::tree::{SkipReason, Tree};
 
 const FILES_IN_A_BATCH: usize = 8192;
@@ -42,7 +44,8 @@ pub(in crate::tree) fn read_selection(
 ) -> Result<Tree, LoadError> {
     let mut builder = Builder::default();
     builder.revision = revision::of_folder(root);
-    let mut places = walk(root, &mut builder)?;
+    let mut ignores = Ignores::default();
+    let mut places = walk(root, &mut builder, &mut ignores)?;
     places.par_sort_unstable_by(|a, b| path_order(&a.0, &b.0));
     let text_bytes = AtomicU64::new(0);
     let read = |bytes: &mut Vec<u8>, (path, place): (String, PathBuf)| {
@@ -59,7 +62,7 @@ pub(in crate::tree) fn read_selection(
         if text_bytes.fetch_add(size, Relaxed) + size > MAX_TREE_BYTES {
             return Err(LoadError::TooMuchText);
         }
-        let language = Language::of_path(Some(&path));
+        let language = language_of(&path, text.len());
         let content = Content {
             text_bytes: text.len(),
             is_lossy,
@@ -80,7 +83,7 @@ pub(in crate::tree) fn read_selection(
             }
         }
     }
-    Ok(builder.finish(&Ignores::default()))
+    Ok(builder.finish_judged(&ignores))
 }
 
 fn read_file(place: &Path, bytes: &mut Vec<u8>, room: u64) -> Result<(), IntakeError> {
@@ -89,17 +92,14 @@ fn read_file(place: &Path, bytes: &mut Vec<u8>, room: u64) -> Result<(), IntakeE
     read_all(&mut file, bytes, size, room)
 }
 
-fn read_text(place: &Path) -> Option<String> {
-    let mut bytes = Vec::new();
-    read_file(place, &mut bytes, MAX_TREE_BYTES).ok()?;
-    Some(decode_owned(bytes)?.text)
-}
-
 type Entries = Vec<(String, PathBuf, fs::FileType)>;
 
 /// Lists a level of folders at a time, so that depth costs no stack.
-fn walk(root: &Path, builder: &mut Builder) -> Result<Vec<(String, PathBuf)>, LoadError> {
-    let mut ignores = Ignores::default();
+fn walk(
+    root: &Path,
+    builder: &mut Builder,
+    ignores: &mut Ignores,
+) -> Result<Vec<(String, PathBuf)>, LoadError> {
     let mut files = Vec::new();
     let mut level = vec![(String::new(), root.to_owned())];
     while !level.is_empty() {
@@ -117,7 +117,7 @@ fn walk(root: &Path, builder: &mut Builder) -> Result<Vec<(String, PathBuf)>, Lo
                     continue;
                 }
             };
-            learn_rules(&folder, &entries, &mut ignores);
+            learn_rules(&folder, &entries, ignores);
             for (mut path, place, kind) in entries {
                 let is_safe = clean_path(&path).is_some();
                 path.extend(kind.is_dir().then_some('/'));
@@ -141,7 +141,7 @@ fn walk(root: &Path, builder: &mut Builder) -> Result<Vec<(String, PathBuf)>, Lo
 fn list(folder: &str, place: &Path) -> std::io::Result<Entries> {
     let describe = |entry: std::io::Result<fs::DirEntry>| {
         let entry = entry?;
-        let path = [folder, &entry.file_name().to_string_lossy()].concat();
+        let path = [folder, &path_of_bytes(entry.file_name().as_encoded_bytes())].concat();
         Ok((path, entry.path(), entry.file_type()?))
     };
     fs::read_dir(place)?.map(describe).collect()
@@ -149,19 +149,39 @@ fn list(folder: &str, place: &Path) -> std::io::Result<Entries> {
 
 fn learn_rules(folder: &str, entries: &Entries, ignores: &mut Ignores) {
     for (path, place, kind) in entries {
-        let (path, place) = if &path[folder.len()..] == ".git" {
-            ignores.see(path);
-            ([folder, EXCLUDE].concat(), place.with_file_name(EXCLUDE))
-        } else if Ignores::holds_rules(path) {
-            (path.clone(), place.clone())
-        } else {
-            continue;
+        let files = match &path[folder.len()..] {
+            GITIGNORE => vec![(path.clone(), place.clone())],
+            ".git" => {
+                ignores.see(path);
+                let exclude = ([folder, EXCLUDE].concat(), place.with_file_name(EXCLUDE));
+                let mut files: Vec<_> = indexes(path, place).collect();
+                // A `.git` file whose index was not found goes in itself, to be known as out of reach.
+                files.push(if kind.is_file() && files.is_empty() {
+                    (path.clone(), place.clone())
+                } else {
+                    exclude
+                });
+                files
+            }
+            _ => continue,
         };
-        if !kind.is_symlink()
-            && fs::symlink_metadata(&place).is_ok_and(|rules| rules.is_file())
-            && let Some(rules) = read_text(&place)
-        {
-            ignores.add_rules(&path, &rules);
+        for (path, place) in files.into_iter().filter(|_| !kind.is_symlink()) {
+            if fs::symlink_metadata(&place)
+                .is_ok_and(|file| file.is_file() && file.len() <= MAX_INDEX_BYTES)
+            {
+                ignores.add(&path, &fs::read(place).unwrap_or_default());
+            }
         }
     }
+}
+
+/// The files of a checkout's index, each under a path in its `.git`, even if that is a link to another folder.
+fn indexes(git: &str, place: &Path) -> impl Iterator<Item = (String, PathBuf)> {
+    let folder = place.parent().and_then(revision::git_folder);
+    let entries = folder
+        .and_then(|folder| list("", &folder).ok())
+        .into_iter()
+        .flatten();
+    (entries.filter(|(name, ..)| is_index_name(name)))
+        .map(move |(name, place, _)| (format!("{git}/{name}"), place))
 }

@@ -2,14 +2,59 @@
 
 use std::io::Read;
 
-use super::builder::{Builder, clean_path};
+use serde::{Deserialize, Serialize};
+
+use super::builder::Builder;
 use super::error::{LoadError, MAX_TREE_BYTES, MAX_TREE_FILES};
+use super::git_index::MAX_INDEX_BYTES;
 use super::ignores::Ignores;
-use super::intake::{IntakeError, decode, decode_owned, read_all};
+use super::intake::{IntakeError, decode_owned, read_all};
+use super::names::{checkout_of, clean_path};
 use super::revision::is_ref_file;
 use crate::syntax::Language;
-use crate::tree::catalog::path_order;
+use crate::tree::catalog::{Caveat, Root, path_order};
 use crate::tree::{Progress, SkipReason, Tree};
+
+/// What the page knows of a folder besides its files.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct FolderFacts {
+    /// `None` for loose files, or several folders.
+    pub name: Option<String>,
+    pub blind_spot: Option<BlindSpot>,
+}
+
+/// What a browser leaves out of a folder, with no sign.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum BlindSpot {
+    /// Chromium's file input.
+    LinkedFolders,
+    /// Chromium's directory handles.
+    OddNames,
+    /// Safari.
+    HiddenFiles,
+}
+
+impl BlindSpot {
+    fn caveat(self) -> Caveat {
+        match self {
+            Self::LinkedFolders => Caveat::new(
+                "may lack folders",
+                "This browser's file input may leave out any folder that a symbolic link leads to. \
+                 If the tree has such links, drop the folder here or open an archive of it.",
+            ),
+            Self::OddNames => Caveat::new(
+                "may lack odd names",
+                "This browser hides files and folders with odd names, such as aux.c, a:b.c and a~. \
+                 An archive of the folder has them.",
+            ),
+            Self::HiddenFiles => Caveat::new(
+                "no hidden files",
+                "This browser leaves out hidden files, so they are not searched and no .gitignore applies. \
+                 An archive of the folder has them.",
+            ),
+        }
+    }
+}
 
 /// Files are named by their position in the list given to [`Self::new`].
 pub struct FolderLoader {
@@ -29,17 +74,23 @@ impl FolderLoader {
     /// Above this size, prefer [`Self::add_from`], which gives up on a binary file at its start.
     pub const LARGE_FILE_BYTES: u64 = 4 << 20;
 
-    /// Takes each file's path, relative to the folder, and its size. Of the files in `.git`, any one
-    /// shows that it is a checkout, and only `info/exclude` and the refs are read.
+    /// Takes each file's path, relative to the folder, and its size. A path that ends in `/` is a folder that
+    /// could not be listed. Of the files in `.git`, any one shows that it is a checkout, and only `info/exclude`,
+    /// the index and the refs are read.
     pub fn new(files: impl IntoIterator<Item = (String, u64)>) -> Self {
         let mut builder = Builder::default();
         let mut ignores = Ignores::default();
         let clean = |(path, size): (String, u64)| {
+            let is_folder = path.ends_with('/');
             let Some(path) = clean_path(&path) else {
                 builder.skip(path, SkipReason::UnsafePath);
                 return None;
             };
             ignores.see(&path);
+            if is_folder {
+                builder.skip(path + "/", SkipReason::Unreadable);
+                return None;
+            }
             Some((path, size))
         };
         Self {
@@ -50,6 +101,21 @@ impl FolderLoader {
         }
     }
 
+    pub fn learn(&mut self, FolderFacts { name, blind_spot }: FolderFacts) {
+        self.builder.root = name.map_or(Root::Unknown, Root::Folder);
+        self.builder
+            .caveats
+            .extend(blind_spot.map(BlindSpot::caveat));
+    }
+
+    /// Whether a folder's files are all of no use, so that it need not be listed. Its path ends in `/`.
+    pub fn passes_over(folder: &str) -> bool {
+        let within = checkout_of(folder).map(|checkout| &folder[checkout.len()..]);
+        within.is_some_and(|it| {
+            it == ".git/objects/" || (it.starts_with(".git/modules/") && it.ends_with("/objects/"))
+        })
+    }
+
     fn pending(&self) -> impl Iterator<Item = (usize, &str, u64)> {
         (self.files.iter().enumerate())
             .filter_map(|(index, file)| file.as_ref().map(|(path, size)| (index, &path[..], *size)))
@@ -58,14 +124,16 @@ impl FolderLoader {
     /// The files to pass to [`Self::add_ignore_file`] before [`Self::wanted`] is asked.
     pub fn ignore_files(&self) -> Vec<usize> {
         self.pending()
-            .filter(|(_, path, _)| self.ignores.has_checkout() && Ignores::holds_rules(path))
+            .filter(|&(_, path, size)| {
+                self.ignores.has_checkout() && Ignores::wants(path) && size <= MAX_INDEX_BYTES
+            })
             .map(|(index, ..)| index)
             .collect()
     }
 
     pub fn add_ignore_file(&mut self, index: usize, bytes: &[u8]) {
-        if let (Some(Some((path, _))), Some(rules)) = (self.files.get(index), decode(bytes)) {
-            self.ignores.add_rules(path, &rules.text);
+        if let Some(Some((path, _))) = self.files.get(index) {
+            self.ignores.add(path, bytes);
         }
     }
 

@@ -9,11 +9,17 @@ mod builder;
 mod disk;
 mod error;
 mod folder;
+mod git_index;
 mod ignores;
 mod input;
 mod intake;
+mod kind;
 mod members;
+mod names;
 mod revision;
+mod tar_members;
+mod top_folder;
+mod zip_members;
 
 pub use archive::ArchiveLoader;
 #[cfg(not(target_arch = "wasm32"))]
@@ -21,5 +27,6 @@ pub use disk::read_folder;
 #[cfg(not(target_arch = "wasm32"))]
 pub(super) use disk::{Selection, read_selection};
 pub use error::{LoadError, MAX_TREE_BYTES, MAX_TREE_FILES};
-pub use folder::FolderLoader;
-pub use input::{ArchiveKind, ReadSeek};
+pub use folder::{BlindSpot, FolderFacts, FolderLoader};
+pub use input::ReadSeek;
+pub use kind::ArchiveKind;

@@ -2,7 +2,10 @@
 //!
 //! Only the commit is known: files may have been edited since it was checked out.
 
-use super::ignores::checkout_of;
+#[cfg(not(target_arch = "wasm32"))]
+use std::path::{Path, PathBuf};
+
+use super::names::checkout_of;
 
 /// The length of a SHA-1 and of a SHA-256 id.
 const ID_LENGTHS: [usize; 2] = [40, 64];
@@ -23,6 +26,11 @@ pub(super) fn is_ref_file(path: &str) -> bool {
     within.is_some_and(|name| {
         matches!(name, "HEAD" | "packed-refs") || name.starts_with("refs/heads/")
     })
+}
+
+/// In a worktree or a submodule, `.git` is a file that says `gitdir: PATH`.
+pub(super) fn linked_git_folder(link: &str) -> Option<&str> {
+    link.strip_prefix("gitdir:").map(str::trim)
 }
 
 /// Follows `HEAD` to a commit. `read` gives a file by its path within `.git`.
@@ -46,25 +54,30 @@ pub(super) fn resolve_head(read: impl Fn(&str) -> Option<String>) -> Option<Stri
     None
 }
 
+#[cfg(not(target_arch = "wasm32"))]
+fn read(place: PathBuf) -> Option<String> {
+    place
+        .is_file()
+        .then(|| std::fs::read_to_string(place).ok())?
+}
+
+/// Where a checkout on disk keeps its `HEAD` and its index.
+#[cfg(not(target_arch = "wasm32"))]
+pub(super) fn git_folder(checkout: &Path) -> Option<PathBuf> {
+    Some(match read(checkout.join(".git")) {
+        Some(link) => checkout.join(linked_git_folder(&link)?),
+        None => checkout.join(".git"),
+    })
+}
+
 /// The commit of the checkout that is or holds the folder `root`.
 #[cfg(not(target_arch = "wasm32"))]
-pub(super) fn of_folder(root: &std::path::Path) -> Option<String> {
-    use std::path::PathBuf;
-
-    let read = |place: PathBuf| {
-        place
-            .is_file()
-            .then(|| std::fs::read_to_string(place).ok())?
-    };
+pub(super) fn of_folder(root: &Path) -> Option<String> {
     let root = root.canonicalize().ok()?;
-    let checkout = root
-        .ancestors()
-        .find(|folder| folder.join(".git").exists())?;
-    // In a worktree or a submodule, `.git` is a file that says `gitdir: PATH`.
-    let own = match read(checkout.join(".git")) {
-        Some(link) => checkout.join(link.strip_prefix("gitdir:")?.trim()),
-        None => checkout.join(".git"),
-    };
+    let own = git_folder(
+        root.ancestors()
+            .find(|folder| folder.join(".git").exists())?,
+    )?;
     // A worktree has a `HEAD` of its own, and shares the branches.
     let shared = read(own.join("commondir")).map_or(own.clone(), |path| own.join(path.trim()));
     resolve_head(|name| read(if name == "HEAD" { &own } else { &shared }.join(name)))
