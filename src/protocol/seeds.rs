@@ -1,9 +1,12 @@
 //! Which of a site's own files the page opens when it starts.
 
 pub fn is_archive_name(name: &str) -> bool {
-    [".tar", ".tar.gz", ".tgz", ".tar.xz", ".txz", ".zip"]
-        .iter()
-        .any(|ending| name.ends_with(ending))
+    [
+        ".tar", ".tar.gz", ".tgz", ".tar.xz", ".txz", ".tar.bz2", ".tbz2", ".tar.zst", ".tzst",
+        ".zip",
+    ]
+    .iter()
+    .any(|ending| name.ends_with(ending))
 }
 
 /// The rest are listed, and open on a click.

@@ -42,6 +42,8 @@ vocabulary! {
         UnsafePath = "unsafe path",
         /// A later file has the same path.
         Duplicate = "duplicate",
+        /// Git tracks it, and a browser that hides some files did not show it.
+        Missing = "hidden or deleted",
     }
 }
 

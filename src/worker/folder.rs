@@ -36,7 +36,7 @@ pub struct Arrivals {
 
 #[derive(Default)]
 struct Files {
-    /// The page sends null for a file that it could not get hold of.
+    /// The page sends null for a file that it could not get hold of, and for a folder that it could not list.
     blobs: Vec<Option<Blob>>,
     sizes: Vec<u64>,
 }
@@ -50,6 +50,13 @@ struct Read {
 impl Files {
     fn size(&self, indices: &[usize]) -> u64 {
         indices.iter().map(|&index| self.sizes[index]).sum()
+    }
+
+    async fn read_whole(&self, index: usize) -> Option<Vec<u8>> {
+        let buffer = JsFuture::from(self.blobs[index].as_ref()?.array_buffer())
+            .await
+            .ok()?;
+        Some(Uint8Array::new(&buffer).to_vec())
     }
 
     /// A file that is too large to join any other stands alone, and is read in pieces later.
@@ -141,17 +148,7 @@ impl Arrivals {
         } = self;
         let mut loader = FolderLoader::new(paths.into_iter().zip(files.sizes.iter().copied()));
         for index in loader.ignore_files() {
-            if let Some(read) = files.reads(&[index]).next() {
-                loader.add_ignore_file(
-                    index,
-                    &read
-                        .finish()
-                        .await
-                        .1
-                        .map(|bytes| bytes.to_vec())
-                        .unwrap_or_default(),
-                );
-            }
+            loader.add_ignore_file(index, &files.read_whole(index).await.unwrap_or_default());
         }
         let mut late = loader.wanted()?;
         let mut is_wanted = vec![false; files.sizes.len()];

@@ -150,6 +150,17 @@ fn a_sibling_folder_does_not_answer_for_another() {
 }
 
 #[test]
+fn a_folder_of_the_same_name_is_not_the_listings_if_its_rows_are_not_there() {
+    let rows = String::from_iter(
+        (1..7).map(|line| format!("arch/arm64/mm/raw.c:{line}:\terr = {line};\n")),
+    );
+    assert_eq!(
+        places(&mut folder("mm", &[("raw.c", RAW)]), &imported(&rows)),
+        "?, ?, ?, ?, ?, ?"
+    );
+}
+
+#[test]
 fn a_folder_may_have_another_version_or_name_than_in_the_listing() {
     let moved = imported("/src/linux-6.1/raw.c:9:\terr = 1;\n");
     assert_eq!(

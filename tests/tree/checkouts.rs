@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::process::Command;
 
-use refsift::tree::Tree;
+use refsift::tree::{BlindSpot, FolderFacts, Tree};
 
 use crate::support::*;
 
@@ -19,8 +19,7 @@ fn git(folder: &Path, arguments: &str) -> String {
     String::from_utf8(output.stdout).unwrap()
 }
 
-/// As the command line, the page and an archive have it.
-fn trees_of(folder: &Path) -> [Tree; 3] {
+fn files_in(folder: &Path) -> Vec<(String, Vec<u8>)> {
     let entries = walkdir::WalkDir::new(folder)
         .into_iter()
         .map(Result::unwrap);
@@ -34,10 +33,15 @@ fn trees_of(folder: &Path) -> [Tree; 3] {
             .replace('\\', "/");
         (path, std::fs::read(entry.path()).unwrap())
     };
-    let files: Vec<_> = entries
+    entries
         .filter(|entry| entry.file_type().is_file())
         .map(read)
-        .collect();
+        .collect()
+}
+
+/// As the command line, the page and an archive have it.
+fn trees_of(folder: &Path) -> [Tree; 3] {
+    let files = files_in(folder);
     let files: Vec<_> = files
         .iter()
         .map(|(path, bytes)| (&**path, &**bytes))
@@ -182,5 +186,28 @@ fn a_rule_that_would_leave_only_the_packaging_is_passed_over() {
         ".gitignore",
         &[".gitignore", "mm/a.c"],
         false,
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn the_index_names_the_files_that_a_browser_hid() {
+    let folder = written(&[("a.c", b""), ("aux.c", b""), ("sparse.c", b"")]);
+    std::os::unix::fs::symlink("a.c", folder.path().join("link.c")).unwrap();
+    for command in ["init -q", "add .", "update-index --skip-worktree sparse.c"] {
+        git(folder.path(), command);
+    }
+    let files = files_in(folder.path());
+    let shown = files
+        .iter()
+        .filter(|(path, _)| !["aux.c", "sparse.c"].contains(&&**path));
+    let shown: Vec<_> = shown.map(|(path, bytes)| (&**path, &**bytes)).collect();
+    let facts = FolderFacts {
+        name: None,
+        blind_spot: Some(BlindSpot::OddNames),
+    };
+    assert_eq!(
+        describe(&dropped_as(facts, &shown)),
+        "a.c, -.git/ (.git), -aux.c (hidden or deleted)"
     );
 }

@@ -12,6 +12,9 @@ use crate::model::{Listing, NameId};
 use crate::tree::effort::Effort;
 use crate::tree::{FileId, Progress, Tree};
 
+/// Siblings that began as copies share a few lines, and a few lines of a true file may all have changed.
+const TELLING_ROWS: usize = 5;
+
 pub(super) struct NamedFiles {
     /// By the number of the listing's path.
     paths: Vec<Listed>,
@@ -76,7 +79,8 @@ impl NamedFiles {
             }
         }
         // Where one confirmed shift explains every path, no other needs a hearing.
-        let is_plain = |it: &Support| it.is_confirmed && it.files == findable;
+        let is_plain =
+            |it: &Support| it.is_confirmed && !it.may_be_namesake() && it.files == findable;
         if let Some(plain) = shifts.iter().position(is_plain) {
             candidates.retain(|candidate| candidate.shift == plain);
         }
@@ -212,6 +216,12 @@ impl Support {
         }
     }
 
+    /// Whether all that is known to match is one folder's name, as of `arch/arm/mm/` and `arch/arm64/mm/`.
+    fn may_be_namesake(&self) -> bool {
+        !self.is_deep
+            && matches!(&self.shift, Shift::Listed(it) if !it.is_rooted && it.text.matches('/').count() > 1)
+    }
+
     fn rank(&self) -> (usize, bool, usize) {
         (
             self.fit.score() * (1 + usize::from(self.is_confirmed)),
@@ -224,7 +234,9 @@ impl Support {
     fn is_believed(&self, paths: &[Listed], has_root_name: bool) -> bool {
         let (fit, is_prose) = (self.fit, self.fit.rows == 0);
         let folder = match &self.shift {
-            _ if self.is_confirmed => return true,
+            _ if self.is_confirmed => {
+                return !self.may_be_namesake() || fit.rows < TELLING_ROWS || fit.is_fair();
+            }
             Shift::InTree(_) => return is_prose || !self.is_contested || fit.is_fair(),
             Shift::Listed(_) if !has_root_name => return is_prose || self.is_deep || fit.is_fair(),
             Shift::Listed(folder) => folder,
@@ -240,7 +252,8 @@ impl Support {
             (true, false) => self.files >= listed.max(2),
             (false, true) => fit.is_fair() && (has_most_files || fit.is_exact()),
             (false, false) => {
-                let is_convincing = fit.found * 10 >= fit.rows * 9 && fit.texts_found >= 3;
+                let is_convincing =
+                    fit.found * 10 >= fit.rows * 9 && fit.texts_found >= TELLING_ROWS;
                 (has_most_files && (fit.in_place * 4 >= fit.rows * 3 || is_convincing))
                     || (fit.is_exact() && is_convincing)
             }

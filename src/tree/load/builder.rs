@@ -1,9 +1,11 @@
 //! Gathers files in any order and makes the tree of them.
 
+use foldhash::HashSet;
+
 use super::error::{LoadError, MAX_TREE_BYTES};
 use super::ignores::Ignores;
 use super::intake::Decoded;
-use super::names::{MAX_PATH_BYTES, folders_above};
+use super::names::{MAX_PATH_BYTES, clean_path, folders_above};
 use super::revision::resolve_head;
 use crate::syntax::{Globals, Survey};
 use crate::tree::Tree;
@@ -57,6 +59,23 @@ impl Builder {
             path = path.replace(char::is_control, "\u{fffd}");
         }
         self.entries.push((path, Err(reason)));
+    }
+
+    /// Lists as missing those of `paths` that are not accounted for.
+    pub fn expect(&mut self, paths: impl Iterator<Item = String>) {
+        let known: HashSet<_> = self.entries.iter().map(|(path, _)| &**path).collect();
+        let is_known = |path: &str| {
+            folders_above(path)
+                .chain([path])
+                .any(|it| known.contains(it))
+        };
+        for path in Vec::from_iter(
+            paths
+                .filter(|path| !is_known(path))
+                .filter_map(|path| clean_path(&path)),
+        ) {
+            self.skip(path, SkipReason::Missing);
+        }
     }
 
     /// How many more bytes of text the limit allows.

@@ -63,6 +63,7 @@ pub struct FolderLoader {
     ignores: Ignores,
     builder: Builder,
     progress: Progress,
+    has_blind_spot: bool,
 }
 
 fn is_named_as_text(path: &str) -> bool {
@@ -98,10 +99,12 @@ impl FolderLoader {
             ignores,
             builder,
             progress: Progress::default(),
+            has_blind_spot: false,
         }
     }
 
     pub fn learn(&mut self, FolderFacts { name, blind_spot }: FolderFacts) {
+        self.has_blind_spot = blind_spot.is_some();
         self.builder.root = name.map_or(Root::Unknown, Root::Folder);
         self.builder
             .caveats
@@ -210,6 +213,9 @@ impl FolderLoader {
     pub fn finish(mut self) -> Tree {
         for index in 0..self.files.len() {
             self.add_unreadable(index);
+        }
+        if self.has_blind_spot {
+            self.builder.expect(self.ignores.expected_files());
         }
         self.builder.finish(&self.ignores)
     }

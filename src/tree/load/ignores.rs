@@ -248,6 +248,17 @@ impl Ignores {
         is_ignored.then_some(SkipReason::Ignored)
     }
 
+    /// Each file that an index says is on disk.
+    pub fn expected_files(&self) -> impl Iterator<Item = String> {
+        let checkouts = self.folders.iter().filter(|(_, folder)| folder.is_checkout);
+        let indexes = checkouts.filter_map(|(name, _)| Some((name, self.index_of(name)??)));
+        indexes.flat_map(|(name, tracked)| {
+            tracked
+                .expected_files()
+                .map(move |path| [name, path].concat())
+        })
+    }
+
     /// Says where the tree is not what git would search.
     pub fn caveats(&self, skipped: &[Skipped]) -> impl Iterator<Item = Caveat> {
         let ignored = skipped.iter().filter(|it| it.reason == SkipReason::Ignored);
