@@ -1,7 +1,7 @@
 //! Nothing lost and nothing leaked: what the browser stores, and what happens when it cannot.
 
-use crate::audit::{GATE, open_gate, select_line, start_on_gate, wait_until_saved, write_note};
-use crate::support::{App, Browser, EP, Kind, Options, Server, dist};
+use crate::audit::{GATE, open_gate, select_line, wait_until_saved, write_note};
+use crate::support::{App, Browser, EP, Kind, Options, Quirk, Server, dist};
 use serde_json::json;
 use std::fs;
 
@@ -12,7 +12,10 @@ in_both_browsers!(
     a_version_1_store_opens_whole,
     a_version_1_file_opens_whole,
     the_first_mark_asks_for_lasting_storage,
+    marks_are_saved_again_after_the_browser_closes_the_database,
     refused_storage_is_said_at_once,
+    full_storage_is_said_at_once_and_tried_again,
+    marks_outlast_a_crash,
 );
 
 /// Runs `work`, a function of the object store that gives a request, and returns its result.
@@ -151,16 +154,23 @@ fn the_first_mark_asks_for_lasting_storage(kind: Kind) {
     assert_eq!(app.eval("window.asked"), 1);
 }
 
-#[test]
-fn marks_are_saved_again_after_the_browser_closes_the_database() {
-    let app = start_on_gate(Kind::Chromium);
+fn marks_are_saved_again_after_the_browser_closes_the_database(kind: Kind) {
+    let (browser, server) = (
+        Browser::start(kind),
+        Server::with_quirk(&dist(), Quirk::ClearsSiteData),
+    );
+    let app = App { browser, server };
+    app.visit(&app.server.url(EP), "41 of 41 lines");
+    open_gate(&app);
     app.press("j b");
     wait_until_saved(&app, "1 / 5");
-    let origin = app.server.url("").replace(Server::SUB_PATH, "");
-    app.cdp(
-        "Storage.clearDataForOrigin",
-        json!({ "origin": origin, "storageTypes": "indexeddb" }),
-    );
+    let clearer = app.file("clearer/all.clear", "");
+    let clearer = app.server.deploy_at("/clearer/", clearer.parent().unwrap());
+    app.eval(&format!("void await fetch('{clearer}all.clear')"));
+    app.wait_until(&format!(
+        "(await indexedDB.databases()).every(({{ name }}) => !name.endsWith('{}'))",
+        Server::SUB_PATH
+    ));
     app.press("o");
     wait_until_saved(&app, "2 / 5");
     app.wait_for_all("[role=alert]", &[]);
@@ -190,17 +200,41 @@ fn refused_storage_is_said_at_once(kind: Kind) {
     rescue_a_mark(&App::with(kind, options), "refuses storage");
 }
 
-#[test]
-fn full_storage_is_said_at_once_and_tried_again() {
-    let (browser, server) = (Browser::start(Kind::Chromium), Server::start(&dist()));
+fn full_storage_is_said_at_once_and_tried_again(kind: Kind) {
+    let options = Options {
+        firefox_quota_kilobytes: Some(1024),
+        ..Options::default()
+    };
+    let (browser, server) = (Browser::with(kind, options), Server::start(&dist()));
     let app = App { browser, server };
     let origin = app.server.url("").replace(Server::SUB_PATH, "");
     let limit = |quota| app.cdp("Storage.overrideQuotaForOrigin", quota);
-    limit(json!({ "origin": origin, "quotaSize": 1 }));
+    if kind == Kind::Chromium {
+        limit(json!({ "origin": origin, "quotaSize": 1 }));
+    } else {
+        // Another page of the origin takes all of the room.
+        let other = app.file(
+            "other/index.html",
+            "<!doctype html><link rel=icon href=data:,>",
+        );
+        app.open(&app.server.deploy_at("/other/", other.parent().unwrap()));
+        app.eval(
+            "void await (async () => {
+                const file = await (await navigator.storage.getDirectory()).getFileHandle('filler', { create: true });
+                for (let size = 1 << 20; ; size -= 4096) {
+                    const writer = await file.createWritable();
+                    try { return await writer.write(new Uint8Array(size)), await writer.close(); } catch {}
+                }
+            })()",
+        );
+    }
     app.visit(&app.server.url(EP), "41 of 41 lines");
     rescue_a_mark(&app, "storage is full");
 
-    limit(json!({ "origin": origin }));
+    match kind {
+        Kind::Chromium => limit(json!({ "origin": origin })),
+        Kind::Firefox => app.eval("(await navigator.storage.getDirectory()).removeEntry('filler')"),
+    };
     app.find("[role=grid]").type_text("o");
     app.wait_for_all("[role=alert]", &[]);
     wait_until_saved(&app, "2 / 5");
@@ -209,18 +243,22 @@ fn full_storage_is_said_at_once_and_tried_again() {
     app.wait_for_marks("bug ok - - -");
 }
 
-#[test]
-fn marks_outlast_a_killed_tab() {
-    let app = App::start(Kind::Chromium);
+fn marks_outlast_a_crash(kind: Kind) {
+    let profile = tempfile::tempdir().unwrap();
+    let options = || Options {
+        profile: Some(profile.path()),
+        ..Options::default()
+    };
+    let mut app = App::with(kind, options());
     let doomed = app.new_tab("about:blank");
     let spare = app.switch_to(&doomed);
     app.press("j b t");
     wait_until_saved(&app, "2 / 41");
-    let crash = json!({ "cmd": "Page.crash", "params": {} });
-    let outcome = app.driver.send("POST", "/goog/cdp/execute", Some(crash));
-    assert!(outcome.unwrap_err().contains("crashed"));
-
-    app.driver.post("/window", json!({ "handle": spare }));
+    app.driver.crash();
+    match kind {
+        Kind::Chromium => _ = app.driver.post("/window", json!({ "handle": spare })),
+        Kind::Firefox => app.browser = Browser::with(kind, options()),
+    }
     let marked = format!("{EP}&filter=-mark%3Anone");
     app.visit(&app.server.url(&marked), "2 of 41 lines");
     app.wait_for_marks("bug todo");

@@ -16,6 +16,8 @@ pub struct Options<'a> {
     pub record_requests: bool,
     /// As when the user blocks all cookies and site data.
     pub refuse_storage: bool,
+    /// Firefox can be given a quota only as it starts.
+    pub firefox_quota_kilobytes: Option<u32>,
 }
 
 pub struct Browser {
@@ -51,6 +53,13 @@ impl Browser {
                 let setting = "network.cookie.cookieBehavior";
                 capabilities["moz:firefoxOptions"]["prefs"][setting] = json!(2);
             }
+        }
+        if let Some(quota) = options
+            .firefox_quota_kilobytes
+            .filter(|_| kind == Kind::Firefox)
+        {
+            let setting = "dom.quotaManager.temporaryStorage.fixedLimit";
+            capabilities["moz:firefoxOptions"]["prefs"][setting] = json!(quota);
         }
         let driver = Driver::start(kind, capabilities, scratch.path().join("driver.log"));
         driver.post("/window/rect", json!({ "width": 1280, "height": 900 }));

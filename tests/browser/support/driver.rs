@@ -19,6 +19,8 @@ pub struct Driver {
     /// The driver's address, and then the session's.
     url: String,
     output: PathBuf,
+    /// Only Firefox's driver tells it.
+    browser_process: Option<u64>,
 }
 
 /// The longest that one script may run. Benchmarks await whole loads in one.
@@ -51,6 +53,7 @@ impl Driver {
             agent: config.build().into(),
             url: String::new(),
             output,
+            browser_process: None,
         };
         let port = eventually(|| {
             let output = driver.output();
@@ -67,7 +70,21 @@ impl Driver {
             json!({ "capabilities": { "alwaysMatch": capabilities } }),
         );
         driver.url += &format!("/{}", session["sessionId"].as_str().unwrap());
+        driver.browser_process = session["capabilities"]["moz:processID"].as_u64();
         driver
+    }
+
+    /// Ends the page with no chance to save: Chromium's tab, or all of Firefox.
+    pub fn crash(&self) {
+        if let Some(process) = self.browser_process {
+            let killing = Command::new("kill")
+                .args(["-KILL", &process.to_string()])
+                .status();
+            return assert!(killing.unwrap().success());
+        }
+        let crash = json!({ "cmd": "Page.crash", "params": {} });
+        let outcome = self.send("POST", "/goog/cdp/execute", Some(crash));
+        assert!(outcome.unwrap_err().contains("crashed"));
     }
 
     pub fn output(&self) -> String {

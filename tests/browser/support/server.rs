@@ -30,6 +30,8 @@ pub enum Quirk {
     DropsHtmlExtension,
     /// Adds a line to each `.txt` file.
     RewritesText,
+    /// Has the browser erase the origin's storage whenever a `.clear` file is fetched.
+    ClearsSiteData,
 }
 
 #[derive(Default)]
@@ -169,6 +171,9 @@ fn send_file(request: tiny_http::Request, file: &Path, quirk: Option<Quirk>) -> 
     match (quirk, file.extension().and_then(OsStr::to_str)) {
         (Some(Quirk::LabelsGzip), Some("gz")) => headers += "Content-Encoding: gzip\r\n",
         (Some(Quirk::RewritesText), Some("txt")) => body.push(b'\n'),
+        (Some(Quirk::ClearsSiteData), Some("clear")) => {
+            headers += "Clear-Site-Data: \"storage\"\r\n";
+        }
         _ => {}
     }
     send(request, "200 OK", &headers, &body)
