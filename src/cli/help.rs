@@ -21,6 +21,7 @@ Filter:
   mark:      ok, todo, bug, stale, conflict or none
   verdict:   ok, todo or bug, also where the mark is stale or in conflict
   change:    same, new, changed or gone
+  listing:   In the page, which of the listings that are shown together, from 1
 
   A value is exact unless it has * or ?, but path: matches any part of the path.
   A row stays if the whole filter holds for one of its hits.";

@@ -48,7 +48,7 @@ impl InputArgs {
             let document = self
                 .open(path)
                 .map_err(|error| format!("{name}: {error}"))?;
-            report(&format!("{name}: "), &document.listing.provenance);
+            report(&format!("{name}: "), &document.listing);
             Ok(document)
         };
         paths.iter().map(open).collect()

@@ -3,15 +3,16 @@
 use std::io::{self, Write};
 
 use crate::export::harmless;
-use crate::model::Provenance;
+use crate::model::Listing;
 
 const SKIPPED_CHARACTERS_SHOWN: usize = 200;
 
 /// An error is a message for the user.
 pub type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
-pub fn report(prefix: &str, provenance: &Provenance) {
-    for notice in provenance.notices.iter().chain(&provenance.remarks_on_file) {
+pub fn report(prefix: &str, listing: &Listing) {
+    let provenance = &listing.provenance;
+    for notice in listing.notices().chain(&provenance.remarks_on_file) {
         tell(&format!("{prefix}{notice}"));
     }
     for line in &provenance.skipped {

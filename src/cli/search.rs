@@ -62,7 +62,7 @@ pub fn search(
         tell(&notice);
     }
     let mut document = Document::new(search.run(&mut tree)?);
-    report("", &document.listing.provenance);
+    report("", &document.listing);
     document.name_tree(&tree_name(path), &tree);
     if output.uses_marks() {
         let mut survey = Survey::of_search(&tree, &document.listing);

@@ -4,8 +4,15 @@ use crate::model::{Listing, RowId, check_limits};
 
 /// One of several listings that are shown as one.
 pub struct Part {
+    /// What it is about, and then its extent: `ep · 41 lines`.
     pub title: String,
-    pub first_row: RowId,
+}
+
+impl Part {
+    pub fn name(&self) -> String {
+        let name = self.title.split(" · ").next();
+        name.unwrap_or_default().to_owned()
+    }
 }
 
 /// Takes each listing with its title. The error is a message for the user.
@@ -28,8 +35,9 @@ pub fn together(listings: Vec<(String, &Listing)>) -> Result<(Listing, Vec<Part>
     whole.hits.reserve(rows as usize, hits as usize);
     let mut parts = Vec::new();
     for (title, listing) in listings {
-        let first_row = RowId(whole.rows.len() as u32);
-        parts.push(Part { title, first_row });
+        whole.part_starts.push(RowId(whole.rows.len() as u32));
+        whole.rows.end_hunk();
+        parts.push(Part { title });
         for row in listing.rows.ids() {
             whole.copy_row(listing, row);
         }

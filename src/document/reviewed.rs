@@ -50,6 +50,11 @@ impl Document {
         self.chosen.as_ref().map(|(typed, _)| typed.as_str())
     }
 
+    /// What the listing is about unless the user chooses otherwise.
+    pub fn own_subject(&self) -> &Subject {
+        (self.chosen.as_ref()).map_or(&self.listing.subject, |(_, own)| own)
+    }
+
     /// Labels the rows for what the user says the listing is about, or again for its own subject.
     pub fn choose_symbol(&mut self, typed: Option<&str>) -> Result<(), QueryError> {
         let subject = typed.map(chosen_subject).transpose()?;

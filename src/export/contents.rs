@@ -25,7 +25,7 @@ impl Contents {
             self.lines += 1;
             if let Some(marking) = listing.marks.marking(row) {
                 self.marks += usize::from(marking.mark != Mark::None);
-                self.notes += usize::from(marking.note.is_some());
+                self.notes += note_count(marking);
                 if last.replace(std::sync::Arc::as_ptr(marking)) != last {
                     self.add_authors(marking);
                 }
@@ -33,7 +33,7 @@ impl Contents {
         }
         for mark in gone {
             self.gone += 1;
-            self.notes += usize::from(mark.marking.note.is_some());
+            self.notes += note_count(&mark.marking);
             self.add_authors(&mark.marking);
         }
     }
@@ -45,6 +45,12 @@ impl Contents {
             .filter_map(|it| it.author.as_deref());
         self.authors.extend(authors.map(str::to_owned));
     }
+}
+
+/// Each person's note on a row is one.
+fn note_count(marking: &Marking) -> usize {
+    let signed = marking.opinions.iter().filter(|it| it.note.is_some());
+    signed.count().max(usize::from(marking.note.is_some()))
 }
 
 /// `41 lines of code, 9 marks and 2 notes, by Ann and Bob`

@@ -79,7 +79,7 @@ fn write_title(export: &Export, out: &mut Vec<u8>) {
     if !export.filter.trim().is_empty() {
         push(out, &format!("\nFilter: {}\n", code_span(export.filter)));
     }
-    for notice in &listing.provenance.notices {
+    for notice in listing.notices() {
         push(out, &format!("\n{}\n", escaped(notice)));
     }
     if let skipped @ 1.. = listing.provenance.skipped.len() {

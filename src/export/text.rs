@@ -17,7 +17,14 @@ const CYAN: &str = "36";
 
 pub fn write(export: &Export, part: Part, out: &mut Vec<u8>) {
     let mut line = LineWriter { export, out };
+    let rows = &export.listing.rows;
+    let mut above = part.previous;
     for &row in part.rows {
+        // Without numbers, nothing else would show where a hunk ends.
+        let is_apart = |above| rows.line(row).is_none() && rows.is_apart(above, row);
+        if above.replace(row).is_some_and(is_apart) {
+            push(line.out, "--\n");
+        }
         line.place(row);
         match export.before(row) {
             Some(before) => line.edited_text(before, export.listing.rows.text(row)),

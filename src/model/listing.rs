@@ -26,6 +26,8 @@ pub struct Listing {
     pub surroundings: Option<Surroundings>,
     /// Present in a comparison of two listings.
     pub changes: Option<Changes>,
+    /// The first row of each listing, if this is several end to end.
+    pub part_starts: Vec<RowId>,
     /// Each row's statement shape, worked out on first use. Whoever changes the hits empties it.
     pub shapes: OnceLock<NameColumn>,
 }
@@ -33,6 +35,9 @@ pub struct Listing {
 impl Listing {
     /// Appends a labelled row of another listing, with its hits and its mark.
     pub fn copy_row(&mut self, from: &Listing, row: RowId) -> RowId {
+        if from.rows.starts_hunk(row) {
+            self.rows.end_hunk();
+        }
         let copy = self.rows.push(from.rows.get(row));
         for hit in from.hits.of(row) {
             self.hits.push(hit);
@@ -40,6 +45,19 @@ impl Listing {
         self.hits.end_row();
         self.marks.set(copy, from.marks.marking(row).cloned());
         copy
+    }
+
+    /// Which of several listings a row is from, counted from 0.
+    pub fn part_of(&self, row: RowId) -> usize {
+        let later = self.part_starts.partition_point(|&start| start <= row);
+        later.saturating_sub(1)
+    }
+
+    /// The notices, and the doubts about the subject unless the user has chosen it.
+    pub fn notices(&self) -> impl Iterator<Item = &String> {
+        let is_in_doubt = self.subject.basis != Basis::Chosen;
+        let doubts = self.provenance.doubts.iter().filter(move |_| is_in_doubt);
+        self.provenance.notices.iter().chain(doubts)
     }
 
     /// Whether a row has this role and, in a comparison, still exists.
@@ -124,6 +142,8 @@ pub struct Provenance {
     pub marked: Vec<(RowId, Range<u32>)>,
     /// The rows hold messages about the source, such as a compiler's, so they get no labels.
     pub is_prose: bool,
+    /// Whole sentences on why the subject could be another.
+    pub doubts: Vec<String>,
     /// Other symbols that fit the rows, the likeliest first, each as a user would type it.
     pub alternatives: Vec<String>,
     /// The producer dropped indentation, as cscope does, so an offset in a row is no column of its file.

@@ -69,6 +69,8 @@ pub struct Rows {
     lines: Vec<u32>,
     roles: Vec<Role>,
     match_count: usize,
+    /// The rows, in order, that source lines lie before though no number shows it: those after grep's `--`.
+    hunk_starts: Vec<RowId>,
     pub paths: NameColumn,
     pub scopes: NameColumn,
     pub tags: NameColumn,
@@ -82,6 +84,7 @@ impl Default for Rows {
             lines: Vec::new(),
             roles: Vec::new(),
             match_count: 0,
+            hunk_starts: Vec::new(),
             paths: NameColumn::default(),
             scopes: NameColumn::default(),
             tags: NameColumn::default(),
@@ -113,6 +116,28 @@ impl Rows {
         self.scopes.push(row.scope);
         self.tags.push(row.tag);
         RowId(self.lines.len() as u32 - 1)
+    }
+
+    /// Sets the next row apart from the last.
+    pub fn end_hunk(&mut self) {
+        let next = RowId(self.len() as u32);
+        if self.hunk_starts.last() != Some(&next) {
+            self.hunk_starts.push(next);
+        }
+    }
+
+    pub fn starts_hunk(&self, row: RowId) -> bool {
+        self.hunk_starts.binary_search(&row).is_ok()
+    }
+
+    /// Whether `row`, shown under `above`, would wrongly read as the source line after it.
+    pub fn is_apart(&self, above: RowId, row: RowId) -> bool {
+        match self.line(above).zip(self.line(row)) {
+            Some((above, line)) => line.abs_diff(above) > 1,
+            // Matches alone are not read as one piece of code.
+            None if self.match_count == self.len() => false,
+            None => above.0 + 1 != row.0 || self.starts_hunk(row),
+        }
     }
 
     pub fn get(&self, row: RowId) -> Row<'_> {

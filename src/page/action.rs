@@ -3,6 +3,7 @@
 use std::any::Any;
 use std::rc::Rc;
 
+use super::places::Shift;
 use super::preferences::Preferences;
 use crate::export::{Contents, Format};
 use crate::protocol::{Edit, Gesture, ListingKey, Notice, Origin, Reply, Request};
@@ -11,6 +12,7 @@ use crate::view_state::Change;
 pub enum Action {
     Start(Start),
     Change(Change),
+    Shift(Shift),
     /// The address was changed from outside, as by Back, to this fragment.
     Navigated(String),
     Send(Request),
@@ -130,6 +132,7 @@ macro_rules! actions_from {
 
 actions_from! {
     Change => Action::Change,
+    Shift => Action::Shift,
     Request => Action::Send,
     Saving => Action::Save,
     Notice => Action::Notify,

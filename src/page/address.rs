@@ -34,12 +34,17 @@ pub fn follow(state: &mut State, fragment: &str) {
         view = view.plainly_of(view.lens.listings.first().cloned());
         replace_address(state, &view);
     }
-    state.view = view;
+    let before = std::mem::replace(&mut state.view, view);
+    state.places.leave(&before, &state.page);
+    let resume = state.places.come_back(&before, &state.view);
     state.pending.tried.clear();
     state.steps = Steps::default();
     state.pending.is_address_behind = false;
     state.effects.push(Effect::LeaveAddress);
     show(state);
+    if let Some(resume) = resume {
+        state.send(Request::View(resume));
+    }
 }
 
 fn follow_tree(state: &mut State, view: &mut View) {
@@ -78,6 +83,9 @@ pub fn apply(state: &mut State, change: Change) -> bool {
     let before = state.view.clone();
     let is_new_step = state.steps.begins_one(&change);
     let follows_cursor = matches!(change, Change::Row(_));
+    let is_sent_to_source = matches!(change, Change::Source(_));
+    // Back is to return to the name that was followed, and not to where the source was opened.
+    let left = state.places.with_reading(&before);
     state.view.apply(change);
     // A listing that is shown alone again has the symbol that was last chosen for it.
     let lens = &mut state.view.lens;
@@ -92,17 +100,21 @@ pub fn apply(state: &mut State, change: Change) -> bool {
     let paste = state.view.paste();
     state.view.pasted =
         (paste.and_then(|key| state.library.hash_of_paste(key))).or(state.view.pasted);
-    if state.view == before {
+    if state.view == before && !is_sent_to_source {
         return false;
     }
+    if is_new_step {
+        state.places.leave(&left, &state.page);
+    }
+    (state.places).move_on(&before, &state.view, is_sent_to_source);
     let fragment = state.view.to_fragment();
     if follows_cursor {
         state.pending.is_address_behind = true;
         state.effects.push(Effect::SetAddressOnceAtRest(fragment));
         return false;
     }
-    if std::mem::take(&mut state.pending.is_address_behind) && is_new_step {
-        replace_address(state, &before);
+    if (std::mem::take(&mut state.pending.is_address_behind) || left != before) && is_new_step {
+        replace_address(state, &left);
     }
     state.effects.push(Effect::SetAddress {
         fragment,

@@ -7,6 +7,7 @@ mod action;
 mod effect;
 mod first_screen;
 mod library;
+mod places;
 mod preferences;
 mod state;
 mod suspects;
@@ -21,6 +22,7 @@ mod update;
 
 pub use action::{Action, Dialog, FileHandle, Intake, Report, Saving, Seed, Start};
 pub use effect::{Effect, Parcel, Target};
+pub use places::{Columns, Inquiry, Navigation, Shift};
 pub use preferences::{Preferences, Theme};
 pub use state::{ClosedSeed, State};
 pub use update::update;

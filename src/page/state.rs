@@ -7,6 +7,7 @@ use super::action::{Dialog, Seed};
 use super::effect::Effect;
 use super::first_screen::FirstScreen;
 use super::library::Library;
+use super::places::Places;
 use super::preferences::Preferences;
 use super::suspects::Suspects;
 use crate::model::Verdict;
@@ -20,6 +21,7 @@ use crate::view_state::{Steps, View};
 #[derive(Default)]
 pub struct State {
     pub view: View,
+    pub places: Places,
     /// Counts the lenses sent, so that a result can be told to be the latest.
     pub generation: u32,
     pub workspace: Rc<Workspace>,

@@ -14,6 +14,12 @@ pub fn update(state: &mut State, action: Action) -> Vec<Effect> {
     match action {
         Action::Start(start) => opening::start(state, start),
         Action::Change(change) => address::change(state, change),
+        Action::Shift(shift) => {
+            let tree = state.workspace.tree.as_ref();
+            state
+                .places
+                .shift(shift, tree.map_or(0, |tree| tree.serial));
+        }
         Action::Navigated(fragment) => address::follow(state, &fragment),
         Action::Send(request) => state.send(request),
         Action::Replies(replies) => replies::receive_all(state, replies),

@@ -18,6 +18,12 @@ pub enum Gesture {
     },
     /// Returns to what was just marked, to write its note.
     BackToMarked,
+    /// Returns to where a result was left, if it still has `total` items.
+    Resume {
+        total: u32,
+        top: u32,
+        cursor: Option<u32>,
+    },
     SelectAll,
     Deselect,
     /// Opens or closes the group at the cursor; `None` toggles it.
@@ -35,6 +41,7 @@ impl Gesture {
             Self::Scroll(_)
                 | Self::Columns(_)
                 | Self::BackToMarked
+                | Self::Resume { .. }
                 | Self::SelectAll
                 | Self::Deselect
                 | Self::Move { .. }

@@ -155,6 +155,11 @@ pub struct SourceLines {
     pub lines: Vec<Vec<SourceSpan>>,
 }
 
+impl SourceLines {
+    /// A line is cut after this many bytes.
+    pub const WIDTH: usize = 2000;
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SourceSpan {
     pub span: Span,

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use super::lens::Tab;
-use crate::model::{Access, Change, Coverage, Doubt, Mark, Role, Verdict};
+use crate::model::{Access, Change, Coverage, Doubt, Mark, Role, Verdict, vocabulary};
 use crate::query::edit::Choice;
 use crate::query::{Field, QueryError};
 use crate::syntax::Class;
@@ -21,7 +21,7 @@ pub struct Summary {
     pub total: u32,
     /// More rows are on their way.
     pub busy: bool,
-    /// The filter is at fault, and the result is that of the last good one.
+    /// The first part of the filter that is at fault. The result is that of the filter without such parts.
     pub error: Option<QueryError>,
     pub facets: Vec<Rc<Facet>>,
     /// Evenly spaced samples of the Lines view, for the strip by the scrollbar.
@@ -54,7 +54,11 @@ pub struct FacetValue {
     /// Empty for the rows that have none.
     pub name: String,
     pub term: String,
+    /// The rows that a click leaves. For a value that is picked, its own rows.
     pub count: u32,
+    /// How many rows a click adds to those shown, if it makes this one more alternative. Otherwise a
+    /// click puts it in place of the alternatives.
+    pub added: Option<u32>,
     pub choice: Choice,
     pub depth: u8,
     pub folder: Option<Folder>,
@@ -155,7 +159,19 @@ pub enum Emphasis {
 pub struct Unit {
     pub name: String,
     pub path: Option<String>,
+    /// Which of several listings it is in, if no path tells.
+    pub listing: Option<String>,
     pub terms: String,
+}
+
+impl Unit {
+    /// Its name, which tells it from those of the other listings too.
+    pub fn full_name(&self) -> String {
+        match &self.listing {
+            Some(listing) => format!("{} in {listing}", self.name),
+            None => self.name.clone(),
+        }
+    }
 }
 
 /// Rows by what they do. A row that does two things counts under each.
@@ -167,6 +183,42 @@ pub struct Tally {
     pub addresses: u32,
     /// Calls, declarations and what is unknown.
     pub others: u32,
+}
+
+impl Tally {
+    /// The counts that are not zero, the most notable first.
+    pub fn parts(self) -> impl Iterator<Item = (Usage, u32)> + Clone {
+        let all = [
+            (Usage::Write, self.writes),
+            (Usage::Address, self.addresses),
+            (Usage::Read, self.reads),
+            (Usage::Other, self.others),
+        ];
+        all.into_iter().filter(|&(_, count)| count > 0)
+    }
+}
+
+vocabulary! {
+    /// What one count of a [`Tally`] is of.
+    Usage {
+        Write = "write",
+        Address = "address",
+        Read = "read",
+        Other = "other",
+    }
+}
+
+impl Usage {
+    /// The filter terms that leave the rows that it counts, given those for the whole tally.
+    pub fn within(self, terms: &str) -> String {
+        let own = match self {
+            Self::Write => "(access:write OR access:modify)",
+            Self::Address => "access:address",
+            Self::Read => "access:read",
+            Self::Other => "-access:write -access:modify -access:address -access:read",
+        };
+        format!("{terms} {own}")
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -199,6 +251,12 @@ pub struct MemberItem {
     pub cells: Vec<Tally>,
 }
 
+impl MemberItem {
+    pub fn cell_terms(&self, column: &Unit) -> String {
+        format!("{} {}", self.terms, column.terms)
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct CallItem {
     pub caller: Unit,
@@ -213,6 +271,13 @@ pub struct CallPicture {
     pub callers: Vec<CallNode>,
     pub callees: Vec<CallNode>,
     pub links: Vec<CallLink>,
+}
+
+impl CallPicture {
+    pub fn link_terms(&self, link: &CallLink) -> String {
+        let (caller, callee) = (&self.callers[link.caller], &self.callees[link.callee]);
+        format!("{} {}", caller.terms, callee.terms)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -42,6 +42,10 @@ pub struct ListingInfo {
     pub basis: Basis,
     /// What the user typed, if they chose the symbol.
     pub chosen_symbol: Option<String>,
+    /// The symbol that it has unless one is chosen.
+    pub own_symbol: Option<String>,
+    /// Other symbols that fit its rows, each as a user would type it.
+    pub alternatives: Vec<String>,
     /// `41 lines · 5 functions`
     pub extent: String,
     /// Present if the listing can be read again as another format.

@@ -24,6 +24,8 @@ enum Source<'a> {
     Tags,
     /// A word about the row that is kept apart from the rows, such as its mark.
     RowWords(Field),
+    /// Which of several listings a row is from.
+    Parts,
 }
 
 impl<'a> Column<'a> {
@@ -31,6 +33,7 @@ impl<'a> Column<'a> {
         let Listing { rows, hits, .. } = listing;
         let source = match (field, field.label_index()) {
             (Field::Tag, _) => Source::Tags,
+            (Field::Listing, _) => Source::Parts,
             (Field::Path, _) => Source::RowNames(&rows.paths),
             (Field::Func, _) => Source::RowNames(&rows.scopes),
             (Field::Shape, _) => Source::RowNames(listing.shapes.get_or_init(|| shapes(listing))),
@@ -48,6 +51,10 @@ impl<'a> Column<'a> {
                     .iter()
                     .chain(hits.labels.tag.names().iter());
                 Cow::Owned(tags.flatten().collect())
+            }
+            Source::Parts => {
+                let numbers = 1..=listing.part_starts.len().max(1);
+                Cow::Owned(numbers.map(|number| number.to_string()).collect())
             }
             Source::RowWords(_) => {
                 Cow::Owned(fixed_words(field).unwrap_or_default().iter().collect())
@@ -77,6 +84,9 @@ impl<'a> Column<'a> {
                 self.row_keys(of, |row| column.ids()[row.index()].max(NameId::EMPTY))
             }
             Source::Tags => self.tag_keys(of),
+            Source::Parts => self.row_keys(of, |row| {
+                NameId(NameId::EMPTY.0 + 1 + self.listing.part_of(row) as u32)
+            }),
             Source::RowWords(Field::Mark) => {
                 self.row_keys(of, |row| NameId::of_word(Some(marks.get(row))))
             }

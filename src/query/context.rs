@@ -8,18 +8,31 @@ use crate::model::{Role, RowId, Rows};
 pub struct WithContext<'a> {
     rows: &'a Rows,
     has_context: bool,
+    /// The most rows that the tool was seen to print before a match, and after one: grep's `-B` and `-A`.
+    reach: (u32, u32),
     last_match: u32,
     last_end: u32,
 }
 
 impl<'a> WithContext<'a> {
     pub fn new(rows: &'a Rows) -> Self {
-        Self {
+        let mut this = Self {
             rows,
             has_context: rows.match_count() < rows.len(),
+            reach: (0, 0),
             last_match: 0,
             last_end: 0,
+        };
+        let mut start = 0;
+        while this.has_context && start < rows.len() as u32 {
+            let gap = this.gap_starting_at(start);
+            if let Some(border) = this.border(gap.clone()) {
+                let (before, after) = this.reach;
+                this.reach = (before.max(gap.end - border), after.max(border - gap.start));
+            }
+            start = gap.end + 1;
         }
+        this
     }
 
     #[inline]
@@ -58,18 +71,30 @@ impl<'a> WithContext<'a> {
 
     /// Where the earlier match's share of a run of context rows ends, and the later one's starts.
     fn split(&self, gap: Range<u32>) -> (u32, u32) {
-        if gap.start == 0 || gap.end as usize == self.rows.len() {
-            return (gap.end, gap.start);
+        let (before, after) = self.reach;
+        let length = gap.end - gap.start;
+        match self.border(gap.clone()) {
+            Some(border) => (border, border),
+            // Context of no fixed size, such as a whole function, belongs to both.
+            None if length > before + after => (gap.end, gap.start),
+            None => (gap.start + after.min(length), gap.end - before.min(length)),
+        }
+    }
+
+    /// The first row of a run of context rows, or the one after it, that starts another hunk.
+    fn border(&self, gap: Range<u32>) -> Option<u32> {
+        if gap.start == 0 {
+            return Some(0);
+        }
+        if gap.end as usize == self.rows.len() {
+            return Some(gap.end);
         }
         let paths = self.rows.paths.ids();
         let same_path = |one: u32, other: u32| paths[one as usize] == paths[other as usize];
         let follows = |row: u32| match self.rows.line(RowId(row)) {
             Some(_) if same_path(gap.start - 1, gap.end) => self.rows.continues(RowId(row)),
-            _ => same_path(row - 1, row),
+            _ => same_path(row - 1, row) && !self.rows.starts_hunk(RowId(row)),
         };
-        match (gap.start..=gap.end).find(|&row| !follows(row)) {
-            Some(first_apart) => (first_apart, first_apart),
-            None => (gap.end, gap.start),
-        }
+        (gap.start..=gap.end).find(|&row| !follows(row))
     }
 }

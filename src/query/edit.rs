@@ -4,21 +4,35 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::grammar::{Clause, parse_clauses};
-use super::{Dialect, Expr, Field, Value};
-use crate::model::Alphabet;
+use super::grammar::{Clause, parse_clauses, parse_until_fault};
+use super::picks::{EXACT_PATH_REGEX, Picks};
+use super::{Dialect, Expr, Field, Term, Value};
+use crate::model::{Alphabet, Names};
 
 /// A term that is true of exactly this value.
 pub fn term(field: Field, value: &str) -> String {
-    if field == Field::Path && !value.is_empty() {
-        return path_term(value, "$");
+    if field == Field::Path {
+        return file_term(value, &Names::default());
     }
     format!("{}:{}", field.word(), literal(value))
 }
 
-/// A term that is true of everything in a folder, whose name ends with its separator.
-pub fn folder_term(folder: &str) -> String {
-    path_term(folder, "")
+/// A term that is true of one of `files`, and of no other.
+pub fn file_term(file: &str, files: &Names) -> String {
+    if file.is_empty() {
+        return "path:\"\"".to_owned();
+    }
+    path_term(file, "$", files)
+}
+
+/// A term that is true of everything in one of `folders`, whose names end with their separator.
+pub fn folder_term(folder: &str, folders: &Names) -> String {
+    path_term(folder, "", folders)
+}
+
+/// A term that is true of one of the listings that are shown together, by its index.
+pub fn part_term(index: usize) -> String {
+    term(Field::Listing, &(index + 1).to_string())
 }
 
 /// The text as it stands if it is plain, and otherwise in quotes.
@@ -33,8 +47,11 @@ pub fn literal(text: &str) -> String {
     format!("\"{}\"", text.replace('\\', r"\\").replace('"', "\\\""))
 }
 
-fn path_term(path: &str, end: &str) -> String {
-    if !path.contains(|character: char| character.is_whitespace() || "*?()$".contains(character)) {
+fn path_term(path: &str, end: &str, others: &Names) -> String {
+    // `path:^a.c$` is true of `./a.c` too.
+    let has_twin = others.find(&format!("./{path}")).is_some();
+    let is_special = |character: char| character.is_whitespace() || "*?()$".contains(character);
+    if !has_twin && !path.contains(is_special) {
         return format!("path:^{path}{end}");
     }
     let mut escaped = String::new();
@@ -42,7 +59,7 @@ fn path_term(path: &str, end: &str) -> String {
         escaped.extend(r"\/.+*?()|[]{}^$".contains(character).then_some('\\'));
         escaped.push(character);
     }
-    format!("path:/(?-i)^{escaped}{end}/")
+    format!("path:/{EXACT_PATH_REGEX}{escaped}{end}/")
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -53,79 +70,76 @@ pub enum Choice {
     Excluded,
 }
 
-/// A filter's text, taken apart to be edited. One that does not parse counts as empty.
+/// A filter's text, taken apart to be edited. A half-typed end stays at the end, as it is.
 pub struct Draft<'a> {
     text: &'a str,
     clauses: Vec<Clause>,
+    unfinished: Option<&'a str>,
 }
 
 impl<'a> Draft<'a> {
     pub fn new(text: &'a str) -> Self {
+        let (clauses, fault) = parse_until_fault(text);
         Self {
             text,
-            clauses: parse_clauses(text, Dialect::Filter).unwrap_or_default(),
+            clauses,
+            unfinished: fault.map(|fault| &text[fault.span]),
         }
     }
 
+    fn picks(&self) -> impl Iterator<Item = Picks<'_>> {
+        (self.clauses.iter()).filter_map(|(clause, _)| Picks::of(clause))
+    }
+
     pub fn choice(&self, term: &str) -> Choice {
-        let mut choices = self.choices().into_iter();
-        choices
-            .find(|(span, _)| &self.text[span.clone()] == term)
-            .map_or(Choice::Free, |(_, choice)| choice)
+        let has_term = |picks: &Picks| self.texts(picks).any(|other| other == term);
+        (self.picks().find(has_term)).map_or(Choice::Free, |picks| picks.choice)
     }
 
-    /// The plain values of a field that the filter includes or excludes.
+    fn texts(&self, picks: &Picks) -> impl Iterator<Item = &'a str> {
+        (picks.terms.iter()).map(|term| &self.text[term.span.clone()])
+    }
+
+    /// The values of a field that the filter includes or excludes by name.
     pub fn chosen_values(&self, field: Field) -> Vec<&str> {
-        let terms = self
-            .clauses
-            .iter()
-            .flat_map(|(clause, _)| plain_terms(clause).0);
-        let of_field = terms.filter(|term| term.field == Some(field));
-        of_field
-            .filter(|term| !term.value.has_wildcards() && !matches!(term.value, Value::Regex(_)))
-            .map(|term| term.value.text())
-            .collect()
-    }
-
-    fn choices(&self) -> Vec<(Range<usize>, Choice)> {
-        let of_clause = |(clause, _): &Clause| {
-            let (terms, choice) = plain_terms(clause);
-            terms
-                .into_iter()
-                .map(|term| (term.span.clone(), choice))
-                .collect::<Vec<_>>()
-        };
-        self.clauses.iter().flat_map(of_clause).collect()
+        let of_field = self.picks().filter(|picks| picks.field == field);
+        let terms = of_field.flat_map(|picks| picks.terms);
+        terms.map(|term| term.value.text()).collect()
     }
 
     /// The filter with one value set. Values included for the same field are alternatives.
     pub fn choose(&self, field: Field, term: &str, choice: Choice) -> String {
+        self.edit(field, term, choice, true)
+    }
+
+    /// The filter with one value included, in place of the field's alternatives.
+    pub fn choose_alone(&self, field: Field, term: &str) -> String {
+        self.edit(field, term, Choice::Included, false)
+    }
+
+    fn edit(&self, field: Field, term: &str, choice: Choice, keeps_alternatives: bool) -> String {
         let mut to_include = (choice == Choice::Included).then_some(term);
         let mut parts = Vec::new();
         for (clause, span) in &self.clauses {
-            let (terms, kind) = plain_terms(clause);
-            if terms.is_empty() || clause.only_field() != Some(field) {
+            let Some(picks) = Picks::of(clause).filter(|picks| picks.field == field) else {
                 parts.push(self.standalone(clause, span));
                 continue;
-            }
-            let mut kept: Vec<_> = terms
-                .iter()
-                .map(|term| &self.text[term.span.clone()])
-                .filter(|other| *other != term)
-                .collect();
-            if kind == Choice::Included {
-                kept.extend(to_include.take());
+            };
+            let mut kept: Vec<_> = self.texts(&picks).filter(|other| *other != term).collect();
+            if let Some(term) = to_include.take_if(|_| picks.choice == Choice::Included) {
+                kept.retain(|_| keeps_alternatives);
+                kept.push(term);
             }
             parts.extend(match kept[..] {
                 [] => None,
-                [only] if kind == Choice::Excluded => Some(format!("-{only}")),
+                [only] if picks.choice == Choice::Excluded => Some(format!("-{only}")),
                 [only] => Some(only.to_owned()),
                 _ => Some(format!("({})", kept.join(" OR "))),
             });
         }
         parts.extend(to_include.map(str::to_owned));
         parts.extend((choice == Choice::Excluded).then(|| format!("-{term}")));
-        parts.join(" ")
+        self.join(parts)
     }
 
     /// The filter with further terms that must hold too.
@@ -140,6 +154,11 @@ impl<'a> Draft<'a> {
                 parts.push(terms[span].to_owned());
             }
         }
+        self.join(parts)
+    }
+
+    fn join(&self, mut parts: Vec<String>) -> String {
+        parts.extend(self.unfinished.map(str::to_owned));
         parts.join(" ")
     }
 
@@ -147,11 +166,12 @@ impl<'a> Draft<'a> {
     fn standalone(&self, clause: &Expr, span: &Range<usize>) -> String {
         let text = self.text[span.clone()].trim();
         match clause {
-            Expr::Term(term)
-                if term.field.is_none() && text.starts_with('(') && term.span == *span =>
-            {
-                literal(text)
-            }
+            // A later `)` or `/` would close these.
+            Expr::Term(Term {
+                field: None,
+                value: Value::Bare(_),
+                span: own,
+            }) if text.starts_with(['(', '/']) && own == span => literal(text),
             Expr::Term(_)
                 if text.starts_with('-') && text[1..].starts_with(char::is_alphanumeric) =>
             {
@@ -166,20 +186,6 @@ impl<'a> Draft<'a> {
 /// Whether text that parses as alternatives keeps them to itself when a term follows.
 fn is_enclosed(text: &str) -> bool {
     parse_clauses(&format!("{text} x"), Dialect::Filter).is_ok_and(|clauses| clauses.len() > 1)
-}
-
-/// The terms of `a`, `-a` or `(a OR b)`, which are the clauses that facets write.
-fn plain_terms(clause: &Expr) -> (Vec<&super::Term>, Choice) {
-    match clause {
-        Expr::Term(term) => (vec![term], Choice::Included),
-        Expr::Not(inner) if matches!(**inner, Expr::Term(_)) => {
-            (inner.wanted_terms(), Choice::Excluded)
-        }
-        Expr::Or(parts) if parts.iter().all(|part| matches!(part, Expr::Term(_))) => {
-            (clause.wanted_terms(), Choice::Included)
-        }
-        _ => (Vec::new(), Choice::Free),
-    }
 }
 
 #[cfg(test)]
@@ -225,6 +231,17 @@ mod tests {
             Draft::new("via:qhp").narrow("via:qhp func:f"),
             "via:qhp func:f"
         );
+    }
+
+    #[test]
+    fn a_half_typed_filter_is_kept() {
+        check("x \"a b", "read", Included, "x access:read \"a b");
+        check("x -func:", "read", Included, "x access:read -func:");
+        check("(via:a OR ", "read", Included, "access:read (via:a OR ");
+        check("access:writ", "read", Included, "access:writ access:read");
+        check("access:read a OR", "read", Free, "a OR");
+        assert_eq!(Draft::new("x func:").narrow("via:a"), "x via:a func:");
+        assert_eq!(Draft::new("/a").narrow("path:^b/"), "\"/a\" path:^b/");
     }
 
     #[test]

@@ -32,6 +32,7 @@ with_label_table!(declare_fields, {
     Mark "mark" "ok, todo, bug, stale, none…";
     Verdict "verdict" "ok, todo or bug, also if stale or disputed";
     Change "change" "same, new, changed or gone";
+    Listing "listing" "which of those shown together, from 1";
     Refs "refs" "uses and declarations of a name";
     Defs "defs" "definitions of a name";
     Full "full" "any text, comments included";
@@ -75,12 +76,15 @@ impl Dialect {
     /// In the order of help and completion.
     pub fn fields(self) -> &'static [Field] {
         use Field::{
-            Change, Defs, Full, Func, In, Line, Mark, Path, Refs, Shape, Tag, Type, Verdict,
+            Change, Defs, Full, Func, In, Line, Listing, Mark, Path, Refs, Shape, Tag, Type,
+            Verdict,
         };
         static OF_FILTER: LazyLock<Vec<Field>> = LazyLock::new(|| {
             Field::labels_between(
                 &[],
-                &[Func, Tag, Path, Line, In, Shape, Mark, Verdict, Change],
+                &[
+                    Func, Tag, Path, Line, In, Shape, Mark, Verdict, Change, Listing,
+                ],
             )
         });
         match self {

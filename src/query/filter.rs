@@ -1,8 +1,11 @@
 //! Runs a filter over a listing's hits. A row stays if the whole expression holds for one of them.
 
+use std::borrow::Cow;
 use std::ops::{Range, RangeInclusive};
 
-use super::grammar::parse_clauses;
+use super::edit::Choice;
+use super::grammar::{parse_clauses, parse_until_fault};
+use super::picks::Picks;
 use super::values::{field_matcher, line_range, text_finder};
 use super::{Column, Dialect, Expr, Field, NameMatcher, QueryError, Term, Value, WithContext};
 use crate::model::{Finder, HitId, Listing, Role, RowId};
@@ -13,12 +16,32 @@ const MAX_COMPILED_BYTES: usize = 128 << 20;
 /// The default lets everything through.
 #[derive(Clone, Debug, Default)]
 pub struct Filter {
-    /// The tests that must all pass, each with the field that it is wholly about, if there is one.
-    clauses: Vec<(Option<Field>, Test)>,
+    clauses: Vec<Clause>,
+    compiled_bytes: usize,
     highlights: Vec<Finder>,
-    /// The words that a row must have, and whether the clauses that are about no field are just these.
+    /// The words that a row must have, and whether any other clause is about no one field.
     words: Vec<String>,
-    has_only_words: bool,
+    has_more_than_words: bool,
+}
+
+/// A test that must pass.
+#[derive(Clone, Debug)]
+struct Clause {
+    test: Test,
+    /// The field that it is wholly about, if there is one.
+    field: Option<Field>,
+    /// What it does with that field's values, if a facet could have written it.
+    choice: Choice,
+}
+
+/// The hits that one field's facet counts. Each set is within the one before.
+pub struct Offer<'a> {
+    /// Those that would pass if nothing were picked in the facet.
+    pub unpicked: Cow<'a, [HitId]>,
+    /// Those that including a value can leave. `None` if that is all of them.
+    pub reachable: Option<Vec<HitId>>,
+    /// Those that the included values leave. `None` if no value is included.
+    pub included: Option<Vec<HitId>>,
 }
 
 #[derive(Clone, Debug)]
@@ -70,25 +93,74 @@ impl Sifted {
 
 impl Filter {
     pub fn new(text: &str) -> Result<Self, QueryError> {
-        let mut filter = Self {
-            has_only_words: true,
-            ..Self::default()
-        };
-        let mut compiled_bytes = 0;
+        let mut filter = Self::default();
         for (clause, _) in parse_clauses(text, Dialect::Filter)? {
-            match &clause {
-                Expr::Term(Term {
-                    field: None,
-                    value: Value::Bare(word) | Value::Quoted(word),
-                    ..
-                }) => filter.words.push(word.clone()),
-                _ => filter.has_only_words &= clause.only_field().is_some(),
-            }
-            let test = Test::new(&clause, &mut compiled_bytes)?;
-            test.collect_highlights(true, &mut filter.highlights);
-            filter.clauses.push((clause.only_field(), test));
+            filter.add(&clause)?;
         }
         Ok(filter)
+    }
+
+    /// The filter of a text that is still being typed, which leaves out the clauses that are at fault.
+    /// It comes with the text that it does apply, and the first fault, which spans what that leaves out.
+    pub fn without_faults(text: &str) -> (Self, String, Option<QueryError>) {
+        let (clauses, last_fault) = parse_until_fault(text);
+        let (mut filter, mut applied, mut first_fault) = (Self::default(), Vec::new(), None);
+        for (clause, span) in clauses {
+            match filter.add(&clause) {
+                Ok(()) => applied.push(text[span].trim()),
+                Err(fault) => _ = first_fault.get_or_insert(QueryError::new(fault, &span)),
+            }
+        }
+        match first_fault.or(last_fault) {
+            None => (filter, text.to_owned(), None),
+            fault => (filter, applied.join(" "), fault),
+        }
+    }
+
+    fn add(&mut self, clause: &Expr) -> Result<(), QueryError> {
+        let test = Test::new(clause, &mut self.compiled_bytes)?;
+        let field = clause.only_field();
+        match clause {
+            Expr::Term(Term {
+                field: None,
+                value: Value::Bare(word) | Value::Quoted(word),
+                ..
+            }) => self.words.push(word.clone()),
+            _ => self.has_more_than_words |= field.is_none(),
+        }
+        test.collect_highlights(true, &mut self.highlights);
+        self.clauses.push(Clause {
+            test,
+            field,
+            choice: Picks::of(clause).map_or(Choice::Free, |picks| picks.choice),
+        });
+        Ok(())
+    }
+
+    /// Whether marking a row may change what passes.
+    pub fn tests_marks(&self) -> bool {
+        self.clauses.iter().any(|clause| clause.test.is_of_marks())
+    }
+
+    /// `sifted` is this filter's own result.
+    pub fn offer<'a>(&self, listing: &Listing, sifted: &'a Sifted, field: Field) -> Offer<'a> {
+        let own = (self.clauses.iter()).filter(|clause| clause.field == Some(field));
+        let (typed, mut picks): (Vec<_>, Vec<_>) = own.partition(|it| it.choice == Choice::Free);
+        // A click adds to the first clause that includes values.
+        let alternatives = picks.iter().position(|it| it.choice == Choice::Included);
+        let alternatives = Vec::from_iter(alternatives.map(|index| picks.remove(index)));
+        let narrowed = |hits: &[HitId], clauses: &[&Clause]| {
+            let keep = |hits, clause: &&Clause| clause.test.keep(listing, hits);
+            (!clauses.is_empty()).then(|| clauses.iter().fold(hits.to_vec(), keep))
+        };
+        let all = sifted.ignoring(field);
+        let unpicked = narrowed(all, &typed).map_or(Cow::Borrowed(all), Cow::Owned);
+        let reachable = narrowed(&unpicked, &picks);
+        Offer {
+            included: narrowed(reachable.as_deref().unwrap_or(&unpicked), &alternatives),
+            unpicked,
+            reachable,
+        }
     }
 
     pub fn select(&self, listing: &Listing) -> Selection {
@@ -121,11 +193,11 @@ impl Filter {
         let mut fields: Vec<Field> = self
             .clauses
             .iter()
-            .filter_map(|(field, _)| *field)
+            .filter_map(|clause| clause.field)
             .collect();
         fields.sort_unstable();
         fields.dedup();
-        let by_words = self.has_only_words.then(|| {
+        let by_words = (!self.has_more_than_words).then(|| {
             (
                 self.words.clone(),
                 (!fields.is_empty()).then(|| candidates.clone()),
@@ -160,8 +232,8 @@ impl Filter {
         hits: Vec<HitId>,
         applies: impl Fn(Option<Field>) -> bool,
     ) -> Vec<HitId> {
-        let tests = self.clauses.iter().filter(|(field, _)| applies(*field));
-        tests.fold(hits, |hits, (_, test)| test.keep(listing, hits))
+        let clauses = self.clauses.iter().filter(|clause| applies(clause.field));
+        clauses.fold(hits, |hits, clause| clause.test.keep(listing, hits))
     }
 }
 
@@ -212,6 +284,15 @@ impl Test {
             return Err(QueryError::new(message, &term.span));
         }
         Ok(test)
+    }
+
+    fn is_of_marks(&self) -> bool {
+        match self {
+            Self::Text(_) | Self::Line(_) => false,
+            Self::Field(field, _) => matches!(field, Field::Mark | Field::Verdict),
+            Self::Not(test) => test.is_of_marks(),
+            Self::All(tests) | Self::Any(tests) => tests.iter().any(Self::is_of_marks),
+        }
     }
 
     /// Adds the finders of the words that are not negated. A clone shares what was compiled.

@@ -53,6 +53,25 @@ pub(super) fn parse_clauses(text: &str, dialect: Dialect) -> Result<Vec<Clause>,
     Parser::new(text, dialect).run()
 }
 
+/// Parses a filter as far as it can be parsed. Gives those clauses, and the fault that ended them,
+/// whose span is all the text that is left.
+pub(super) fn parse_until_fault(text: &str) -> (Vec<Clause>, Option<QueryError>) {
+    let (mut sound, mut first_fault) = (text, None);
+    loop {
+        match parse_clauses(sound, Dialect::Filter) {
+            Ok(clauses) => {
+                let rest = sound.len()..text.len();
+                return (clauses, first_fault.map(|it| QueryError::new(it, &rest)));
+            }
+            Err(fault) => {
+                sound =
+                    sound[..fault.span.start].trim_end_matches(|last: char| !last.is_whitespace());
+                first_fault.get_or_insert(fault);
+            }
+        }
+    }
+}
+
 pub(super) type Clause = (Expr, Range<usize>);
 
 fn join(mut parts: Vec<Expr>, combine: fn(Vec<Expr>) -> Expr) -> Expr {
@@ -749,6 +768,8 @@ mod tests {
                     Err(error) => assert!(text.get(error.span).is_some(), "{text}"),
                 }
             }
+            let has_fault = parse_until_fault(&text).1.is_some();
+            assert_eq!(has_fault, parse(&text, Dialect::Filter).is_err(), "{text}");
         }
     }
 }

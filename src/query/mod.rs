@@ -16,12 +16,13 @@ mod expression;
 mod field;
 mod filter;
 mod grammar;
+mod picks;
 mod values;
 
 pub use column::Column;
 pub use context::WithContext;
 pub use expression::{Expr, QueryError, Term, Value};
 pub use field::{Dialect, Field, fixed_words};
-pub use filter::{Filter, Selection, Sifted, rows_of};
+pub use filter::{Filter, Offer, Selection, Sifted, rows_of};
 pub use grammar::{parse, parse_opengrok_title};
 pub use values::{NameMatcher, path_matcher};

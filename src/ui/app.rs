@@ -8,18 +8,18 @@ use gloo::timers::callback::Timeout;
 use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
+use super::address_bar::AddressBar;
 use super::bridge::Bridge;
 use super::commands::Commands;
 use super::{browser, preferences, saving, shell};
-use crate::page::{Action, Effect, FileHandle, Start, State, Target, update};
+use crate::page::{Action, Effect, FileHandle, Shift, Start, State, Target, update};
 use crate::protocol::{Notice, Request};
 use crate::site;
 
 pub struct App {
     state: State,
     commands: Commands,
-    /// Writes the selected row in the address once the cursor rests.
-    address_timer: Option<Timeout>,
+    address_bar: AddressBar,
     would_lose_work: Rc<Cell<bool>>,
     _listeners: Vec<EventListener>,
 }
@@ -59,7 +59,7 @@ impl Component for App {
             state,
             _listeners: shell::listen(&commands, would_lose_work.clone()),
             commands,
-            address_timer: None,
+            address_bar: AddressBar::default(),
             would_lose_work,
         };
         app.carry_out(effects);
@@ -70,7 +70,7 @@ impl Component for App {
         // A request changes nothing that is drawn until it is answered, but an edit ends a choice.
         let needs_drawing = match &action {
             Action::Send(Request::Review(_)) => !self.state.notices.is_empty(),
-            Action::Send(_) => false,
+            Action::Send(_) | Action::Shift(Shift::Reading(_)) => false,
             _ => true,
         };
         let effects = update(&mut self.state, action);
@@ -105,7 +105,6 @@ impl App {
     }
 
     fn carry_out_one(&mut self, effect: Effect) {
-        const REST_MILLISECONDS: u32 = 120;
         let commands = self.commands.clone();
         match effect {
             Effect::Send(request) => commands.bridge.send(&request, &[]),
@@ -115,15 +114,9 @@ impl App {
             Effect::SetAddress {
                 fragment,
                 is_new_step,
-            } => {
-                self.address_timer = None;
-                browser::set_fragment(&fragment, is_new_step);
-            }
-            Effect::SetAddressOnceAtRest(fragment) => {
-                let write = move || browser::set_fragment(&fragment, false);
-                self.address_timer = Some(Timeout::new(REST_MILLISECONDS, write));
-            }
-            Effect::LeaveAddress => self.address_timer = None,
+            } => self.address_bar.set(fragment, is_new_step),
+            Effect::SetAddressOnceAtRest(fragment) => self.address_bar.set_once_at_rest(fragment),
+            Effect::LeaveAddress => self.address_bar.leave(),
             Effect::Focus(target) => {
                 browser::focus(match target {
                     Target::Results => browser::RESULTS,

@@ -1,6 +1,6 @@
 //! Small things asked of the document and the address bar.
 
-use gloo::utils::{body, document, history, window};
+use gloo::utils::{body, document, window};
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{
     Element, Event, HtmlElement, HtmlInputElement, ScrollIntoViewOptions, ScrollLogicalPosition,
@@ -30,6 +30,12 @@ pub fn focus(id: &str) -> bool {
         input.select();
     }
     element.focus().is_ok()
+}
+
+pub fn focus_first(selector: &str) {
+    if let Ok(Some(element)) = document().query_selector(selector) {
+        let _ = element.unchecked_into::<HtmlElement>().focus();
+    }
 }
 
 /// Focuses an element that the last action brings up. A busy page may take several turns to draw it.
@@ -65,11 +71,6 @@ pub fn target_within(event: &Event, selector: &str) -> Option<Element> {
         .ok()?
         .closest(selector)
         .ok()?
-}
-
-/// In a text area, Enter submits and Shift with Enter starts a new line.
-pub fn submits(event: &web_sys::KeyboardEvent) -> bool {
-    event.key() == "Enter" && !event.shift_key() && !event.is_composing()
 }
 
 /// Closing a dialog this way, and not by ceasing to draw it, gives the focus back.
@@ -121,6 +122,13 @@ pub fn has_text_selection() -> bool {
         .is_some_and(|selection| !selection.is_collapsed())
 }
 
+/// Ctrl+C copies selected text rather than rows, so whatever selects rows must end that selection.
+pub fn clear_text_selection() {
+    if let Ok(Some(selection)) = window().get_selection() {
+        let _ = selection.remove_all_ranges();
+    }
+}
+
 pub fn set_title(title: &str) {
     if document().title() != title {
         document().set_title(title);
@@ -129,18 +137,6 @@ pub fn set_title(title: &str) {
 
 pub fn fragment() -> String {
     window().location().hash().unwrap_or_default()
-}
-
-pub fn set_fragment(fragment: &str, is_new_step: bool) {
-    if fragment.trim_start_matches('#') == self::fragment().trim_start_matches('#') {
-        return;
-    }
-    // Browsers refuse a flood of address changes. The view is unharmed, and the next change writes it all.
-    let _ = if is_new_step {
-        history().push_state_with_url(&JsValue::NULL, "", Some(fragment))
-    } else {
-        history().replace_state_with_url(&JsValue::NULL, "", Some(fragment))
-    };
 }
 
 pub fn address_with(fragment: &str) -> String {
@@ -173,6 +169,9 @@ pub fn arrow_through_buttons(event: web_sys::KeyboardEvent) {
         "ArrowUp" => -1,
         _ => return,
     };
+    if super::keyboard::is_composing(&event) {
+        return;
+    }
     let holder = target_within(&event, "nav, dialog");
     let Some(stops) = holder.and_then(|holder| {
         holder

@@ -6,8 +6,10 @@
 // The browser, the worker, and what components can ask of them.
 mod bridge;
 mod browser;
+mod clipboard;
 mod commands;
 mod intake;
+mod keyboard;
 mod preferences;
 mod saving;
 
@@ -17,6 +19,7 @@ mod results;
 mod shell;
 mod widgets;
 
+mod address_bar;
 mod app;
 
 pub use app::run;

@@ -1,12 +1,12 @@
 //! Everything that leaves the page, and only at the user's word: downloads, the clipboard and links.
 
-use gloo::utils::{document, window};
+use gloo::utils::document;
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, HtmlAnchorElement, Url};
 
-use super::browser;
 use super::commands::Commands;
+use super::{browser, clipboard};
 use crate::export::Format;
 use crate::page::{Dialog, Saving};
 use crate::protocol::{FileOf, ListingKey, Notice, PackLink, Request, Workspace};
@@ -75,16 +75,18 @@ pub async fn save(
 }
 
 async fn copy_selection(commands: &Commands) -> Result<(), String> {
-    let file = commands.bridge.ask_for_file(FileOf::Selection).await?;
-    let text = JsFuture::from(file.text())
-        .await
-        .map_err(|error| browser::reason(&error))?;
-    let text = text.as_string().unwrap_or_default();
+    let bridge = commands.bridge.clone();
+    let text = clipboard::copy(async move {
+        let file = bridge.ask_for_file(FileOf::Selection).await?;
+        let text = JsFuture::from(file.text()).await;
+        let text = text.map_err(|error| browser::reason(&error))?;
+        Ok(text.as_string().unwrap_or_default())
+    })
+    .await?;
     if !text.is_empty() {
-        copy(&text).await?;
         commands.emit(Notice::Done(format!(
             "Copied {}.",
-            counted(text.lines().count(), "line")
+            counted(text.lines().filter(|line| *line != "--").count(), "line")
         )));
     }
     Ok(())
@@ -122,22 +124,6 @@ async fn save_report(
         "The report holds the app and {count} of yours, with code and marks."
     )));
     Ok(())
-}
-
-pub async fn copy(text: &str) -> Result<(), String> {
-    if !window().is_secure_context() {
-        return Err(
-            "The browser gives the clipboard only to pages served over HTTPS. Use Export instead."
-                .to_owned(),
-        );
-    }
-    let written = JsFuture::from(window().navigator().clipboard().write_text(text)).await;
-    written.map(drop).map_err(|error| {
-        format!(
-            "The browser refused the clipboard: {}",
-            browser::reason(&error)
-        )
-    })
 }
 
 fn file_stem(name: &str) -> String {

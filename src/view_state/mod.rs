@@ -1,10 +1,14 @@
 //! What the page shows, how actions change it, and how it is written in the address. No browser.
 
+pub mod address_queue;
 mod fragment;
+pub mod keys;
 pub mod scroll;
 
 use crate::model::RowId;
-use crate::protocol::{Across, Grouping, Lens, ListingKey, Location, Sort, Tab, TreeKey};
+use crate::protocol::{
+    Across, FacetValue, Grouping, Lens, ListingKey, Location, Sort, Tab, TreeKey,
+};
 use crate::query::Field;
 use crate::query::edit::{Choice, Draft};
 
@@ -36,6 +40,8 @@ pub enum Change {
     Type(String),
     Filter(String),
     Choose(Field, String, Choice),
+    /// Includes a value in place of the field's alternatives.
+    ChooseAlone(Field, String),
     /// Goes to the lines behind a cell, a function or a call.
     Narrow(String),
     Tab(Tab),
@@ -45,6 +51,18 @@ pub enum Change {
     Row(Option<RowId>),
     Source(Option<Location>),
     Tree(Option<TreeKey>),
+}
+
+impl Change {
+    /// What a plain click on a facet's value does.
+    pub fn pick(field: Field, value: &FacetValue) -> Self {
+        let term = value.term.clone();
+        match (value.choice, value.added) {
+            (Choice::Free, None) => Self::ChooseAlone(field, term),
+            (Choice::Free, Some(_)) => Self::Choose(field, term, Choice::Included),
+            _ => Self::Choose(field, term, Choice::Free),
+        }
+    }
 }
 
 impl View {
@@ -98,6 +116,9 @@ impl View {
             Change::Type(filter) | Change::Filter(filter) => lens.filter = filter,
             Change::Choose(field, term, choice) => {
                 lens.filter = Draft::new(&lens.filter).choose(field, &term, choice)
+            }
+            Change::ChooseAlone(field, term) => {
+                lens.filter = Draft::new(&lens.filter).choose_alone(field, &term)
             }
             Change::Narrow(terms) => {
                 lens.filter = Draft::new(&lens.filter).narrow(&terms);

@@ -106,26 +106,34 @@ impl Calls {
         }
         let callers = PictureSide::new(&relevance);
         // Callees line up with the caller that uses them most, so that few links cross.
-        let weights = self.weights(&callers, &callees);
+        let weights = self.weights(listing, &callers, &callees);
         let main_caller =
             |callee: usize| (0..=NODES).min_by_key(|&caller| Reverse(weights[caller][callee]));
         let mut order: Vec<_> = callees.named.iter().copied().zip(0..).collect();
         order.sort_by_key(|&(_, node)| main_caller(node));
-        callees.named = order.into_iter().map(|(key, _)| key).collect();
+        callees.arrange(order.into_iter().map(|(key, _)| key).collect());
 
-        let weights = self.weights(&callers, &callees);
+        let weights = self.weights(listing, &callers, &callees);
         let cells = (0..=NODES).flat_map(|caller| (0..=NODES).map(move |callee| (caller, callee)));
         let links = cells.map(|(caller, callee)| CallLink {
             caller,
             callee,
             count: weights[caller][callee],
         });
+        // A row is in one caller, but may pass the symbol to several of the other callees.
+        let rows_of_other_callers = callers.rest.iter().map(|&key| caller_counts[key]).sum();
+        let rows_of_other_callees = weights.iter().map(|links| links[NODES]).sum();
         CallPicture {
-            callers: callers.nodes(&caller_counts, units.plural(), |unit| {
-                let unit = units.describe(listing, unit);
-                (unit.name, format!("{} {PASSED}", unit.terms))
-            }),
-            callees: callees.nodes(&callee_counts, "callees", |key| {
+            callers: callers.nodes(
+                &caller_counts,
+                rows_of_other_callers,
+                units.plural(),
+                |unit| {
+                    let unit = units.describe(listing, unit);
+                    (unit.full_name(), format!("{} {PASSED}", unit.terms))
+                },
+            ),
+            callees: callees.nodes(&callee_counts, rows_of_other_callees, "callees", |key| {
                 let name = callee_name(listing, key);
                 (name.to_owned(), term(Field::Callee, name))
             }),
@@ -133,14 +141,25 @@ impl Calls {
         }
     }
 
+    /// The rows behind each link.
     fn weights(
         &self,
+        listing: &Listing,
         callers: &PictureSide,
         callees: &PictureSide,
     ) -> [[u32; NODES + 1]; NODES + 1] {
         let mut weights = [[0; NODES + 1]; NODES + 1];
-        for edge in &self.edges {
-            weights[callers.node(edge.caller)][callees.node(edge.callee.index())] += edge.count;
+        let callee_ids = listing.hits.labels.callee.ids();
+        let mut last_rows = [None; NODES + 1];
+        for caller in &self.callers.groups {
+            let links = &mut weights[callers.node(caller.key)];
+            for &hit in self.callers.hits(caller) {
+                let (callee, row) = (
+                    callees.node(callee_ids[hit.index()].index()),
+                    listing.hits.row(hit),
+                );
+                links[callee] += u32::from(last_rows[callee].replace(row) != Some(row));
+            }
         }
         weights
     }
@@ -160,6 +179,8 @@ fn callee_name(listing: &Listing, key: usize) -> &str {
 struct PictureSide {
     named: Vec<usize>,
     rest: Vec<usize>,
+    /// For each key, its position among the named, or `NODES`.
+    nodes: Vec<u8>,
 }
 
 impl PictureSide {
@@ -167,19 +188,30 @@ impl PictureSide {
         let mut named: Vec<_> = (0..counts.len()).filter(|&key| counts[key] > 0).collect();
         named.sort_by_key(|&key| Reverse(counts[key]));
         let rest = named.split_off(named.len().min(NODES));
-        Self { named, rest }
+        let mut side = Self {
+            named: Vec::new(),
+            rest,
+            nodes: vec![NODES as u8; counts.len()],
+        };
+        side.arrange(named);
+        side
+    }
+
+    fn arrange(&mut self, named: Vec<usize>) {
+        for (node, &key) in (0..).zip(&named) {
+            self.nodes[key] = node;
+        }
+        self.named = named;
     }
 
     fn node(&self, key: usize) -> usize {
-        self.named
-            .iter()
-            .position(|&named| named == key)
-            .unwrap_or(NODES)
+        usize::from(self.nodes[key])
     }
 
     fn nodes(
         &self,
         counts: &[u32],
+        rest_count: u32,
         plural: &str,
         describe: impl Fn(usize) -> (String, String),
     ) -> Vec<CallNode> {
@@ -204,7 +236,7 @@ impl PictureSide {
                     crate::wording::grouped(self.rest.len())
                 ),
                 terms: format!("{PASSED} -({})", named.join(" OR ")),
-                count: self.rest.iter().map(|&key| counts[key]).sum(),
+                count: rest_count,
                 is_rest: true,
             });
         }

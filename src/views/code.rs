@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::model::Alphabet;
-use crate::protocol::{Emphasis, SourceSpan, Span};
+use crate::protocol::{Emphasis, SourceLines, SourceSpan, Span};
 use crate::syntax::Class;
 
 pub type Emphases = Vec<(Range<usize>, Emphasis)>;
@@ -67,8 +67,7 @@ pub fn spans(
 
 /// The spans of a source line, in which each name in code stands alone.
 pub fn source_spans(text: &str, classes: &[(Range<usize>, Class)]) -> Vec<SourceSpan> {
-    const WIDTH: usize = 2000;
-    let shown = 0..text.floor_char_boundary(WIDTH);
+    let shown = 0..text.floor_char_boundary(SourceLines::WIDTH);
     let mut classes = classes.iter().peekable();
     let mut spans = Vec::new();
     let mut at = 0;

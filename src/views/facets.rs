@@ -1,15 +1,16 @@
 //! Counts the values of each field among the rows that pass the filter.
 //!
-//! A facet ignores the filter's own terms on its field, so the other values stay on offer.
+//! A facet looks past the values that are included in it, so the other values stay on offer.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::folders::{FolderChoices, Folders};
+use super::picking::Picking;
 use crate::model::{LABELS, Listing, NameId, Uses};
-use crate::protocol::{Facet, FacetValue};
+use crate::protocol::Facet;
 use crate::query::edit::{Draft, term};
-use crate::query::{Column, Field, Sifted, fixed_words};
+use crate::query::{Column, Field, Filter, Sifted, fixed_words};
 
 /// The fields that have a facet, in the sidebar's order.
 pub fn fields() -> impl Iterator<Item = Field> {
@@ -48,7 +49,7 @@ impl FacetChoices {
 pub fn facet(
     listing: &Listing,
     folders: &Folders,
-    sifted: &Sifted,
+    (filter, sifted): (&Filter, &Sifted),
     draft: &Draft,
     choices: &FacetChoices,
     field: Field,
@@ -65,10 +66,16 @@ pub fn facet(
     if is_unused && chosen_names.is_empty() {
         return None;
     }
-    let counts = column.count_rows(sifted.ignoring(field));
+    let picking = Picking::new(
+        listing,
+        field,
+        &column,
+        &filter.offer(listing, sifted, field),
+    );
+    let counts = &picking.counts;
     let limit = choices.limit(field);
     if field == Field::Path {
-        return folders.facet(listing, &counts, draft, &choices.folders, limit);
+        return folders.facet(listing, &picking, draft, &choices.folders, limit);
     }
     let chosen: Vec<_> = chosen_names
         .iter()
@@ -77,7 +84,8 @@ pub fn facet(
     // A bare name is worth picking out; a row with no callee or tag is not.
     let lists_empty = matches!(field, Field::Via | Field::Member);
     let is_listed = |key: &NameId| {
-        chosen.contains(key) || (counts[key.index()] > 0 && (lists_empty || *key != NameId::EMPTY))
+        chosen.contains(key)
+            || (counts[key.index()].reachable > 0 && (lists_empty || *key != NameId::EMPTY))
     };
     let mut keys: Vec<_> = (NameId::EMPTY.0..counts.len() as u32)
         .map(NameId)
@@ -93,7 +101,7 @@ pub fn facet(
     }
     let listed = keys.len();
     if fixed_words(field).is_none() {
-        let rank = |key: &NameId| (Reverse(counts[key.index()]), *key);
+        let rank = |key: &NameId| (Reverse(counts[key.index()].unpicked), *key);
         if listed > limit {
             keys.select_nth_unstable_by_key(limit, rank);
             let passed_over = keys.split_off(limit);
@@ -104,14 +112,8 @@ pub fn facet(
     let value = |key: &NameId| {
         let name = column.name(*key);
         let term = term(field, name);
-        FacetValue {
-            name: name.to_owned(),
-            choice: draft.choice(&term),
-            term,
-            count: counts[key.index()],
-            depth: 0,
-            folder: None,
-        }
+        let choice = draft.choice(&term);
+        picking.value(name, term, choice, counts[key.index()])
     };
     Some(Facet {
         field,

@@ -3,10 +3,11 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
+use super::picking::{Counts, Picking};
 use crate::model::{Listing, NameId, Names};
 use crate::protocol::{Facet, FacetValue, Folder};
 use crate::query::Field;
-use crate::query::edit::{Choice, Draft, folder_term, term};
+use crate::query::edit::{Choice, Draft, file_term, folder_term};
 
 const ROOT: NameId = NameId::EMPTY;
 
@@ -67,17 +68,18 @@ impl Folders {
     pub fn facet(
         &self,
         listing: &Listing,
-        file_counts: &[u32],
+        picking: &Picking,
         draft: &Draft,
         choices: &FolderChoices,
         limit: usize,
     ) -> Option<Facet> {
-        let mut folder_counts = vec![0; self.parents.len()];
-        for (folder, count) in self.folder_of_path.iter().zip(file_counts) {
-            folder_counts[folder.index()] += count;
+        let mut folder_counts = vec![Counts::default(); self.parents.len()];
+        for (folder, count) in self.folder_of_path.iter().zip(&picking.counts) {
+            folder_counts[folder.index()] += *count;
         }
         for folder in (ROOT.index() + 1..self.parents.len()).rev() {
-            folder_counts[self.parents[folder].index()] += folder_counts[folder];
+            let counts = folder_counts[folder];
+            folder_counts[self.parents[folder].index()] += counts;
         }
         let facet = Facet {
             field: Field::Path,
@@ -87,7 +89,7 @@ impl Folders {
         let mut walk = FacetBuilder {
             folders: self,
             paths: listing.rows.paths.names(),
-            file_counts,
+            picking,
             folder_counts,
             draft,
             choices,
@@ -102,8 +104,8 @@ impl Folders {
 struct FacetBuilder<'a> {
     folders: &'a Folders,
     paths: &'a Names,
-    file_counts: &'a [u32],
-    folder_counts: Vec<u32>,
+    picking: &'a Picking,
+    folder_counts: Vec<Counts>,
     draft: &'a Draft<'a>,
     choices: &'a FolderChoices,
     limit: usize,
@@ -111,10 +113,10 @@ struct FacetBuilder<'a> {
 }
 
 impl FacetBuilder<'_> {
-    fn count(&self, child: Child) -> u32 {
+    fn counts(&self, child: Child) -> Counts {
         match child {
             Child::Folder(folder) => self.folder_counts[folder.index()],
-            Child::File(path) => self.file_counts[path.index()],
+            Child::File(path) => self.picking.counts[path.index()],
         }
     }
 
@@ -122,7 +124,7 @@ impl FacetBuilder<'_> {
         self.folders.children[folder.index()]
             .iter()
             .copied()
-            .filter(|&child| self.count(child) > 0)
+            .filter(|&child| self.counts(child).unpicked > 0)
             .collect()
     }
 
@@ -130,10 +132,14 @@ impl FacetBuilder<'_> {
         self.folders.names.get(folder).unwrap_or_default()
     }
 
+    fn folder_term(&self, folder: NameId) -> String {
+        folder_term(self.folder_path(folder), &self.folders.names)
+    }
+
     /// A chain of folders that each hold only the next reads as one, unless the filter names a link of it.
     fn end_of_chain(&self, mut folder: NameId) -> NameId {
         while let [Child::Folder(only)] = self.children(folder)[..]
-            && self.draft.choice(&folder_term(self.folder_path(folder))) == Choice::Free
+            && self.draft.choice(&self.folder_term(folder)) == Choice::Free
         {
             folder = only;
         }
@@ -142,29 +148,29 @@ impl FacetBuilder<'_> {
 
     fn list(&mut self, parent: NameId, depth: u8) {
         let mut children = self.children(parent);
-        children.sort_by_key(|&child| Reverse(self.count(child)));
+        children.sort_by_key(|&child| Reverse(self.counts(child).unpicked));
         let is_only_child = children.len() == 1;
         self.facet.more += children.len().saturating_sub(self.limit) as u32;
         for child in children.into_iter().take(self.limit) {
             let (path, term, folder) = match child {
                 Child::File(path) => {
                     let path = self.paths.get(path).unwrap_or_default();
-                    (path.to_owned(), term(Field::Path, path), None)
+                    (path.to_owned(), file_term(path, self.paths), None)
                 }
                 Child::Folder(folder) => {
                     let folder = self.end_of_chain(folder);
                     let path = self.folder_path(folder);
-                    (path.to_owned(), folder_term(path), Some(folder))
+                    (path.to_owned(), self.folder_term(folder), Some(folder))
                 }
             };
             let is_open = is_only_child != self.choices.0.contains(&path);
+            let name = &path[self.folder_path(parent).len()..];
+            let choice = self.draft.choice(&term);
+            let value = self.picking.value(name, term, choice, self.counts(child));
             self.facet.values.push(FacetValue {
-                name: path[self.folder_path(parent).len()..].to_owned(),
-                choice: self.draft.choice(&term),
-                term,
-                count: self.count(child),
                 depth,
                 folder: folder.map(|_| Folder { path, is_open }),
+                ..value
             });
             if let Some(folder) = folder.filter(|_| is_open) {
                 self.list(folder, depth + 1);

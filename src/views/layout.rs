@@ -5,7 +5,6 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use super::buckets::{Buckets, row_count};
-use crate::document::Part;
 use crate::model::{HitId, Listing, NameId, RowId};
 use crate::protocol::{Grouping, Sort};
 use crate::query::{Column, Field, WithContext, rows_of};
@@ -65,25 +64,18 @@ enum Level {
 
 struct Arranger<'a> {
     listing: &'a Listing,
-    parts: &'a [Part],
     sort: Sort,
     path_ranks: Vec<u32>,
     layout: Layout,
 }
 
 impl Layout {
-    pub fn new(
-        listing: &Listing,
-        parts: &[Part],
-        hits: &[HitId],
-        grouping: Grouping,
-        sort: Sort,
-    ) -> Self {
+    pub fn new(listing: &Listing, hits: &[HitId], grouping: Grouping, sort: Sort) -> Self {
         let by = |field| vec![Level::Values(field)];
         let levels = match grouping {
             Grouping::Location => {
                 let levels = [
-                    (parts.len() > 1, Level::Parts),
+                    (listing.part_starts.len() > 1, Level::Parts),
                     (
                         listing.rows.paths.names().has_any(),
                         Level::Values(Field::Path),
@@ -114,7 +106,6 @@ impl Layout {
         };
         let mut arranger = Arranger {
             listing,
-            parts,
             sort,
             path_ranks,
             layout,
@@ -202,6 +193,15 @@ impl Layout {
         &self.groups[group as usize]
     }
 
+    /// Whether another group under the same heading has the same value, as two runs of a function do.
+    pub fn has_namesake(&self, index: u32) -> bool {
+        let own = self.group(index);
+        let first = own.parent.map_or(0, |parent| parent + 1);
+        let family = self.groups[first as usize..].iter().zip(first..);
+        let mut family = family.take_while(|(other, _)| other.depth >= own.depth);
+        family.any(|(other, at)| at != index && other.depth == own.depth && other.key == own.key)
+    }
+
     /// The group that directly holds the item at `index`.
     pub fn holder(&self, index: u32) -> Option<u32> {
         match self.grid_line(index)? {
@@ -285,12 +285,9 @@ impl Arranger<'_> {
         match level {
             Level::Parts => {
                 let mut rest = hits;
-                for index in 0..self.parts.len() {
-                    let end = self
-                        .parts
-                        .get(index + 1)
-                        .map_or(RowId(u32::MAX), |next| next.first_row);
-                    let (own, later) = rest.split_at(rest.partition_point(|hit| row_of(hit) < end));
+                for index in 0..listing.part_starts.len() {
+                    let is_own = |hit: &HitId| listing.part_of(row_of(hit)) == index;
+                    let (own, later) = rest.split_at(rest.partition_point(is_own));
                     rest = later;
                     if !own.is_empty() {
                         self.push_group(None, NameId(index as u32), own, inner, parent);

@@ -8,8 +8,8 @@ use super::layout::{Folds, GridLine, Layout};
 use crate::document::Part;
 use crate::model::{Access, HitId, Label, Listing, RowId};
 use crate::protocol::{Emphasis, GroupItem, Item, LineItem, Span, Tick};
-use crate::query::edit::term;
-use crate::query::{Column, Filter};
+use crate::query::edit::{file_term, part_term, term};
+use crate::query::{Column, Field, Filter};
 use crate::review::changed_words;
 use crate::syntax::{Language, colour};
 
@@ -47,19 +47,27 @@ impl Lines<'_> {
     fn group(&self, index: u32) -> GroupItem {
         let named = |index| {
             let group = self.layout.group(index);
-            match group.field {
-                Some(field) => {
-                    let name = Column::new(self.listing, field).name(group.key).to_owned();
-                    (Some(term(field, &name)), name)
-                }
-                None => (None, self.parts[group.key.index()].title.clone()),
+            let Some(field) = group.field else {
+                let part = group.key.index();
+                return (part_term(part), self.parts[part].title.clone());
+            };
+            let column = Column::new(self.listing, field);
+            let name = column.name(group.key).to_owned();
+            match field {
+                Field::Path => (file_term(&name, column.names()), name),
+                _ => (term(field, &name), name),
             }
         };
         let (group, (own_term, name)) = (self.layout.group(index), named(index));
-        let terms: Vec<_> = own_term
-            .into_iter()
-            .chain(group.parent.and_then(|parent| named(parent).0))
-            .collect();
+        let mut terms = vec![own_term];
+        let parents = std::iter::successors(group.parent, |&it| self.layout.group(it).parent);
+        terms.extend(parents.map(|parent| named(parent).0));
+        if group.field == Some(Field::Func) && self.layout.has_namesake(index) {
+            let lines = self.layout.matches_of(index).iter();
+            let lines = lines.filter_map(|&row| self.listing.rows.line(row));
+            let span = lines.clone().min().zip(lines.max());
+            terms.extend(span.map(|(first, last)| format!("line:{first}-{last}")));
+        }
         GroupItem {
             depth: group.depth,
             field: group.field,
@@ -98,13 +106,7 @@ impl Lines<'_> {
             row.text.len() - row.text.trim_start().len()
         };
         let focus = found.or_else(|| notable.as_ref().map(|hit| hit.span.clone()));
-        let after_gap = match above {
-            Some(GridLine::Row(above)) => rows
-                .line(above)
-                .zip(row.line)
-                .is_some_and(|(above, line)| line.abs_diff(above) > 1),
-            _ => false,
-        };
+        let after_gap = matches!(above, Some(GridLine::Row(above)) if rows.is_apart(above, id));
         LineItem {
             path: row.path.map(str::to_owned),
             line: row.line,

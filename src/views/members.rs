@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use super::buckets::{Buckets, tally};
+use super::one_way::OneWay;
 use super::units::Units;
-use crate::model::{Access, HitId, Listing, NameId};
+use crate::model::{HitId, Listing, NameId};
 use crate::protocol::{MatrixHead, MemberItem, Sort};
 use crate::query::edit::term;
 use crate::query::{Column, Field};
@@ -15,8 +16,6 @@ pub struct Matrix {
     columns: Vec<usize>,
     /// The column of each unit.
     column_of: Vec<u32>,
-    /// For each member, the set of accesses that the whole listing makes of it, as bits.
-    accesses: Vec<u8>,
 }
 
 impl Matrix {
@@ -44,7 +43,6 @@ impl Matrix {
             members,
             columns,
             column_of,
-            accesses: accesses_by_member(listing),
         }
     }
 
@@ -74,6 +72,7 @@ impl Matrix {
         &self,
         listing: &Listing,
         units: &Units,
+        one_way: &OneWay,
         index: u32,
         columns: Range<u32>,
     ) -> MemberItem {
@@ -93,44 +92,12 @@ impl Matrix {
             .names()
             .get(NameId(bucket.key as u32))
             .unwrap_or_default();
-        let made = self.accesses[bucket.key];
-        let only = match made {
-            _ if name.is_empty() || made == 0 => None,
-            _ if made == bit(Access::Read) => Some(Access::Read),
-            _ if made & !(bit(Access::Write) | bit(Access::Modify)) == 0 => Some(Access::Write),
-            _ => None,
-        };
         MemberItem {
             name: name.to_owned(),
             terms: term(Field::Member, name),
             tally: tally(listing, hits),
-            only,
+            only: one_way.access_of(bucket.key),
             cells: cells.iter().map(|hits| tally(listing, hits)).collect(),
         }
     }
-}
-
-fn bit(access: Access) -> u8 {
-    1 << access as u8
-}
-
-/// What is done to `a.b` is done to part of `a`, and what is done to `a` may reach `a.b`.
-fn accesses_by_member(Listing { hits, .. }: &Listing) -> Vec<u8> {
-    let names = hits.labels.member.names();
-    let mut own = vec![0; names.id_count()];
-    for (hit, member) in (0..).map(HitId).zip(hits.labels.member.ids()) {
-        own[member.index()] |= hits.access(hit).map_or(0, bit);
-    }
-    let mut all = own.clone();
-    for (member, name) in names.iter().enumerate() {
-        let name = name.unwrap_or_default();
-        for outer in name
-            .match_indices('.')
-            .filter_map(|(dot, _)| names.find(&name[..dot]))
-        {
-            all[outer.index()] |= own[member];
-            all[member] |= own[outer.index()];
-        }
-    }
-    all
 }

@@ -14,6 +14,8 @@ mod functions;
 mod layout;
 mod lines;
 mod members;
+mod one_way;
+mod picking;
 mod units;
 mod viewer;
 

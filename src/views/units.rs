@@ -1,14 +1,16 @@
 //! Divides a listing into the units that the Functions, Members and Calls views count by.
 //!
 //! Where no function is known, files stand in; in a single file, stretches of nearby lines do.
+//! Rows without a path are never in one unit with those of another listing.
 
 use std::collections::HashMap;
 
 use super::buckets::Buckets;
-use crate::model::{Access, HitId, Listing, RowId};
+use crate::document::Part;
+use crate::model::{Access, HitId, Listing, NameId, RowId};
 use crate::protocol::{Across, Sort, Unit};
 use crate::query::Field;
-use crate::query::edit::term;
+use crate::query::edit::{file_term, part_term, term};
 
 /// More lines than this between two rows start a new stretch.
 const STRETCH_GAP: u32 = 60;
@@ -20,9 +22,18 @@ enum UnitKind {
     Stretch,
 }
 
+impl UnitKind {
+    /// Whether a unit with this path holds the rows of one listing alone.
+    fn is_within_part(self, path: NameId) -> bool {
+        self == Self::Stretch || path <= NameId::EMPTY
+    }
+}
+
 pub struct Units {
     kind: UnitKind,
     has_many_paths: bool,
+    /// What to call each listing, if there are several.
+    part_names: Vec<String>,
     of_row: Vec<u32>,
     units: Vec<UnitLines>,
 }
@@ -33,14 +44,17 @@ struct UnitLines {
 }
 
 impl Units {
-    pub fn new(listing: &Listing, across: Across) -> Self {
+    pub fn new(listing: &Listing, parts: &[Part], across: Across) -> Self {
         let rows = &listing.rows;
         let paths = rows.paths.ids();
         let scopes = rows.scopes.ids();
-        let has_many_paths = paths.iter().any(|&path| path != paths[0]);
+        let path_of = |row: RowId| paths[row.index()].max(NameId::EMPTY);
+        let has_many_paths = rows.ids().any(|row| path_of(row) != path_of(RowId(0)));
         let lines_rise = || {
             rows.ids().all(|row| rows.line(row).is_some())
-                && rows.ids().map(|row| rows.line(row)).is_sorted()
+                && rows
+                    .ids()
+                    .is_sorted_by_key(|row| (listing.part_of(row), rows.line(row)))
         };
         let kind = match across {
             Across::Function if rows.scopes.names().has_any() => UnitKind::Function,
@@ -54,14 +68,17 @@ impl Units {
         let mut of_row = Vec::with_capacity(listing.hits.labelled_rows());
         for row in rows.ids().take(listing.hits.labelled_rows()) {
             let within_file = match kind {
-                UnitKind::Function => scopes[row.index()].0,
+                UnitKind::Function => scopes[row.index()].max(NameId::EMPTY).0,
                 UnitKind::File => 0,
                 UnitKind::Stretch => {
                     stretch += u32::from(starts_stretch(listing, row));
                     stretch
                 }
             };
-            let identity = (paths[row.index()], within_file);
+            let part = kind
+                .is_within_part(path_of(row))
+                .then(|| listing.part_of(row));
+            let identity = (path_of(row), part, within_file);
             let unit = match current {
                 Some((same, unit)) if same == identity => unit,
                 _ => *known.entry(identity).or_insert_with(|| {
@@ -83,6 +100,7 @@ impl Units {
         Self {
             kind,
             has_many_paths,
+            part_names: part_names(parts),
             of_row,
             units,
         }
@@ -125,9 +143,10 @@ impl Units {
     }
 
     pub fn describe(&self, listing: &Listing, unit: usize) -> Unit {
-        let row = listing.rows.get(self.units[unit].first_row);
-        let path_term = || term(Field::Path, row.path.unwrap_or_default());
-        let (name, terms) = match self.kind {
+        let (first_row, paths) = (self.units[unit].first_row, &listing.rows.paths);
+        let row = listing.rows.get(first_row);
+        let path_term = || file_term(row.path.unwrap_or_default(), paths.names());
+        let (name, mut terms) = match self.kind {
             UnitKind::Function => {
                 let name = row
                     .scope
@@ -162,12 +181,30 @@ impl Units {
                 ),
             },
         };
+        let part = listing.part_of(first_row);
+        let part_name = (self.part_names.get(part))
+            .filter(|_| self.kind.is_within_part(paths.ids()[first_row.index()]));
+        if part_name.is_some() {
+            terms = format!("{terms} {}", part_term(part));
+        }
         Unit {
             name,
+            listing: part_name.cloned(),
             path: row.path.map(str::to_owned),
             terms,
         }
     }
+}
+
+/// Listings about the same symbol are told apart by their numbers.
+fn part_names(parts: &[Part]) -> Vec<String> {
+    let names: Vec<_> = parts.iter().map(Part::name).collect();
+    let numbered =
+        |(name, number): (&String, u32)| match names.iter().filter(|it| *it == name).count() {
+            1 => name.clone(),
+            _ => format!("{name} ({number})"),
+        };
+    names.iter().zip(1..).map(numbered).collect()
 }
 
 /// A declaration of the symbol usually opens a function, and a long gap usually ends one.
@@ -176,7 +213,7 @@ fn starts_stretch(Listing { rows, hits, .. }: &Listing, row: RowId) -> bool {
     let distance = row
         .0
         .checked_sub(1)
-        .map_or(0, |previous| line(row) - line(RowId(previous)));
+        .map_or(0, |previous| line(row).abs_diff(line(RowId(previous))));
     distance > STRETCH_GAP
         || (distance > 0
             && hits

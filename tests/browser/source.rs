@@ -78,27 +78,19 @@ fn a_search_waits_for_its_tree(kind: Kind) {
     let paths = Vec::from_iter((0..3000).map(|index| format!("big/f{index}.c")));
     let code = format!("int latch;\n{}", "int other;\n".repeat(500));
     let files = Vec::from_iter(paths.iter().map(|path| (&**path, code.as_bytes())));
-    app.eval(
-        "((post, held) => {
-            Worker.prototype.postMessage = function (...message) { held.push([this, message]); };
-            window.release = () => {
-                Worker.prototype.postMessage = post;
-                for (const [worker, message] of held) post.apply(worker, message);
-            };
-        })(Worker.prototype.postMessage, [])",
-    );
+    app.hold_worker();
     app.open_file("big.tar", tar(&files));
     app.search("latch");
-    app.eval("release()");
+    app.release_worker();
     app.wait_for_status("3000 of 3000 lines");
 }
 
 #[track_caller]
-fn wait_to_read(app: &App, text: &str) {
+pub fn wait_to_read(app: &App, text: &str) {
     app.find_with_text(".source .cursor", text);
 }
 
-fn start_on_ferry(kind: Kind) -> App {
+pub fn start_on_ferry(kind: Kind) -> App {
     let app = App::start(kind);
     app.upload("Open folder", &[&checkout("tests/fixtures/ferry")]);
     app.wait_for_text("ready to search");

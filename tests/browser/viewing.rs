@@ -38,7 +38,7 @@ fn the_filter_narrows_explains_and_completes(kind: Kind) {
     app.filter("wait_event", "1 of 41 lines");
     app.wait_for_all(".line mark", &["wait_event"]);
 
-    // A bad expression is explained, and the last good result stays.
+    // A bad expression is explained, and left out.
     app.paste(" /(/");
     app.find("[role=alert].fault");
     app.find("[aria-label=Filter][aria-invalid=true]");

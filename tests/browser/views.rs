@@ -6,6 +6,8 @@ in_both_browsers!(
     lines_are_grouped_and_narrowed,
     functions_and_calls_narrow,
     members_narrow,
+    each_number_of_a_cell_is_clicked_for_itself,
+    a_symbol_that_fits_is_one_click_away,
     files_are_sorted_and_narrowed,
     a_wide_matrix_turns_like_pages,
 );
@@ -95,6 +97,33 @@ fn members_narrow(kind: Kind) {
         "(rows => rows.length > 0 && rows.every((row) => row.textContent.includes('ibcq.cqe')))
             ([...document.querySelectorAll('.line')])",
     );
+}
+
+fn each_number_of_a_cell_is_clicked_for_itself(kind: Kind) {
+    let app = App::start(kind);
+    let rows = "a.c:1:tp->n = tp->n;\na.c:3:f(tp->n);\na.c:5:tp->n++;\nb.c:7:g(&tp->m);\n";
+    app.open_file("tp.txt", rows);
+    app.wait_for_status("4 of 4 lines");
+    app.press("3");
+    narrows(&app, ".cell .tally", "W2", "1 5");
+    narrows(&app, ".cell .tally", "R2", "1 3");
+    narrows(&app, ".tallies .tally", "&1", "7");
+    app.press("Home ArrowRight ArrowRight");
+    app.wait_for_all(".current", &["R2"]);
+    app.press("Enter");
+    app.wait_for_lines("1 3");
+}
+
+fn a_symbol_that_fits_is_one_click_away(kind: Kind) {
+    let app = App::start(kind);
+    let rows = "a.c:1:sk->err = 1;\na.c:5:f(err);\na.c:9:ops.err_hook = g;\n";
+    app.open_file("err.txt", rows);
+    app.wait_for_all(".line b", &["err", "err"]);
+    app.click(".candidates button", "err*");
+    app.wait_for_all(".line b", &["err", "err", "err_hook"]);
+    app.wait_for_all(".notices p", &[]);
+    app.click(".candidates [aria-pressed=false]", "err");
+    app.wait_for_all(".line b", &["err", "err"]);
 }
 
 fn files_are_sorted_and_narrowed(kind: Kind) {

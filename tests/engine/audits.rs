@@ -212,6 +212,24 @@ fn an_export_says_what_it_holds_and_a_filter_keeps_deleted_lines_out_of_it() {
 }
 
 #[test]
+fn two_peoples_notes_on_one_row_are_two_notes() {
+    let [mut ann, mut bob] = ["Ann", "Bob"].map(|name| {
+        let mut host = reviewed("");
+        host.send(Request::Sign(Some(name.to_owned())));
+        host.note(0, &format!("Seen by {name}."));
+        host
+    });
+    ann.open("bob.json", bob.review_file().as_bytes());
+    let leaving = ann.ask(WhatWouldLeave {}).unwrap();
+    for contents in [leaving.view, leaving.listings] {
+        assert_eq!(
+            contents.to_string(),
+            "3 lines of code and 2 notes, by Ann and Bob"
+        );
+    }
+}
+
+#[test]
 fn a_report_of_a_comparison_counts_as_the_page_does_and_has_no_deleted_bug() {
     let mut host = reviewed("obo");
     edit_tree(&mut host, "\tcopy_in(b, 4);\n", "");

@@ -1,6 +1,6 @@
 //! What a filter leaves.
 
-use refsift::protocol::Grouping;
+use refsift::protocol::{FileOf, Grouping, Item};
 
 use crate::host::{Host, SEEDS};
 
@@ -86,20 +86,73 @@ fn a_hit_counts_once_however_often_its_line_is_repeated() {
 }
 
 #[test]
-fn a_bad_expression_keeps_the_last_good_result() {
+fn what_is_at_fault_is_left_out_whatever_was_typed_before() {
     let mut host = Host::showing(SEEDS[0]);
-    host.filter("access:write");
-    host.show(|lens| lens.filter = "access:wrote".to_owned());
-    let summary = host.seen().summary.clone();
-    assert_eq!(summary.shown, 7);
-    assert!(
-        summary
-            .error
-            .as_ref()
-            .unwrap()
-            .message
-            .starts_with("access: is one of write, ")
-    );
+    for (filter, shown, left_out, message) in [
+        (
+            "access:writ",
+            41,
+            "access:writ",
+            "access: is one of write, ",
+        ),
+        ("/(/ access:write", 7, "/(/", ""),
+        (
+            "access:write (via:qhp OR",
+            7,
+            "(via:qhp OR",
+            "OR needs a term",
+        ),
+        (
+            "access:write function:x",
+            7,
+            "function:x",
+            "function: is no field; write func:",
+        ),
+    ] {
+        assert_eq!(host.filter("access"), 0);
+        host.show(|lens| lens.filter = filter.to_owned());
+        let summary = host.seen().summary.clone();
+        let error = summary.error.clone().unwrap();
+        assert_eq!((summary.shown, &filter[error.span]), (shown, left_out));
+        assert!(error.message.starts_with(message), "{}", error.message);
+    }
+}
+
+/// The rows' texts, with `|` where they are set apart.
+fn hunks(host: &mut Host, filter: &str) -> String {
+    host.show(|lens| lens.grouping = Grouping::None);
+    host.filter(filter);
+    let mut shown = String::new();
+    for item in &host.seen().page.items {
+        let Item::Line(line) = &**item else { continue };
+        shown += if line.after_gap { " | " } else { " " };
+        shown.extend(line.code.iter().map(|span| &*span.text));
+    }
+    shown.trim().to_owned()
+}
+
+#[test]
+fn without_numbers_each_match_keeps_its_own_context_and_hunks_stay_apart() {
+    let listing = "a.c-a;\na.c:err = 1;\na.c-b;\n--\na.c-c;\na.c:f(err);\na.c-d;\n--\n\
+        a.c-e;\na.c:err = 2;\na.c-f;\na.c-g;\na.c:g(err);\na.c-h;\n";
+    let mut host = Host::showing(listing);
+    let review = host.file(FileOf::Review(host.lens.listings[0].clone()));
+    for host in [&mut host, &mut Host::showing(&review)] {
+        let all = "a; err = 1; b; | c; f(err); d; | e; err = 2; f; g; g(err); h;";
+        assert_eq!(hunks(host, ""), all);
+        assert_eq!(host.exported(), listing);
+        assert_eq!(
+            hunks(host, "access:write"),
+            "a; err = 1; b; | e; err = 2; f;"
+        );
+        assert_eq!(hunks(host, "access:read"), "c; f(err); d; | g; g(err); h;");
+    }
+}
+
+#[test]
+fn context_of_no_fixed_size_is_never_lost() {
+    let listing = "a.c-1-{\na.c:2:ep = 1;\na.c-3-x;\na.c-4-y;\na.c-5-z;\na.c:6:f(ep);\na.c-7-}\n";
+    check(listing, "", "1 2 3 4 5 6 7");
 }
 
 #[test]

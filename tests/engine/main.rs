@@ -2,6 +2,7 @@
 #![cfg(not(target_arch = "wasm32"))]
 
 mod audits;
+mod counts;
 mod crashes;
 mod filter;
 mod host;

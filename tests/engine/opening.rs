@@ -188,3 +188,20 @@ fn a_search_waits_for_its_tree_and_an_earlier_trees_result_stays_to_compare_with
     host.go(2, false);
     assert!(host.seen().detail.as_ref().unwrap().source.is_some());
 }
+
+#[test]
+fn other_symbols_that_fit_are_offered_and_the_doubt_ends_with_a_choice() {
+    let mut host = Host::showing("a.c:1:sk->err = 1;\na.c:5:f(err);\na.c:9:ops.err_hook = g;\n");
+    let before = host.info();
+    assert_eq!(before.symbol.as_deref(), Some("err"));
+    assert!(before.notices.concat().contains("err_hook"));
+    assert_eq!(host.filter("access:write"), 1);
+    host.show(|lens| lens.symbol = before.alternatives.last().cloned());
+    assert_eq!(host.filter("access:write"), 2);
+    let after = host.info();
+    assert_eq!(after.notices, [""; 0]);
+    assert_eq!(
+        (after.own_symbol, after.alternatives),
+        (before.symbol, before.alternatives)
+    );
+}

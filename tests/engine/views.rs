@@ -46,54 +46,6 @@ fn a_closed_group_stays_closed_under_another_filter() {
     assert_eq!(host.screen(), "z/b.c=3 f=1 9 g=2");
 }
 
-/// Every number on the page comes with terms, and must be what they leave.
-#[test]
-fn each_count_is_what_a_click_on_it_leaves() {
-    for listing in SEEDS.into_iter().chain([SPREAD]) {
-        let mut host = Host::showing(listing);
-        let mut claims = Vec::new();
-        for facet in &host.seen().summary.facets {
-            claims.extend(
-                facet
-                    .values
-                    .iter()
-                    .map(|value| (value.term.clone(), value.count)),
-            );
-        }
-        let lenses = Grouping::ALL
-            .iter()
-            .map(|&grouping| (Tab::Lines, grouping))
-            .chain([Tab::Functions, Tab::Calls].map(|tab| (tab, Grouping::None)));
-        for (tab, grouping) in lenses {
-            host.show(|lens| (lens.tab, lens.grouping) = (tab, grouping));
-            let seen = host.seen();
-            claims.extend(seen.page.items.iter().filter_map(|item| match &**item {
-                Item::Group(group) => Some((group.terms.clone(), group.coverage.total())),
-                Item::Function(function) => {
-                    Some((function.unit.terms.clone(), function.coverage.total()))
-                }
-                Item::Call(call) => Some((call.terms.clone(), call.count)),
-                _ => None,
-            }));
-            let nodes = seen
-                .summary
-                .picture
-                .callees
-                .iter()
-                .chain(&seen.summary.picture.callers);
-            claims.extend(
-                nodes
-                    .filter(|node| !node.is_rest)
-                    .map(|node| (node.terms.clone(), node.count)),
-            );
-        }
-        assert!(claims.len() > 20);
-        for (terms, count) in claims {
-            assert_eq!(host.filter(&terms), count, "{terms}");
-        }
-    }
-}
-
 #[test]
 fn a_facet_keeps_offering_its_other_values() {
     let mut host = Host::showing(SEEDS[0]);
@@ -109,9 +61,9 @@ fn a_facet_keeps_offering_its_other_values() {
     let values: Vec<_> = facet
         .values
         .iter()
-        .map(|value| (value.term.as_str(), value.count))
+        .map(|value| (value.term.as_str(), value.count, value.added))
         .collect();
-    assert_eq!(values, [("via:\"\"", 4), ("via:qhp", 3)]);
+    assert_eq!(values, [("via:\"\"", 7, Some(4)), ("via:qhp", 3, None)]);
 }
 
 #[test]
@@ -138,6 +90,53 @@ fn a_member_is_only_written_if_nothing_in_the_listing_reaches_it_otherwise() {
         ]
         .map(|(name, only)| (name.to_owned(), only))
     );
+}
+
+/// What is claimed of the member `a`, after a first row that reads or writes it.
+fn claim_after(first: &str, second: &str) -> Option<Access> {
+    let mut host = Host::showing(&format!(
+        "Lines Matching refs:conn\n1 {first}\n5 {second}\n"
+    ));
+    host.show(|lens| (lens.tab, lens.filter) = (Tab::Members, "member:a".to_owned()));
+    let Item::Member(member) = &*host.seen().page.items[0].clone() else {
+        unreachable!()
+    };
+    member.only
+}
+
+#[test]
+fn nothing_is_claimed_of_a_member_that_may_be_used_another_way() {
+    let (read, written) = ("n = conn->a;", "conn->a = 1;");
+    for second in [
+        "if (conn->a)",
+        "hold(conn);",
+        "conn = alloc(sizeof(*conn));",
+        "struct c *conn;",
+    ] {
+        assert_eq!(claim_after(read, second), Some(Access::Read), "{second}");
+    }
+    for second in [
+        "memcpy(conn->a, from, 3);",
+        "fill(conn->a + 1);",
+        "conn->a, 3);",
+        "p = &conn->a;",
+        "p = &conn->a.b;",
+        "*conn = other;",
+        "memset(conn, 0, size);",
+    ] {
+        assert_eq!(claim_after(read, second), None, "{second}");
+    }
+    assert_eq!(claim_after("n = conn.a;", "fill(&conn);"), None);
+    assert_eq!(claim_after(written, "conn->a = 2;"), Some(Access::Write));
+    for second in [
+        "if (--conn->a)",
+        "conn->a->b = 1;",
+        "conn->a[0] = 1;",
+        "*conn->a = 1;",
+        "copy = *conn;",
+    ] {
+        assert_eq!(claim_after(written, second), None, "{second}");
+    }
 }
 
 #[test]

@@ -43,10 +43,10 @@ fn check_doubt(rows: &[&str], symbol: Option<&str>, alternatives: &[&str]) {
         Vec::from_iter(symbol.map(|name| Name(name.to_owned())))
     );
     assert_eq!(provenance.alternatives, alternatives);
-    assert_eq!(provenance.notices.is_empty(), alternatives.is_empty());
+    assert_eq!(provenance.doubts.is_empty(), alternatives.is_empty());
     for alternative in alternatives {
         assert!(
-            provenance.notices.concat().contains(alternative),
+            provenance.doubts.concat().contains(alternative),
             "{alternative}"
         );
     }
@@ -187,7 +187,7 @@ fn a_longer_name_is_no_hit_unless_it_is_asked_for() {
             .collect()
     };
     assert_eq!(hits(&mut listing), [1, 0, 1, 0]);
-    assert!(listing.provenance.notices[0].contains("err_soft, error_hook"));
+    assert!(listing.provenance.doubts[0].contains("err_soft, error_hook"));
     listing.subject = chosen_subject(&listing.provenance.alternatives[0]).unwrap();
     assert_eq!(hits(&mut listing), [1, 1, 1, 1]);
 }
@@ -197,7 +197,7 @@ fn a_producers_hits_inside_longer_names_are_kept_and_named() {
     let listing = read("a.c:1:s->\x1b[31merr\x1b[m = 1;\na.c:2:t->\x1b[31merr\x1b[mor_hook = f;\n");
     assert_eq!(marked(&listing), ["err", "err"]);
     assert_eq!(listing.provenance.alternatives, ["err"]);
-    assert!(listing.provenance.notices[0].contains("include longer names: error_hook"));
+    assert!(listing.provenance.doubts[0].contains("include longer names: error_hook"));
 }
 
 #[test]

@@ -286,11 +286,15 @@ impl Opened {
             symbol: listing.subject.name(),
             basis: listing.subject.basis,
             chosen_symbol: self.chosen_symbol().map(str::to_owned),
+            own_symbol: self.document.own_subject().name(),
+            alternatives: provenance.alternatives.clone(),
             extent: self.extent(),
             format: self.input.as_ref().map(|(_, format)| *format),
             format_name: provenance.format.clone(),
             skipped: provenance.skipped.len() as u32,
-            notices: [&provenance.notices[..], &provenance.remarks_on_file].concat(),
+            notices: (listing.notices().chain(&provenance.remarks_on_file))
+                .cloned()
+                .collect(),
             is_complete: self.is_complete(),
             has_source: self.has_source(),
             tree: listing.tree.clone(),

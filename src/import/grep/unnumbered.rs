@@ -140,6 +140,7 @@ impl LineParser for Unnumbered {
     fn line(&mut self, line: &Line, sink: &mut Sink) -> bool {
         if line.text.trim_ascii_end() == GROUP_SEPARATOR {
             self.release(None, sink);
+            sink.listing.rows.end_hunk();
             self.has_context = true;
             self.path.set("");
             return true;

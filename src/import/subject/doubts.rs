@@ -13,7 +13,7 @@ const NAMED: usize = 4;
 /// How many of the likeliest rivals are offered. One long line may have hundreds.
 const OFFERED: usize = 16;
 
-/// Fills in the listing's alternatives, and adds a notice for each kind of doubt.
+/// Fills in the listing's alternatives, and a sentence for each kind of doubt.
 /// `rivals` are the other names that fit a sample of the rows.
 pub fn record(mut rivals: Vec<String>, listing: &mut Listing) {
     let rows = || evenly_spread(&listing.rows, CHECKED_ROWS);
@@ -72,7 +72,7 @@ pub fn record(mut rivals: Vec<String>, listing: &mut Listing) {
     }
     alternatives.splice(..0, rivals);
     listing.provenance.alternatives = alternatives;
-    listing.provenance.notices.extend(notices);
+    listing.provenance.doubts = notices;
 }
 
 fn longer_names<'a>(rows: impl Iterator<Item = &'a str>, piece: &str) -> BTreeSet<&'a str> {

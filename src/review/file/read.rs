@@ -44,6 +44,8 @@ struct Contents {
     prose: bool,
     unindented: bool,
     notices: Vec<String>,
+    doubts: Vec<String>,
+    alternatives: Vec<String>,
     skipped: Vec<SkippedLine>,
     rows: Option<Table>,
     gone: Vec<FileGone>,
@@ -54,6 +56,8 @@ pub fn is_review_file(head: &[u8]) -> bool {
     // Tools such as `jq -S` put the keys in another order. No listing format starts with one of them.
     let keys = [
         VERSION_KEY,
+        "alternatives",
+        "doubts",
         "format",
         "gone",
         "notices",
@@ -112,6 +116,8 @@ fn read_side(text: &[u8]) -> Result<(Listing, Review), FileError> {
         format: contents.format,
         skipped: contents.skipped,
         notices: contents.notices,
+        doubts: contents.doubts,
+        alternatives: contents.alternatives,
         is_prose: contents.prose,
         lacks_indentation: contents.unindented,
         ..Provenance::default()

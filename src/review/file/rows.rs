@@ -32,6 +32,8 @@ pub struct FileRow<'a, FileHit> {
     text: Cow<'a, str>,
     #[serde(default, skip_serializing_if = "is_usual")]
     role: Role,
+    #[serde(default, skip_serializing_if = "is_usual")]
+    apart: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     scope: Text<'a>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -109,6 +111,7 @@ impl<'a> FileRow<'a, WrittenHit<'a>> {
             marks: None,
             text: row.text.into(),
             role: row.role,
+            apart: listing.rows.starts_hunk(id),
             scope: row.scope.map(Cow::from),
             tag: row.tag.map(Cow::from),
             change: changes.map(|changes| changes.kinds[id.index()]),
@@ -147,6 +150,9 @@ impl Table {
         }
         if !rows.is_empty() && changes.is_some() != row.change.is_some() {
             return Err("only some rows have a change");
+        }
+        if row.apart {
+            rows.end_hunk();
         }
         let id = rows.push(Row {
             path: row.path.as_deref(),

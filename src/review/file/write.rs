@@ -41,6 +41,10 @@ fn write_fields(listing: &Listing, sheet: Option<&Sheet>, out: &mut Vec<u8>) -> 
         write_field(out, "unindented", &true)?;
     }
     write_list(out, "notices", &provenance.notices, write_value)?;
+    if !provenance.doubts.is_empty() {
+        write_list(out, "doubts", &provenance.doubts, write_value)?;
+        write_field(out, "alternatives", &provenance.alternatives)?;
+    }
     write_list(out, "skipped", &provenance.skipped, write_value)?;
 
     let mut marks = MarksWriter {

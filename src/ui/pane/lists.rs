@@ -1,13 +1,16 @@
 //! The lists beside the source: an outline, callers as a tree, and definitions.
 
+use std::rc::Rc;
+
 use yew::prelude::*;
 
+use crate::page::{Navigation, Shift};
 use crate::protocol::{CallersOf, DefinitionsAt, Location, OutlineOf, Portion};
 use crate::syntax::Tag;
 use crate::tree::{Caller, OutlineEntry, Site, Use};
-use crate::ui::browser;
 use crate::ui::commands::{use_commands, use_list};
 use crate::ui::widgets::more_button;
+use crate::ui::{browser, keyboard};
 use crate::view_state::Change;
 
 /// Where the reader is.
@@ -98,12 +101,21 @@ pub fn Definitions(DefinitionsProps { at, here }: &DefinitionsProps) -> Html {
     })
 }
 
+/// A place in the tree of callers.
+#[derive(Clone, PartialEq)]
+pub struct Branch {
+    /// The call sites that lead here.
+    pub name: String,
+    pub navigation: Rc<Navigation>,
+    pub here: Here,
+}
+
 #[derive(PartialEq, Properties)]
 pub struct CallersProps {
     pub name: String,
     /// The file in which the function was met.
     pub in_file: String,
-    pub here: Here,
+    pub branch: Branch,
 }
 
 #[component]
@@ -111,7 +123,7 @@ pub fn Callers(
     CallersProps {
         name,
         in_file,
-        here,
+        branch,
     }: &CallersProps,
 ) -> Html {
     let (name, in_file) = (name.clone(), in_file.clone());
@@ -132,8 +144,11 @@ pub fn Callers(
                 name={site.scope.clone().unwrap_or_else(|| site.text.clone())}
                 detail={format!("{how}{}", short_place(site))}
                 at={Location::of_line(&site.path, site.line)}
-                is_here={here.is_at(site)}
-                opens={site.scope.as_ref().map(|_| here.clone())}
+                is_here={branch.here.is_at(site)}
+                opens={site.scope.as_ref().map(|_| Branch {
+                    name: format!("{}{}:{}\n", branch.name, site.path, site.line),
+                    ..branch.clone()
+                })}
             />
         }
     })
@@ -148,7 +163,7 @@ struct EntryProps {
     /// Present for a function, whose callers open below it. Only such an entry needs to know where
     /// the reader is, so the rest need not be drawn again.
     #[prop_or_default]
-    opens: Option<Here>,
+    opens: Option<Branch>,
 }
 
 #[component]
@@ -161,16 +176,26 @@ fn Entry(
         opens,
     }: &EntryProps,
 ) -> Html {
-    let (commands, is_open) = (use_commands(), use_state(|| false));
+    let commands = use_commands();
+    let is_open = (opens.as_ref()).is_some_and(|it| it.navigation.opened.contains(&it.name));
+    let branch = opens.as_ref().map(|branch| branch.name.clone());
+    let set_open = commands.act.filter_reform(move |is_open| {
+        let name = branch.clone()?;
+        Some(Shift::Branch { name, is_open }.into())
+    });
     let toggle = {
-        let is_open = is_open.clone();
-        move |_| is_open.set(!*is_open)
+        let set_open = set_open.clone();
+        move |_| _ = set_open.emit(!is_open)
     };
-    let onkeydown = {
-        let is_open = is_open.setter();
-        move |event: KeyboardEvent| match event.key().as_str() {
-            "ArrowRight" => is_open.set(true),
-            "ArrowLeft" => is_open.set(false),
+    let onkeydown = move |event: KeyboardEvent| {
+        // Alt with an arrow is Back or Forward.
+        match keyboard::stroke(&event)
+            .filter(|it| !it.is_command)
+            .map(|it| it.key)
+            .as_deref()
+        {
+            Some("ArrowRight") => _ = set_open.emit(true),
+            Some("ArrowLeft") => _ = set_open.emit(false),
             _ => {}
         }
     };
@@ -194,8 +219,8 @@ fn Entry(
                     <code>{ name.clone() }</code><span class="hint">{ detail.clone() }</span>
                 </button>
             </div>
-            if let Some(here) = opens.clone().filter(|_| *is_open) {
-                <Callers name={name.clone()} in_file={at.path.clone()} {here} />
+            if let Some(branch) = opens.clone().filter(|_| is_open) {
+                <Callers name={name.clone()} in_file={at.path.clone()} {branch} />
             }
         </li>
     }

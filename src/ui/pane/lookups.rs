@@ -2,8 +2,7 @@
 
 use yew::prelude::*;
 
-use super::navigator::Inquiry;
-use crate::page::Action;
+use crate::page::{Action, Inquiry, Shift};
 use crate::protocol::{DefinitionsAt, Location, Notice};
 use crate::query::edit::literal;
 use crate::ui::browser;
@@ -17,64 +16,57 @@ pub struct Name {
     pub at: Location,
 }
 
-#[derive(Clone)]
-pub struct Lookups {
-    pub commands: Commands,
-    pub inquiry: UseStateSetter<Inquiry>,
+pub type Lookup = fn(&Commands, &Name);
+
+pub fn menu(commands: &Commands, name: &Name) -> Vec<MenuItem> {
+    let item = |label: &'static str, key, look_up: Lookup| {
+        let (commands, name) = (commands.clone(), name.clone());
+        MenuItem::new(
+            label,
+            key,
+            Callback::from(move |()| look_up(&commands, &name)),
+        )
+    };
+    vec![
+        item("Go to definition", "d", definition),
+        item("Find references", "r", references),
+        item("Show callers", "c", callers),
+    ]
 }
 
-impl Lookups {
-    pub fn menu(&self, name: &Name) -> Vec<MenuItem> {
-        let item = |label: &'static str, key, look_up: fn(&Self, &Name)| {
-            let (lookups, name) = (self.clone(), name.clone());
-            MenuItem::new(
-                label,
-                key,
-                Callback::from(move |()| look_up(&lookups, &name)),
-            )
+/// Goes to the likeliest definition, and lists them all if there are several.
+pub fn definition(commands: &Commands, name: &Name) {
+    let (commands, name) = (commands.clone(), name.clone());
+    wasm_bindgen_futures::spawn_local(async move {
+        let question = DefinitionsAt {
+            at: name.at.clone(),
+            limit: 1,
         };
-        vec![
-            item("Go to definition", "d", Self::definition),
-            item("Find references", "r", Self::references),
-            item("Show callers", "c", Self::callers),
-        ]
-    }
-
-    /// Goes to the likeliest definition, and lists them all if there are several.
-    pub fn definition(&self, name: &Name) {
-        let (Self { commands, inquiry }, name) = (self.clone(), name.clone());
-        wasm_bindgen_futures::spawn_local(async move {
-            let question = DefinitionsAt {
-                at: name.at.clone(),
-                limit: 1,
-            };
-            match commands.bridge.ask(question).await {
-                Ok(found) if found.total > 0 => {
-                    let best = found.entries.first();
-                    commands.emit(Change::Source(
-                        best.map(|it| Location::of_line(&it.path, it.line)),
-                    ));
-                    if found.total > 1 {
-                        inquiry.set(Inquiry::Definitions(name.text, name.at));
-                    }
+        match commands.bridge.ask(question).await {
+            Ok(found) if found.total > 0 => {
+                let best = found.entries.first();
+                commands.emit(Change::Source(
+                    best.map(|it| Location::of_line(&it.path, it.line)),
+                ));
+                if found.total > 1 {
+                    commands.emit(Shift::Inquire(Inquiry::Definitions(name.text, name.at)));
                 }
-                Ok(_) => commands.emit(Notice::Done(format!(
-                    "This tree has no definition of {}.",
-                    name.text
-                ))),
-                Err(problem) => commands.emit(Notice::Problem(problem)),
             }
-        });
-    }
+            Ok(_) => commands.emit(Notice::Done(format!(
+                "This tree has no definition of {}.",
+                name.text
+            ))),
+            Err(problem) => commands.emit(Notice::Problem(problem)),
+        }
+    });
+}
 
-    pub fn references(&self, name: &Name) {
-        self.commands
-            .emit(Action::Search(format!("refs:{}", literal(&name.text))));
-        browser::focus(browser::RESULTS);
-    }
+pub fn references(commands: &Commands, name: &Name) {
+    commands.emit(Action::Search(format!("refs:{}", literal(&name.text))));
+    browser::focus(browser::RESULTS);
+}
 
-    pub fn callers(&self, name: &Name) {
-        self.inquiry
-            .set(Inquiry::Callers(name.text.clone(), name.at.path.clone()));
-    }
+pub fn callers(commands: &Commands, name: &Name) {
+    let inquiry = Inquiry::Callers(name.text.clone(), name.at.path.clone());
+    commands.emit(Shift::Inquire(inquiry));
 }

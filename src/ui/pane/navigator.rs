@@ -1,35 +1,25 @@
 //! Beside the source: the file's outline, a function's callers as a tree, or a name's definitions.
 
+use std::rc::Rc;
+
 use yew::prelude::*;
 
-use super::lists::{Callers, Definitions, Here, Outline};
+use super::lists::{Branch, Callers, Definitions, Here, Outline};
+use crate::page::{Inquiry, Navigation, Shift};
 use crate::protocol::{FunctionAt, Location};
 use crate::ui::browser;
-use crate::ui::commands::use_answer;
-
-#[derive(Clone, PartialEq)]
-pub enum Inquiry {
-    Outline,
-    /// A function's name, and the file in which it was met.
-    Callers(String, String),
-    Definitions(String, Location),
-}
+use crate::ui::commands::{use_answer, use_commands};
 
 #[derive(PartialEq, Properties)]
 pub struct NavigatorProps {
-    pub inquiry: Inquiry,
-    pub on_inquiry: Callback<Inquiry>,
+    pub navigation: Rc<Navigation>,
+    /// The line that has the source's cursor.
     pub at: Location,
 }
 
 #[component]
-pub fn Navigator(
-    NavigatorProps {
-        inquiry,
-        on_inquiry,
-        at,
-    }: &NavigatorProps,
-) -> Html {
+pub fn Navigator(NavigatorProps { navigation, at }: &NavigatorProps) -> Html {
+    let (commands, inquiry) = (use_commands(), &navigation.inquiry);
     let enclosing = use_answer(Some(FunctionAt { at: at.clone() }));
     let function = enclosing.and_then(|answer| answer.as_ref().clone().ok()?);
     let title = match inquiry {
@@ -45,14 +35,27 @@ pub fn Navigator(
     let key = title.clone().unwrap_or_default();
     let list = match inquiry.clone() {
         Inquiry::Outline => html! { <Outline {key} path={at.path.clone()} {here} /> },
-        Inquiry::Callers(name, in_file) => html! { <Callers {key} {name} {in_file} {here} /> },
+        Inquiry::Callers(name, in_file) => {
+            let branch = Branch {
+                name: String::new(),
+                navigation: navigation.clone(),
+                here,
+            };
+            html! { <Callers {key} {name} {in_file} {branch} /> }
+        }
         Inquiry::Definitions(_, at) => html! { <Definitions {key} {at} {here} /> },
     };
-    let callers = function
-        .as_ref()
-        .map(|name| Inquiry::Callers(name.clone(), at.path.clone()));
-    let show_outline = on_inquiry.reform(|_| Inquiry::Outline);
-    let show_callers = on_inquiry.filter_reform(move |_| callers.clone());
+    let show_outline = commands.with(Shift::Inquire(Inquiry::Outline));
+    // `function` may still be that of the line before, so the click asks for itself.
+    let at = at.clone();
+    let show_callers = move |_| {
+        let (commands, at) = (commands.clone(), at.clone());
+        wasm_bindgen_futures::spawn_local(async move {
+            if let Ok(Some(name)) = commands.bridge.ask(FunctionAt { at: at.clone() }).await {
+                commands.emit(Shift::Inquire(Inquiry::Callers(name, at.path)));
+            }
+        });
+    };
     html! {
         <nav class="navigator" aria-label="Around this line" onkeydown={browser::arrow_through_buttons}>
             <div class="switch">
@@ -63,7 +66,7 @@ pub fn Navigator(
                     id="show-callers" aria-pressed={matches!(inquiry, Inquiry::Callers(..)).to_string()}
                     disabled={function.is_none()}
                     title={function.as_ref().map(|name| format!("Who calls {name}? (c)"))}
-                    onclick={move |event| _ = show_callers.emit(event)}
+                    onclick={show_callers}
                 >{ "Callers" }</button>
             </div>
             <div class="entries">

@@ -5,8 +5,8 @@ use yew::prelude::*;
 
 use crate::model::RowId;
 use crate::protocol::{Edit, ListingKey};
-use crate::ui::browser;
 use crate::ui::commands::use_commands;
+use crate::ui::{browser, keyboard};
 
 #[derive(PartialEq, Properties)]
 pub struct NoteProps {
@@ -51,7 +51,7 @@ pub fn Note(NoteProps { owner, text }: &NoteProps) -> Html {
         move |_| draft.set(None)
     };
     let onkeydown = |event: KeyboardEvent| {
-        if browser::submits(&event) || event.key() == "Escape" {
+        if keyboard::ends_note(&event) {
             event.prevent_default();
             browser::focus(browser::RESULTS);
         }

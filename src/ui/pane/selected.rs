@@ -4,11 +4,12 @@ use std::rc::Rc;
 
 use yew::prelude::*;
 
+use super::note;
 use super::opinions::opinions;
-use super::{note, source};
+use super::source::{Shown, Source};
 use crate::export::LinkTemplate;
 use crate::model::{Mark, Verdict};
-use crate::protocol::{Detail, Edit, Gesture, HitDetail, Location, Whereabouts};
+use crate::protocol::{Detail, Edit, Gesture, HitDetail, SourceLines, Whereabouts};
 use crate::query::Field;
 use crate::query::edit::term;
 use crate::ui::commands::{Commands, use_commands};
@@ -19,10 +20,7 @@ use crate::wording::counted;
 #[derive(PartialEq, Properties)]
 pub struct PaneProps {
     pub detail: Option<Rc<Detail>>,
-    /// What the source view shows, and the serial number of its tree.
-    pub source: Option<(Location, u32)>,
-    /// The source view has gone somewhere else than the selected row.
-    pub has_strayed: bool,
+    pub source: Option<Shown>,
     pub link: Option<LinkTemplate>,
 }
 
@@ -31,7 +29,6 @@ pub fn Pane(
     PaneProps {
         detail,
         source,
-        has_strayed,
         link,
     }: &PaneProps,
 ) -> Html {
@@ -48,9 +45,9 @@ pub fn Pane(
         let is_large = is_large.clone();
         Callback::from(move |_| is_large.set(!*is_large))
     };
-    let shows_row_in_source = source.is_some() && !has_strayed;
+    let shows_row_in_source = source.as_ref().is_some_and(|it| !it.has_strayed);
     let diff = detail.as_ref().and_then(|detail| {
-        let is_in_view = detail.source.as_ref()?.path == source.as_ref()?.0.path;
+        let is_in_view = detail.source.as_ref()?.path == source.as_ref()?.at.path;
         detail.passage_diff.as_ref().filter(|_| is_in_view)
     });
     let class = classes!(
@@ -68,25 +65,26 @@ pub fn Pane(
             <div class="pane-bar">
                 if let Some(detail) = detail {
                     { bar(detail, link.as_ref(), &commands) }
-                } else {
-                    <span class="where">{ "Source" }</span>
+                } else if let Some(source) = source {
+                    <span class="where">{ path(&source.at.path) }</span>
                 }
                 if source.is_some() { { icon_button(Icon::Enlarge, resizing, enlarge) } }
                 { icon_button(Icon::Close, "Close the pane", close) }
             </div>
             if let Some(detail) = detail { { facts(detail, shows_row_in_source, &commands) } }
-            if let Some((at, tree)) = source {
-                <source::Source
-                    key={*tree} at={at.clone()} has_strayed={*has_strayed && detail.is_some()} diff={diff.cloned()}
-                />
+            if let Some(shown) = source {
+                <Source key={shown.tree} shown={shown.clone()} has_row={detail.is_some()} diff={diff.cloned()} />
             }
         </section>
     }
 }
 
 fn facts(detail: &Detail, shows_row_in_source: bool, commands: &Commands) -> Html {
-    let shows_code =
-        !shows_row_in_source || detail.before.is_some() || detail.whereabouts.is_some();
+    let is_cut_off = |hit: &HitDetail| hit.column as usize > SourceLines::WIDTH;
+    let shows_code = detail.hits.first().is_some_and(is_cut_off)
+        || !shows_row_in_source
+        || detail.before.is_some()
+        || detail.whereabouts.is_some();
     html! {
         <div class="pane-facts" tabindex="0" role="group" aria-label="Labels">
             if let Some(before) = &detail.before { <code class="whole before">{ code(before) }</code> }
@@ -150,7 +148,7 @@ fn bar(detail: &Detail, link: Option<&LinkTemplate>, commands: &Commands) -> Htm
 
 fn labels(hit: &HitDetail, commands: &Commands) -> Html {
     let chip = |(field, value): &(Field, String)| {
-        let onclick = commands.with(Change::Narrow(term(*field, value)));
+        let onclick = commands.with_focus_back(Change::Narrow(term(*field, value)));
         html! {
             <button class="chip" tabindex="-1" title={field.meaning()} {onclick}>
                 <span class="hint">{ format!("{}:", field.word()) }</span>{ value.clone() }

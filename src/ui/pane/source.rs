@@ -1,106 +1,83 @@
 //! A file of the tree around one line. Any name in it leads to its definition, references or callers.
 
+use std::rc::Rc;
+
 use gloo::utils::{document, window};
 use web_sys::Element;
 use yew::prelude::*;
 
-use super::lookups::{Lookups, Name};
-use super::navigator::{Inquiry, Navigator};
-use crate::protocol::{Location, ScrollOrder, SourceLines, SourceOf, SourceSpan, Viewport};
+use super::line::{line, reveal_caret};
+use super::lookups::{self, Name};
+use super::navigator::Navigator;
+use super::reading::Reading;
+use crate::page::{Navigation, Shift};
+use crate::protocol::{Location, SourceLines, SourceOf, SourceSpan, Viewport};
 use crate::review::PassageDiff;
 use crate::ui::browser::{self, SOURCE};
 use crate::ui::commands::{use_answer, use_commands};
-use crate::ui::widgets::{VirtualGrid, menu_list, path, row_id, span};
+use crate::ui::keyboard;
+use crate::ui::widgets::{VirtualGrid, menu_list, path};
 use crate::view_state::Change;
-use crate::wording::counted;
+
+/// What the source view is to show.
+#[derive(Clone, PartialEq)]
+pub struct Shown {
+    pub at: Location,
+    /// Differs each time that the page goes to a location.
+    pub visit: u32,
+    /// The serial number of the tree.
+    pub tree: u32,
+    /// The location is not the selected row's.
+    pub has_strayed: bool,
+    pub navigation: Rc<Navigation>,
+}
 
 #[derive(PartialEq, Properties)]
 pub struct SourceProps {
-    pub at: Location,
-    pub has_strayed: bool,
+    pub shown: Shown,
+    pub has_row: bool,
     /// What has changed in this file around the selected row since it was marked.
     pub diff: Option<PassageDiff>,
-}
-
-/// Where the reader is. It starts again from each location that the page goes to.
-#[derive(Clone, PartialEq)]
-struct Reading {
-    from: Location,
-    line: u32,
-    column: u32,
-    viewport: Viewport,
-    order: ScrollOrder,
-}
-
-impl Reading {
-    fn start(at: &Location, earlier: Option<&Self>) -> Self {
-        let viewport = earlier.map_or(
-            Viewport {
-                rows: 12,
-                ..Viewport::default()
-            },
-            |earlier| earlier.viewport,
-        );
-        let order = earlier.map(|earlier| earlier.order).unwrap_or_default();
-        let mut reading = Self {
-            from: at.clone(),
-            line: at.line,
-            column: at.column,
-            viewport,
-            order,
-        };
-        reading.scroll_to(at.line.saturating_sub(1 + viewport.rows * 2 / 5));
-        reading
-    }
-
-    fn scroll_to(&mut self, top: u32) {
-        self.viewport.top = top;
-        self.order = ScrollOrder {
-            serial: self.order.serial + 1,
-            top,
-        };
-    }
-
-    fn go(&mut self, line: u32, column: u32) {
-        self.line = line;
-        self.column = column;
-        let Viewport { top, rows, .. } = self.viewport;
-        if line <= top || line > top + rows {
-            self.scroll_to(if line <= top {
-                line - 1
-            } else {
-                line - rows.max(1)
-            });
-        }
-    }
 }
 
 #[component]
 pub fn Source(
     SourceProps {
-        at,
-        has_strayed,
+        shown,
+        has_row,
         diff,
     }: &SourceProps,
 ) -> Html {
+    let Shown { at, visit, .. } = shown;
     let (commands, redraw) = (use_commands(), use_force_update());
-    let reading = use_mut_ref(|| Reading::start(at, None));
-    if reading.borrow().from != *at {
-        let restarted = Reading::start(at, Some(&reading.borrow()));
+    let reading = use_mut_ref(|| Reading::start(at, *visit, None));
+    if reading.borrow().from != (at.clone(), *visit) {
+        let restarted = Reading::start(at, *visit, Some(&reading.borrow()));
         reading.replace(restarted);
     }
     let now = reading.borrow().clone();
     let change = {
-        let reading = reading.clone();
+        let (reading, commands) = (reading.clone(), commands.clone());
         move |change: &dyn Fn(&mut Reading)| {
+            let before = reading.borrow().location();
             change(&mut reading.borrow_mut());
+            let after = reading.borrow().location();
+            if after != before {
+                commands.emit(Shift::Reading(after));
+            }
             redraw.force_update();
         }
     };
-    let (inquiry, menu) = (
-        use_state(|| Inquiry::Outline),
-        use_state(|| None::<(Name, String)>),
-    );
+    let menu = use_state(|| None::<(Name, String)>);
+    // The cursor is scrolled to once, when its line has been drawn.
+    let revealed = use_mut_ref(|| None);
+    let cursor = Some((now.location(), *visit));
+    let has_column = now.column > 0 || now.location() == *at;
+    use_effect(move || {
+        if has_column && *revealed.borrow() != cursor && reveal_caret().is_some() {
+            revealed.replace(cursor);
+        }
+    });
     let answer = use_answer(Some(SourceOf {
         path: at.path.clone(),
         lines: now.viewport.window(u32::MAX / 2),
@@ -131,10 +108,6 @@ pub fn Source(
     let current = names_in_line.iter().position(|name| {
         (name.at.column..name.at.column + name.text.len() as u32).contains(&now.column)
     });
-    let lookups = Lookups {
-        commands: commands.clone(),
-        inquiry: inquiry.setter(),
-    };
     let open_menu = {
         let menu = menu.setter();
         move |name: Name, anchor: Option<Element>| {
@@ -173,9 +146,9 @@ pub fn Source(
         }
     };
     let onkeydown = {
-        let (change, lookups, names, now, total) = (
+        let (change, commands, names, now, total) = (
             change.clone(),
-            lookups.clone(),
+            commands.clone(),
             names_in_line.clone(),
             now.clone(),
             file.total.max(1),
@@ -189,8 +162,14 @@ pub fn Source(
                     .and_then(|index| names.get(index))
                     .map(|name| change(&|reading| reading.go(now.line, name.at.column)))
             };
-            match (event.key().as_str(), names.get(current.unwrap_or(0))) {
-                _ if event.ctrl_key() || event.meta_key() || event.alt_key() => return,
+            let Some(stroke) = keyboard::stroke(&event).filter(|it| !it.is_command) else {
+                return;
+            };
+            let follow = |name: &Name, look_up: lookups::Lookup| {
+                change(&|reading| reading.go(now.line, name.at.column));
+                look_up(&commands, name);
+            };
+            match (stroke.key.as_str(), names.get(current.unwrap_or(0))) {
                 ("ArrowDown" | "j", _) => go(1),
                 ("ArrowUp" | "k", _) => go(-1),
                 ("PageDown" | " ", _) => go(now.viewport.rows as i32),
@@ -199,19 +178,22 @@ pub fn Source(
                 ("End" | "G", _) => go(i32::MAX),
                 ("ArrowRight" | "l", _) => drop(pick(Some(current.map_or(0, |index| index + 1)))),
                 ("ArrowLeft" | "h", _) => drop(pick(current.unwrap_or(names.len()).checked_sub(1))),
-                ("Enter", Some(name)) => open_menu(
-                    name.clone(),
-                    document()
-                        .query_selector(&format!(
-                            "#{SOURCE} .cursor [data-column='{}']",
-                            name.at.column
-                        ))
-                        .ok()
-                        .flatten(),
-                ),
-                ("d", Some(name)) => lookups.definition(name),
-                ("r", Some(name)) => lookups.references(name),
-                ("c", Some(name)) => lookups.callers(name),
+                ("Enter", Some(name)) => {
+                    change(&|reading| reading.go(now.line, name.at.column));
+                    open_menu(
+                        name.clone(),
+                        document()
+                            .query_selector(&format!(
+                                "#{SOURCE} .cursor [data-column='{}']",
+                                name.at.column
+                            ))
+                            .ok()
+                            .flatten(),
+                    )
+                }
+                ("d", Some(name)) => follow(name, lookups::definition),
+                ("r", Some(name)) => follow(name, lookups::references),
+                ("c", Some(name)) => follow(name, lookups::callers),
                 ("Escape", _) => _ = browser::focus(browser::RESULTS),
                 _ => return,
             }
@@ -219,19 +201,10 @@ pub fn Source(
             event.stop_propagation();
         })
     };
-    let on_viewport = Callback::from(move |viewport: Viewport| {
-        change(&|reading| {
-            let was = std::mem::replace(&mut reading.viewport, viewport);
-            if was.rows != viewport.rows {
-                reading.scroll_to(reading.line.saturating_sub(1 + viewport.rows * 2 / 5));
-            } else if viewport.serial != reading.order.serial {
-                reading.viewport.top = was.top;
-            }
-        });
-    });
+    let on_viewport = Callback::from(move |viewport: Viewport| change(&|it| it.follow(viewport)));
     let same_name = current.map(|index| names_in_line[index].text.as_str());
     let row = |(index, parts): (u32, &Vec<SourceSpan>)| {
-        line(index, parts, at.line, now.line, same_name, diff.as_ref())
+        line(index, parts, &now, same_name, diff.as_ref())
     };
     let on_close = {
         let menu = menu.setter();
@@ -250,12 +223,10 @@ pub fn Source(
     };
     let window = file.first..file.first + file.lines.len() as u32;
     let active = now.line.checked_sub(1).filter(|it| window.contains(it));
-    let set_inquiry = inquiry.setter();
-    let on_inquiry = Callback::from(move |next| set_inquiry.set(next));
     html! {
         <div class="source">
             <div class="list" {onclick}>
-                if *has_strayed {
+                if shown.has_strayed && *has_row {
                     <div class="strayed">
                         { path(&at.path) }
                         <button onclick={commands.with(Change::Source(None))}>{ "Back to the selected line" }</button>
@@ -270,48 +241,9 @@ pub fn Source(
                     </VirtualGrid>
                 </div>
             </div>
-            <Navigator inquiry={(*inquiry).clone()} {on_inquiry} at={at.clone()} />
+            <Navigator navigation={shown.navigation.clone()} at={Location::of_line(&at.path, now.line)} />
             if let Some((name, style)) = &*menu {
-                { menu_list(name.text.clone(), lookups.menu(name), Some(style.clone()), on_close) }
-            }
-        </div>
-    }
-}
-
-fn line(
-    index: u32,
-    parts: &[SourceSpan],
-    origin: u32,
-    cursor: u32,
-    marked_name: Option<&str>,
-    diff: Option<&PassageDiff>,
-) -> Html {
-    let number = index + 1;
-    let is_added = diff.is_some_and(|diff| diff.added.iter().any(|run| run.contains(&number)));
-    let removed = diff.and_then(|diff| diff.removed.iter().find(|(above, _)| *above == number));
-    let class = classes!(
-        "row",
-        (number == cursor).then_some("cursor"),
-        is_added.then_some("added"),
-        removed.map(|_| "after-removal"),
-    );
-    let part = |part: &SourceSpan| match part.column {
-        Some(column) => {
-            let class = (marked_name == Some(&part.span.text)).then_some("same");
-            html! { <span data-column={column.to_string()} {class}>{ part.span.text.clone() }</span> }
-        }
-        None => span(&part.span),
-    };
-    html! {
-        <div
-            key={index} id={row_id(SOURCE, index)} {class} role="row"
-            aria-rowindex={number.to_string()} aria-selected={(number == origin).to_string()}
-            data-line={number.to_string()}
-        >
-            <span role="gridcell" class="number">{ number }</span>
-            <code role="gridcell">{ for parts.iter().map(part) }</code>
-            if let Some((_, count)) = removed {
-                <span role="gridcell" class="badge">{ format!("{} removed above", counted(count, "line")) }</span>
+                { menu_list(name.text.clone(), lookups::menu(&commands, name), Some(style.clone()), on_close) }
             }
         </div>
     }

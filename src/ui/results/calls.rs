@@ -75,7 +75,7 @@ pub fn Picture(PictureProps { picture }: &PictureProps) -> Html {
                 class={classes!(is_lump(link).then_some("rest"), focus)}
                 d={format!("M0 {from}C50 {from} 50 {to} 100 {to}")}
                 stroke-width={format!("{}.{}", tenths / 10, tenths % 10)}
-                onclick={commands.with(Change::Narrow(format!("{} {}", caller.terms, callee.terms)))}
+                onclick={commands.with_focus_back(Change::Narrow(picture.link_terms(link)))}
             >
                 <title>{ format!("{} → {}: {}", caller.name, callee.name, grouped(count)) }</title>
             </path>
@@ -86,7 +86,7 @@ pub fn Picture(PictureProps { picture }: &PictureProps) -> Html {
             <button
                 tabindex="-1" class={node.is_rest.then_some("rest")} title={node.name.clone()}
                 onmouseenter={point(Some(which))} onmouseleave={point(None)}
-                onclick={commands.with(Change::Narrow(node.terms.clone()))}
+                onclick={commands.with_focus_back(Change::Narrow(node.terms.clone()))}
             >
                 <code>{ node.name.clone() }</code><span class="count">{ grouped(node.count) }</span>
             </button>
@@ -122,7 +122,7 @@ pub fn cells(call: &CallItem) -> Html {
     html! {
         <>
             <span role="gridcell" class="name" title={call.caller.path.clone()}>
-                <code>{ call.caller.name.clone() }</code>
+                <code>{ call.caller.full_name() }</code>
             </span>
             <span role="gridcell" class="name"><code>{ call.callee.clone() }</code></span>
             <span role="gridcell" class="position">{ arguments.join(", ") }</span>

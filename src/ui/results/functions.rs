@@ -12,7 +12,9 @@ pub fn head(summary: &Summary) -> (Html, u32) {
         <>
             <span role="columnheader" class="name">{ summary.units.clone() }</span>
             <span role="columnheader" class="span">{ "span" }</span>
-            <span role="columnheader" class="strip-title">{ "where the hits fall" }</span>
+            <span role="columnheader" class="strip-title">
+                <span class="wordy">{ "where the " }</span>{ "hits" }<span class="wordy">{ " fall" }</span>
+            </span>
             <span role="columnheader" class="tallies" title={TALLY_LEGEND}>{ "access" }</span>
             <span role="columnheader" class="total">{ "lines" }</span>
         </>
@@ -36,10 +38,11 @@ pub fn cells(function: &FunctionItem) -> Html {
             <span role="gridcell" class="name">
                 if !is_a_file { <code>{ unit.name.clone() }</code> }
                 if let Some(file) = &unit.path { { path(file) } }
+                if let Some(listing) = &unit.listing { <span class="hint">{ format!("in {listing}") }</span> }
             </span>
             <span role="gridcell" class="span">{ span }</span>
             <span role="gridcell" class="strip">{ for function.ticks.iter().map(tick) }</span>
-            <span role="gridcell" class="tallies">{ tally(function.tally) }</span>
+            <span role="gridcell" class="tallies">{ tally(function.tally, &unit.terms, None) }</span>
             <span role="gridcell" class="total">
                 if function.coverage.has_begun() { { progress_bar(function.coverage) } }
                 { grouped(function.coverage.total()) }

@@ -6,6 +6,7 @@ use yew::prelude::*;
 
 use super::row::Row;
 use super::{calls, functions, keys, lines, members, overview};
+use crate::page::Columns;
 use crate::protocol::{Gesture, Item, Page, Summary, Tab, Viewport};
 use crate::ui::browser::RESULTS;
 use crate::ui::commands::use_commands;
@@ -20,6 +21,7 @@ pub struct ResultsProps {
     pub place: lines::Place,
     /// The symbol, for the row of the Members matrix that has no member.
     pub symbol: AttrValue,
+    pub columns: Columns,
 }
 
 pub fn title(tab: Tab) -> &'static str {
@@ -39,12 +41,13 @@ pub fn Results(
         busy,
         place,
         symbol,
+        columns,
     }: &ResultsProps,
 ) -> Html {
     let commands = use_commands();
-    let columns = members::use_columns(page);
+    let (columns, width) = (*columns, members::use_fitting_columns(page, columns.first));
     let on_viewport = use_callback(
-        (commands.clone(), columns.width.clone(), *place),
+        (commands.clone(), width, *place),
         |viewport: Viewport, (commands, width, place)| {
             width.set(viewport.width);
             commands.emit(Gesture::Scroll(Viewport {
@@ -54,9 +57,9 @@ pub fn Results(
         },
     );
     let onkeydown = {
-        let (commands, page, columns) = (commands.clone(), page.clone(), columns.clone());
+        let (commands, page) = (commands.clone(), page.clone());
         Callback::from(move |event: KeyboardEvent| {
-            if keys::press(&event, &page, &columns, &commands) {
+            if keys::press(&event, &page, columns, &commands) {
                 event.prevent_default();
                 event.stop_propagation();
             }
@@ -68,7 +71,7 @@ pub fn Results(
         Tab::Members => Some(members::head(
             &page.matrix,
             &summary.units,
-            &columns,
+            columns,
             &commands,
         )),
         Tab::Calls => Some(calls::head(summary)),
@@ -77,7 +80,7 @@ pub fn Results(
         let is_cursor = page.cursor == Some(index);
         let matrix = (page.tab == Tab::Members).then(|| members::Row {
             head: page.matrix.clone(),
-            column: columns.cursor.filter(|_| is_cursor),
+            columns: is_cursor.then_some(columns),
             symbol: symbol.clone(),
         });
         let is_selected = page.selected.contains(&index);

@@ -2,32 +2,38 @@
 
 use yew::KeyboardEvent;
 
-use super::members::Columns;
+use super::members;
 use super::row::terms_of;
 use crate::model::Verdict;
-use crate::page::{Action, Saving};
+use crate::page::{Action, Columns, Saving, Shift};
 use crate::protocol::{Edit, Gesture, Item, Motion, Page, Tab};
-use crate::ui::browser;
 use crate::ui::commands::Commands;
+use crate::ui::{browser, keyboard};
 use crate::view_state::Change;
+use crate::view_state::keys::Stroke;
 
 /// Returns whether the key meant something here.
-pub fn press(event: &KeyboardEvent, page: &Page, columns: &Columns, commands: &Commands) -> bool {
-    let (key, is_command) = (event.key(), event.ctrl_key() || event.meta_key());
-    if event.alt_key() && key.len() > 1 {
+pub fn press(event: &KeyboardEvent, page: &Page, columns: Columns, commands: &Commands) -> bool {
+    let Some(Stroke { key, is_command }) = keyboard::stroke(event) else {
         return false;
-    }
+    };
     let at_cursor = page
         .cursor
         .and_then(|cursor| page.items.get(cursor.checked_sub(page.first)? as usize))
         .map(|item| &**item);
     let step = |motion| {
+        browser::clear_text_selection();
         Gesture::Move {
             motion,
             extend: event.shift_key() && key != "G" && page.tab == Tab::Lines,
         }
         .into()
     };
+    let member = match at_cursor {
+        Some(Item::Member(member)) => Some(member),
+        _ => None,
+    };
+    let sideways = |by| Shift::Columns(members::step(columns, by, &page.matrix, member)).into();
     let narrow = |terms: Option<String>| {
         terms
             .map(|terms| commands.emit(Change::Narrow(terms)))
@@ -36,11 +42,14 @@ pub fn press(event: &KeyboardEvent, page: &Page, columns: &Columns, commands: &C
     let action: Action = match (key.as_str(), page.tab) {
         ("Home", _) => step(Motion::To(0)),
         ("End", _) => step(Motion::To(u32::MAX)),
-        ("a", Tab::Lines) if is_command => Gesture::SelectAll.into(),
+        ("a", Tab::Lines) if is_command => {
+            browser::clear_text_selection();
+            Gesture::SelectAll.into()
+        }
         ("c", Tab::Lines) if is_command && !browser::has_text_selection() => {
             Saving::Selection.into()
         }
-        _ if is_command && !event.alt_key() => return false,
+        _ if is_command => return false,
         ("ArrowDown" | "j" | "J", _) => step(Motion::By(1)),
         ("ArrowUp" | "k" | "K", _) => step(Motion::By(-1)),
         ("PageDown" | " ", _) => step(Motion::Pages(1)),
@@ -49,8 +58,8 @@ pub fn press(event: &KeyboardEvent, page: &Page, columns: &Columns, commands: &C
         ("G", _) => step(Motion::To(u32::MAX)),
         ("ArrowLeft" | "h", Tab::Lines) => Gesture::Fold(Some(false)).into(),
         ("ArrowRight" | "l", Tab::Lines) => Gesture::Fold(Some(true)).into(),
-        ("ArrowLeft" | "h", Tab::Members) => return columns.step(-1, &page.matrix),
-        ("ArrowRight" | "l", Tab::Members) => return columns.step(1, &page.matrix),
+        ("ArrowLeft" | "h", Tab::Members) => sideways(-1),
+        ("ArrowRight" | "l", Tab::Members) => sideways(1),
         ("-", Tab::Lines) => Gesture::FoldAll(true).into(),
         ("+" | "=", Tab::Lines) => Gesture::FoldAll(false).into(),
         ("Enter", Tab::Lines) if matches!(at_cursor, Some(Item::Line(_))) => {
@@ -59,11 +68,7 @@ pub fn press(event: &KeyboardEvent, page: &Page, columns: &Columns, commands: &C
         ("Enter", Tab::Lines) if page.cursor.is_none() => step(Motion::Enter),
         ("Enter", Tab::Lines) => Gesture::Fold(None).into(),
         ("Enter", Tab::Members) => {
-            return narrow(
-                at_cursor
-                    .and_then(terms_of)
-                    .map(|terms| columns.with_column_terms(terms, &page.matrix)),
-            );
+            return narrow(member.map(|it| members::terms_at(columns, &page.matrix, it)));
         }
         ("Enter" | ".", _) => return narrow(at_cursor.and_then(terms_of)),
         ("Escape", _) if page.cursor.is_some() => Gesture::Deselect.into(),

@@ -53,6 +53,7 @@ pub fn Row(
     let onmousedown = |event: MouseEvent| {
         if event.shift_key() {
             event.prevent_default();
+            browser::clear_text_selection();
             browser::focus(RESULTS);
         }
     };

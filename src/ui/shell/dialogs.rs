@@ -12,7 +12,7 @@ use crate::page::{Action, Dialog, Intake, Preferences, State};
 use crate::protocol::{Edit, FilesLike, Location, Notice};
 use crate::ui::commands::{Commands, use_commands, use_list};
 use crate::ui::widgets::{Modal, more_button, path};
-use crate::ui::{browser, saving};
+use crate::ui::{browser, clipboard, keyboard};
 use crate::view_state::Change;
 
 pub fn dialog(state: &State, commands: &Commands) -> Html {
@@ -97,7 +97,7 @@ fn SharedNote() -> Html {
     let save_on_closing = save.clone();
     use_effect_with((), move |()| save_on_closing);
     let onkeydown = move |event: KeyboardEvent| {
-        if browser::submits(&event) || event.key() == "Escape" {
+        if keyboard::ends_note(&event) {
             event.prevent_default();
             save();
             browser::close_dialog();
@@ -122,22 +122,31 @@ fn FindFile() -> Html {
         }),
         30,
     );
+    let bridge = commands.bridge.clone();
     let open = Callback::from(move |location| {
         browser::close_dialog();
         commands.emit(Change::Source(location));
         browser::focus_once_drawn(browser::SOURCE);
     });
-    let best = list
-        .as_deref()
-        .and_then(|list| list.as_ref().ok()?.entries.first());
-    let best = best.map(|path| Location::of_line(path, 1));
     let onkeydown = {
         let open = open.clone();
         move |event: KeyboardEvent| {
-            if event.key() == "Enter" && best.is_some() {
-                event.prevent_default();
-                open.emit(best.clone());
+            if !keyboard::is_key(&event, "Enter") {
+                return;
             }
+            event.prevent_default();
+            // The list may still be that of an earlier text, so Enter asks for itself.
+            let input: HtmlInputElement = event.target_unchecked_into();
+            let (typed, bridge, open) = (input.value(), bridge.clone(), open.clone());
+            wasm_bindgen_futures::spawn_local(async move {
+                let found = bridge.ask(FilesLike { typed, limit: 1 }).await;
+                let best = found
+                    .ok()
+                    .and_then(|found| found.entries.into_iter().next());
+                if let Some(path) = best.filter(|_| input.is_connected()) {
+                    open.emit(Some(Location::of_line(&path, 1)));
+                }
+            });
         }
     };
     let entry = |entry: &String| {
@@ -226,9 +235,9 @@ fn share(link: &str, contents: &Contents, commands: &Commands) -> Html {
     let copy = move |_| {
         let (commands, text) = (commands.clone(), text.clone());
         wasm_bindgen_futures::spawn_local(async move {
-            let outcome = saving::copy(&text).await;
+            let outcome = clipboard::copy(async { Ok(text) }).await;
             browser::close_dialog();
-            commands.emit(outcome.map_or_else(Notice::Problem, |()| {
+            commands.emit(outcome.map_or_else(Notice::Problem, |_| {
                 Notice::Done("Copied the link.".to_owned())
             }));
         });

@@ -6,7 +6,7 @@ use super::{dialogs, empty, heading, offers, sidebar, toasts, toolbar, top_bar};
 use crate::page::{Action, State};
 use crate::protocol::Grouping;
 use crate::ui::commands::Commands;
-use crate::ui::pane::Pane;
+use crate::ui::pane::{Pane, Shown};
 use crate::ui::results::{Place, Results};
 
 pub fn frame(state: &State, commands: &Commands) -> Html {
@@ -25,9 +25,17 @@ pub fn frame(state: &State, commands: &Commands) -> Html {
         .source
         .as_ref()
         .or_else(|| state.detail.as_ref()?.source.as_ref());
-    let source = location
-        .cloned()
-        .zip(state.workspace.tree.as_ref().map(|tree| tree.serial));
+    let tree = state.workspace.tree.as_ref().map(|tree| tree.serial);
+    let of_row = state.detail.as_ref().and_then(|it| it.source.as_ref());
+    let source = location.zip(tree).map(|(at, tree)| Shown {
+        at: at.clone(),
+        visit: state.places.visit,
+        tree,
+        has_strayed: of_row.is_none_or(|row| (&row.path, row.line) != (&at.path, at.line)),
+        navigation: Some(state.places.navigation.clone())
+            .filter(|it| it.tree == tree)
+            .unwrap_or_default(),
+    });
     html! {
         <div class={classes!("app", state.is_sidebar_open.then_some("sidebar-open"))}>
             { top_bar::top_bar(state, commands) }
@@ -40,15 +48,13 @@ pub fn frame(state: &State, commands: &Commands) -> Html {
                 <div class={classes!("stage", state.is_busy().then_some("busy"))}>
                     <Results
                         page={state.page.clone()} summary={summary.clone()} busy={state.is_busy()} {place} {symbol}
+                        columns={state.places.columns}
                     />
                     { empty::empty(state, commands) }
                     { toasts::toasts(state, commands) }
                 </div>
                 if state.detail.is_some() || source.is_some() {
-                    <Pane
-                        detail={state.detail.clone()} {source} has_strayed={state.view.source.is_some()}
-                        link={state.preferences.link()}
-                    />
+                    <Pane detail={state.detail.clone()} {source} link={state.preferences.link()} />
                 }
             </main>
             { dialogs::dialog(state, commands) }

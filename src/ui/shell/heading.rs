@@ -7,9 +7,9 @@ use crate::import::Format;
 use crate::model::Basis;
 use crate::page::{Action, Dialog, State};
 use crate::protocol::{JobInfo, ListingInfo, Request};
-use crate::ui::browser;
 use crate::ui::commands::Commands;
 use crate::ui::widgets::select;
+use crate::ui::{browser, keyboard};
 use crate::view_state::Change;
 use crate::wording::counted;
 
@@ -60,7 +60,10 @@ pub fn heading(state: &State, commands: &Commands) -> Html {
                 }
             </div>
             <div class="offers">{ for shown.iter().filter_map(|it| outdated(it, state, commands)) }</div>
-            <div class="notices">{ for notices.map(|notice| html! { <p>{ notice.clone() }</p> }) }</div>
+            <div class="notices">
+                { for notices.map(|notice| html! { <p>{ notice.clone() }</p> }) }
+                if let ([only], None) = (&shown[..], earlier) { { candidates(only, commands) } }
+            </div>
         </>
     }
 }
@@ -97,6 +100,27 @@ fn outdated(listing: &ListingInfo, state: &State, commands: &Commands) -> Option
             }
         </div>
     })
+}
+
+/// The symbols that fit the rows, of which a click picks one.
+fn candidates(listing: &ListingInfo, commands: &Commands) -> Html {
+    let own = listing.own_symbol.iter().map(|name| (name, None));
+    let others = (listing.alternatives.iter()).map(|name| (name, Some(name.clone())));
+    let button = |(name, typed): (&String, Option<String>)| {
+        let is_chosen = typed == listing.chosen_symbol;
+        html! {
+            <button class="chip" aria-pressed={is_chosen.to_string()} onclick={commands.with(Change::Symbol(typed))}>
+                { name.clone() }
+            </button>
+        }
+    };
+    html! {
+        if !listing.alternatives.is_empty() && !listing.has_source {
+            <div class="candidates" role="group" aria-label="Symbols that fit">
+                <span class="hint">{ "Symbols that fit" }</span>{ for own.chain(others).map(button) }
+            </div>
+        }
+    }
 }
 
 fn title(name: String, extent: &str) -> Html {
@@ -178,7 +202,7 @@ fn symbol(listing: &ListingInfo, commands: &Commands) -> Html {
         Change::Symbol(Some(typed.trim().to_owned()).filter(|typed| !typed.is_empty())).into()
     });
     let onkeydown = |event: KeyboardEvent| {
-        if matches!(event.key().as_str(), "Enter" | "Escape") {
+        if keyboard::is_key(&event, "Enter") || keyboard::is_key(&event, "Escape") {
             browser::focus(browser::RESULTS);
         }
     };

@@ -11,8 +11,9 @@ use web_sys::{DragEvent, Event, KeyboardEvent};
 use crate::page::{Action, Dialog};
 use crate::protocol::{Edit, Notice, Tab};
 use crate::ui::commands::Commands;
-use crate::ui::{browser, intake};
+use crate::ui::{browser, intake, keyboard};
 use crate::view_state::Change;
+use crate::view_state::keys::Stroke;
 
 pub fn listen(commands: &Commands, would_lose_work: Rc<Cell<bool>>) -> Vec<EventListener> {
     let options = EventListenerOptions::enable_prevent_default();
@@ -107,11 +108,9 @@ fn shortcut(event: &KeyboardEvent, commands: &Commands) -> bool {
     {
         return false;
     }
-    // AltGr, which some layouts need for `/` and `]`, arrives as Control with Alt.
-    let (key, is_command) = (
-        event.key(),
-        (event.ctrl_key() && !event.alt_key()) || event.meta_key(),
-    );
+    let Some(Stroke { key, is_command }) = keyboard::stroke(event) else {
+        return false;
+    };
     let is_unfocused = browser::target_within(event, ".app").is_none();
     let action: Action = match key.as_str() {
         "z" | "Z" if is_command => if event.shift_key() {
@@ -136,7 +135,7 @@ fn shortcut(event: &KeyboardEvent, commands: &Commands) -> bool {
         "f" => Dialog::FindFile.into(),
         "u" => Edit::Undo.into(),
         "U" => Edit::Redo.into(),
-        digit @ ("1" | "2" | "3" | "4") if !event.alt_key() => {
+        digit @ ("1" | "2" | "3" | "4") => {
             browser::focus(browser::RESULTS);
             Change::Tab(Tab::ALL[usize::from(digit.as_bytes()[0] - b'1')]).into()
         }

@@ -51,7 +51,7 @@ pub fn sidebar(state: &State, commands: &Commands) -> Html {
             </section>
             { source(state, commands) }
             { review_section(state, commands) }
-            { for state.summary.facets.iter().map(facet) }
+            <>{ for state.summary.facets.iter().map(facet) }</>
         </nav>
     }
 }

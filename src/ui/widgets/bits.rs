@@ -4,8 +4,8 @@ use web_sys::HtmlSelectElement;
 use yew::prelude::*;
 
 use crate::model::{Access, Coverage, Mark};
-use crate::protocol::{Emphasis, Span, Tally};
-use crate::wording::grouped;
+use crate::protocol::{Emphasis, Span, Tally, Usage};
+use crate::wording::{counted, grouped};
 
 pub fn code(spans: &[Span]) -> Html {
     spans.iter().map(span).collect()
@@ -69,30 +69,24 @@ pub fn path(path: &str) -> Html {
 pub const TALLY_LEGEND: &str =
     "Lines that write or modify (W), take the address (&), read (R), or do anything else (+)";
 
-pub fn tally(tally: Tally) -> Html {
-    let counts = [
-        (tally.writes, "write", "W"),
-        (tally.addresses, "address", "&"),
-        (tally.reads, "read", "R"),
-        (tally.others, "other", "+"),
-    ];
-    let part = |(count, kind, letter): (u32, &'static str, &str)| {
-        let title = format!("{kind}: {count}");
-        html! { <span class={classes!("tally", kind)} {title}>{ format!("{letter}{}", short(count)) }</span> }
+/// A click on each number leaves its lines. `terms` leave those of all, and the cursor is on `current`.
+pub fn tally(tally: Tally, terms: &str, current: Option<usize>) -> Html {
+    let part = |(index, (usage, count)): (usize, (Usage, u32))| {
+        let (letter, meaning) = match usage {
+            Usage::Write => ("W", "writing or modifying"),
+            Usage::Address => ("&", "taking the address"),
+            Usage::Read => ("R", "reading"),
+            Usage::Other => ("+", "doing anything else"),
+        };
+        let class = classes!(
+            "tally",
+            usage.word(),
+            (current == Some(index)).then_some("current")
+        );
+        let title = format!("{} {meaning}", counted(count, "line"));
+        html! { <span {class} {title} data-terms={usage.within(terms)}>{ format!("{letter}{count}") }</span> }
     };
-    counts
-        .into_iter()
-        .filter(|(count, ..)| *count > 0)
-        .map(part)
-        .collect()
-}
-
-fn short(count: u32) -> String {
-    if count < 10_000 {
-        count.to_string()
-    } else {
-        format!("{}k", count / 1000)
-    }
+    tally.parts().enumerate().map(part).collect()
 }
 
 pub fn progress_bar(coverage: Coverage) -> Html {

@@ -5,8 +5,8 @@ use yew::prelude::*;
 
 use crate::protocol::{Complete, Completions};
 use crate::query::{Dialect, QueryError};
-use crate::ui::browser;
 use crate::ui::commands::use_answer;
+use crate::ui::{browser, keyboard};
 
 #[derive(PartialEq, Properties)]
 pub struct QueryBoxProps {
@@ -105,7 +105,7 @@ pub fn QueryBox(props: &QueryBoxProps) -> Html {
         move |event: KeyboardEvent| {
             let input: HtmlInputElement = event.target_unchecked_into();
             match (event.key().as_str(), chosen.filter(|&index| index < count)) {
-                _ if event.is_composing() => return,
+                _ if keyboard::is_composing(&event) => return,
                 ("Enter" | "Tab", Some(index)) => accept.emit(index),
                 ("Enter", None) => {
                     ask.emit(None);
@@ -147,7 +147,8 @@ pub fn QueryBox(props: &QueryBoxProps) -> Html {
     let error = props.error.as_ref().filter(|_| count == 0);
     let culprit = error.and_then(|error| {
         let part = props.text.get(error.span.clone())?;
-        (!part.is_empty() && !error.message.starts_with(part)).then_some(part)
+        let is_told = dialect == Dialect::Search && error.message.starts_with(part);
+        (!part.is_empty() && !is_told).then_some(part)
     });
     let active = chosen.filter(|&index| index < count);
     html! {
@@ -172,6 +173,7 @@ pub fn QueryBox(props: &QueryBoxProps) -> Html {
                 <p id={format!("{id}-fault")} class="popup fault" role="alert">
                     if let Some(part) = culprit {
                         <code>{ part.chars().take(40).collect::<String>() }</code>
+                        if dialect == Dialect::Filter { <span class="hint">{ "is left out. " }</span> }
                     }
                     { error.message.clone() }
                 </p>

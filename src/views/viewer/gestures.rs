@@ -21,6 +21,16 @@ impl Viewer {
                     self.cursor.move_to(marked.end - 1, true);
                 }
             }
+            Gesture::Resume { total, top, cursor } if total == length => {
+                // In the Lines view the address has placed the cursor, by its row.
+                let at = self
+                    .cursor
+                    .at
+                    .or(cursor.filter(|_| self.layout().is_none()));
+                self.cursor.place(at.filter(|&at| at < length));
+                self.cursor.scroll_to(top);
+            }
+            Gesture::Resume { .. } => {}
             Gesture::SelectAll => self.cursor.select_all(length),
             Gesture::Deselect => {
                 self.sought = None;

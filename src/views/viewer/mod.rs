@@ -16,6 +16,7 @@ use super::folders::Folders;
 use super::layout::{Folds, GridLine, Layout};
 use super::lines::Lines;
 use super::members::Matrix;
+use super::one_way::OneWay;
 use super::units::Units;
 use super::{completion, detail, functions};
 use crate::document::Part;
@@ -27,13 +28,14 @@ use crate::query::{Field, Filter, QueryError, Sifted};
 #[derive(Default)]
 pub struct Viewer {
     lens: Lens,
-    /// The last filter that had no error.
+    /// The lens's filter, less what is at fault in it.
     filter: Filter,
     filter_text: String,
     error: Option<QueryError>,
     parts: Vec<Part>,
     folders: OnceCell<Folders>,
     units: OnceCell<Units>,
+    one_way: OnceCell<OneWay>,
     sifted: Option<Sifted>,
     /// The previous filter's result, which the present filter may narrow. It goes once that has run.
     earlier: Option<Sifted>,
@@ -72,8 +74,6 @@ impl Viewer {
         let is_other_listing =
             (&lens.listings, &lens.against) != (&self.lens.listings, &self.lens.against);
         if is_other_listing {
-            self.filter = Filter::default();
-            self.filter_text.clear();
             self.facet_choices = FacetChoices::default();
         }
         if is_other_listing || lens.grouping != self.lens.grouping {
@@ -83,15 +83,8 @@ impl Viewer {
         if lens.across != self.lens.across {
             self.units.take();
         }
-        match Filter::new(&lens.filter) {
-            Ok(filter) => {
-                self.filter = filter;
-                self.filter_text.clone_from(&lens.filter);
-                self.error = None;
-                self.earlier = self.sifted.take().or(self.earlier.take());
-            }
-            Err(error) => self.error = Some(error),
-        }
+        (self.filter, self.filter_text, self.error) = Filter::without_faults(&lens.filter);
+        self.earlier = self.sifted.take().or(self.earlier.take());
         self.arrangement = None;
         self.summary = None;
         self.sought = row;
@@ -104,6 +97,7 @@ impl Viewer {
         self.sought = self.cursor_row().or(self.sought);
         self.folders.take();
         self.units.take();
+        self.one_way.take();
         self.sifted = None;
         self.earlier = None;
         self.arrangement = None;
@@ -128,11 +122,11 @@ impl Viewer {
         let sort = self.lens.effective_sort();
         let units = || {
             self.units
-                .get_or_init(|| Units::new(listing, self.lens.across))
+                .get_or_init(|| Units::new(listing, &self.parts, self.lens.across))
         };
         self.arrangement = Some(match self.lens.tab {
             Tab::Lines => {
-                let mut layout = Layout::new(listing, &self.parts, hits, self.lens.grouping, sort);
+                let mut layout = Layout::new(listing, hits, self.lens.grouping, sort);
                 layout.unfold(listing, &self.folds);
                 Arrangement::Lines(layout)
             }
@@ -215,6 +209,7 @@ impl Viewer {
             Arrangement::Members(matrix) => Some(Item::Member(matrix.item(
                 listing,
                 self.units.get()?,
+                self.one_way.get_or_init(|| OneWay::new(listing)),
                 index,
                 matrix.clamp(self.columns.clone()),
             ))),
@@ -245,17 +240,27 @@ impl Viewer {
         let Some(sifted) = &self.sifted else {
             return Summary::default();
         };
-        let draft = Draft::new(&self.filter_text);
+        let draft = Draft::new(&self.lens.filter);
         let folders = self.folders.get_or_init(|| Folders::new(listing));
-        let earlier = self.summary.take();
+        // Rows stay put while they are marked, but a click on a facet filters again.
+        let afresh = (self.filter.tests_marks()).then(|| self.filter.sift(listing, None));
+        let counted = (&self.filter, afresh.as_ref().unwrap_or(sifted));
+        let earlier = self.summary.take().filter(|_| afresh.is_none());
         let facet = |field| match &earlier {
             Some(earlier) if !matches!(field, Field::Mark | Field::Verdict) => earlier
                 .facets
                 .iter()
                 .find(|facet| facet.field == field)
                 .cloned(),
-            _ => facets::facet(listing, folders, sifted, &draft, &self.facet_choices, field)
-                .map(Rc::new),
+            _ => facets::facet(
+                listing,
+                folders,
+                counted,
+                &draft,
+                &self.facet_choices,
+                field,
+            )
+            .map(Rc::new),
         };
         let picture = match (&self.arrangement, self.units.get()) {
             (Some(Arrangement::Calls(calls)), Some(units)) => calls.picture(listing, units),

@@ -79,6 +79,23 @@ impl Browser {
         self.click(&format!("[aria-label={label}] [value='{value}']"), "");
     }
 
+    /// Keeps the page's messages from the worker, as if that were slow, until [`Self::release_worker`].
+    pub fn hold_worker(&self) {
+        self.eval(
+            "((post, held) => {
+                Worker.prototype.postMessage = function (...message) { held.push([this, message]); };
+                window.release = () => {
+                    Worker.prototype.postMessage = post;
+                    for (const [worker, message] of held) post.apply(worker, message);
+                };
+            })(Worker.prototype.postMessage, [])",
+        );
+    }
+
+    pub fn release_worker(&self) {
+        self.eval("release()");
+    }
+
     /// Closes every notice, since they cover rows.
     pub fn dismiss_notices(&self) {
         self.eval("document.querySelectorAll('[aria-label=Dismiss]').forEach((x) => x.click())");

@@ -159,6 +159,22 @@ impl Element<'_> {
         self.browser.type_text(text);
     }
 
+    /// Clicks some times in a row, perhaps with a modifier held.
+    pub fn click_with(&self, modifier: Option<&str>, times: usize) {
+        let driver = &self.browser.driver;
+        if let Some(modifier) = modifier {
+            let down = json!({ "type": "keyDown", "value": key_code(modifier) });
+            let keyboard = json!({ "type": "key", "id": "keyboard", "actions": [down] });
+            driver.post("/actions", json!({ "actions": [keyboard] }));
+        }
+        self.hover();
+        let click = ["pointerDown", "pointerUp"].map(|step| json!({ "type": step, "button": 0 }));
+        let clicks = Vec::from_iter(click.iter().cycle().take(2 * times));
+        let mouse = json!({ "type": "pointer", "id": "mouse", "actions": clicks });
+        driver.post("/actions", json!({ "actions": [mouse] }));
+        driver.send("DELETE", "/actions", None).unwrap();
+    }
+
     pub fn hover(&self) {
         let travel = json!({ "type": "pointerMove", "origin": self.reference, "x": 0, "y": 0 });
         let mouse = json!({ "type": "pointer", "id": "mouse", "actions": [travel] });
