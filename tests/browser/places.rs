@@ -85,7 +85,7 @@ fn back_returns_to_the_matrix_as_it_was(kind: Kind) {
 
 fn a_facet_keeps_the_focus_and_what_is_half_typed(kind: Kind) {
     let app = App::start(kind);
-    app.filter("qhp \"ep =", "25 of 41 lines");
+    app.filter("qhp \"ep =", "30 of 41 lines");
     app.find_with_text(".fault", "left out");
     app.find_with_text("[data-field=func] .pick", "post_terminate")
         .type_text("");
@@ -94,7 +94,7 @@ fn a_facet_keeps_the_focus_and_what_is_half_typed(kind: Kind) {
     app.wait_for_status("3 of 41 lines");
     app.wait_for_focus("post_terminate 3");
     app.press("Enter");
-    app.wait_for_status("25 of 41 lines");
+    app.wait_for_status("30 of 41 lines");
     app.wait_for_focus("post_terminate 3");
 }
 

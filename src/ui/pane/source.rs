@@ -155,7 +155,7 @@ pub fn Source(
         );
         Callback::from(move |event: KeyboardEvent| {
             let go = |by: i32| {
-                change(&|reading| reading.go(now.line.saturating_add_signed(by).clamp(1, total), 0))
+                change(&|it| it.go(it.line.saturating_add_signed(by).clamp(1, total), 0))
             };
             let pick = |index: Option<usize>| {
                 index
