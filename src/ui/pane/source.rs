@@ -154,9 +154,8 @@ pub fn Source(
             file.total.max(1),
         );
         Callback::from(move |event: KeyboardEvent| {
-            let go = |by: i32| {
-                change(&|it| it.go(it.line.saturating_add_signed(by).clamp(1, total), 0))
-            };
+            let go =
+                |by: i32| change(&|it| it.go(it.line.saturating_add_signed(by).clamp(1, total), 0));
             let pick = |index: Option<usize>| {
                 index
                     .and_then(|index| names.get(index))
