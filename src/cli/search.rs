@@ -37,6 +37,9 @@ pub struct SearchArgs {
     query: String,
     /// A folder, or a .tar, .tar.gz, .tar.xz or .zip
     tree: PathBuf,
+    /// Give each jsonl hit the PATH:LINE of the declarations that it may refer to
+    #[arg(long)]
+    targets: bool,
     #[command(flatten)]
     output: OutputArgs,
 }
@@ -45,6 +48,7 @@ pub fn search(
     SearchArgs {
         query,
         tree: path,
+        targets,
         output,
     }: &SearchArgs,
 ) -> Result<Check> {
@@ -53,7 +57,9 @@ pub fn search(
         Some("") | None => error.to_string(),
         Some(part) => format!("QUERY, at “{part}”: {error}"),
     })?;
-    if !output.reads_labels() {
+    if *targets {
+        search.find_targets();
+    } else if !output.reads_labels() {
         search.skip_labels();
     }
     let mut tree =

@@ -18,17 +18,17 @@ const FORMULA_STARTS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠
 /// Keeps the search for repeats short on a line with thousands of hits.
 const REPEATS_WINDOW: usize = 16;
 
-/// The labels that have a column, each with its index in [`LABELS`].
-fn label_columns() -> impl Iterator<Item = (usize, &'static LabelSpec)> {
+/// The labels that have a column in the middle or at the end, each with its index in [`LABELS`].
+fn label_columns(place: Uses) -> impl Iterator<Item = (usize, &'static LabelSpec)> {
     LABELS
         .iter()
         .enumerate()
-        .filter(|(_, label)| label.has(Uses::CSV))
+        .filter(move |(_, label)| label.has(place))
 }
 
 /// The columns up to those of a comparison.
 fn leading_columns() -> impl Iterator<Item = &'static str> {
-    let labels = label_columns().map(|(_, label)| label.key);
+    let labels = label_columns(Uses::CSV).map(|(_, label)| label.key);
     ROW_COLUMNS.into_iter().chain(labels).chain(MARK_COLUMNS)
 }
 
@@ -46,7 +46,13 @@ fn write_records(export: &Export, part: Part, out: &mut Vec<u8>) -> csv::Result<
         .from_writer(out);
     if part.previous.is_none() && !export.follows_another {
         let more = listing.changes.iter().flat_map(|_| COMPARISON_COLUMNS);
-        writer.write_record(leading_columns().chain(more).chain(REVIEW_COLUMNS))?;
+        let last = label_columns(Uses::CSV_END).map(|(_, label)| label.key);
+        writer.write_record(
+            leading_columns()
+                .chain(more)
+                .chain(REVIEW_COLUMNS)
+                .chain(last),
+        )?;
     }
     let mut record = ByteRecord::new();
     let mut labels = Vec::new();
@@ -63,7 +69,7 @@ fn write_records(export: &Export, part: Part, out: &mut Vec<u8>) -> csv::Result<
         }
         labels.clear();
         labels.extend(listing.hits.of(id).map(|hit| hit.label.values()));
-        for (index, _) in label_columns() {
+        let mut push_label = |record: &mut ByteRecord, index: usize| {
             values.clear();
             joined.clear();
             for value in labels.iter().filter_map(|of_hit| of_hit[index]) {
@@ -74,8 +80,9 @@ fn write_records(export: &Export, part: Part, out: &mut Vec<u8>) -> csv::Result<
                     values.push(text);
                 }
             }
-            push_cell(&mut record, Some(&joined));
-        }
+            push_cell(record, Some(&joined));
+        };
+        label_columns(Uses::CSV).for_each(|(index, _)| push_label(&mut record, index));
         let mark = Some(listing.marks.get(id)).filter(|&mark| mark != Mark::None);
         push_cell(&mut record, mark.map(Mark::word));
         push_cell(&mut record, listing.marks.note(id).map(|note| &**note));
@@ -84,6 +91,7 @@ fn write_records(export: &Export, part: Part, out: &mut Vec<u8>) -> csv::Result<
             push_cell(&mut record, export.before(id));
         }
         push_review(&mut record, listing.marks.marking(id).map(|it| &**it));
+        label_columns(Uses::CSV_END).for_each(|(index, _)| push_label(&mut record, index));
         writer.write_byte_record(&record)?;
     }
     for gone in export.gone_marks().iter().filter(|_| part.is_last) {
@@ -140,6 +148,7 @@ fn gone_record(gone: &GoneMark, is_comparison: bool) -> ByteRecord {
         ..Marking::clone(&gone.marking)
     };
     push_review(&mut record, Some(&marking));
+    record.extend(label_columns(Uses::CSV_END).map(|_| ""));
     record
 }
 

@@ -22,11 +22,22 @@ pub fn write(export: &Export, part: Part, out: &mut Vec<u8>) {
         field(out, r#","tag":"#, row.tag);
         field(out, r#","text":"#, Some(row.text));
         push(out, r#","hits":["#);
-        for (index, hit) in listing.hits.of(id).enumerate() {
+        for (index, hit) in listing
+            .hits
+            .entries(id)
+            .filter(|&hit| !listing.hits.span(hit).is_empty())
+            .enumerate()
+        {
             if index > 0 {
                 out.push(b',');
             }
-            write_hit(out, row.text, hit);
+            write_hit(out, row.text, listing.hits.get(hit));
+            if let Some(targets) = listing.hits.targets(hit) {
+                push(out, r#","targets":"#);
+                serde_json::to_writer(&mut *out, &Vec::from_iter(targets))
+                    .expect("strings always fit in a vector");
+            }
+            out.push(b'}');
         }
         out.push(b']');
         if let Some(marking) = listing.marks.marking(id) {
@@ -56,6 +67,7 @@ fn write_marking(out: &mut Vec<u8>, marking: &Marking) {
     );
 }
 
+/// Leaves the object open.
 fn write_hit(out: &mut Vec<u8>, text: &str, Hit { span, label }: Hit) {
     push(out, r#"{"column":"#);
     push_number(out, span.start + 1);
@@ -76,7 +88,6 @@ fn write_hit(out: &mut Vec<u8>, text: &str, Hit { span, label }: Hit) {
             }
         }
     }
-    out.push(b'}');
 }
 
 #[inline]

@@ -37,24 +37,29 @@ impl Alphabet {
         ASCII[usize::from(byte)] & (1 << self as u8) != 0
     }
 
+    /// A bit for each of sixteen bytes that is a name's ASCII character.
+    #[inline]
+    fn ascii_bits(self, block: [u8; 16]) -> u32 {
+        const CASE_BIT: u8 = 0x20;
+        let block = u8x16::from_array(block);
+        let is_within = |block: u8x16, first: u8, last: u8| {
+            let offset = block - u8x16::splat(first);
+            offset.min(u8x16::splat(last - first)).simd_eq(offset)
+        };
+        let held = is_within(block | u8x16::splat(CASE_BIT), b'a', b'z')
+            | is_within(block, b'0', b'9')
+            | block.simd_eq(u8x16::splat(b'_'))
+            | block.simd_eq(u8x16::splat(if self == Self::Code { b'$' } else { b'_' }));
+        held.to_bitmask()
+    }
+
     /// How many of the first bytes are a name's ASCII characters. A survey reads the name of every
     /// `#define`, and Linux has five million, so sixteen bytes are tested at once.
     #[inline]
     fn ascii_length(self, bytes: &[u8]) -> usize {
-        const CASE_BIT: u8 = 0x20;
-        let extra = u8x16::splat(if self == Self::Code { b'$' } else { b'_' });
         let mut length = 0;
         while let Some(&block) = bytes[length..].first_chunk() {
-            let block = u8x16::from_array(block);
-            let is_within = |block: u8x16, first: u8, last: u8| {
-                let offset = block - u8x16::splat(first);
-                offset.min(u8x16::splat(last - first)).simd_eq(offset)
-            };
-            let held = is_within(block | u8x16::splat(CASE_BIT), b'a', b'z')
-                | is_within(block, b'0', b'9')
-                | block.simd_eq(u8x16::splat(b'_'))
-                | block.simd_eq(extra);
-            let count = held.to_bitmask().trailing_ones() as usize;
+            let count = self.ascii_bits(block).trailing_ones() as usize;
             length += count;
             if count < size_of::<u8x16>() {
                 return length;
@@ -65,6 +70,53 @@ impl Alphabet {
                 .iter()
                 .take_while(|&&byte| self.holds_ascii(byte))
                 .count()
+    }
+
+    /// Visits each name and number of a text in order, until `visit` says true. Says whether it did.
+    #[inline]
+    pub fn any_word(self, text: &str, mut visit: impl FnMut(Range<usize>) -> bool) -> bool {
+        const BLOCK: usize = u64::BITS as usize;
+        // Where the word that is open started.
+        let mut open = None;
+        for base in (0..=text.len()).step_by(BLOCK) {
+            let held = match text.as_bytes()[base..]
+                .first_chunk::<BLOCK>()
+                .filter(|block| block.is_ascii())
+            {
+                Some(block) => {
+                    let quarters = block.as_chunks().0.iter().rev();
+                    quarters.fold(0, |bits, &quarter| {
+                        bits << 16 | u64::from(self.ascii_bits(quarter))
+                    })
+                }
+                None => (base..text.len().min(base + BLOCK))
+                    .rev()
+                    .fold(0, |bits, at| {
+                        bits << 1
+                            | u64::from(
+                                text[text.floor_char_boundary(at)..]
+                                    .starts_with(|it| self.holds(it)),
+                            )
+                    }),
+            };
+            let follows_held = held << 1 | u64::from(open.is_some());
+            let (mut starts, mut ends) = (held & !follows_held, !held & follows_held);
+            let next = |bits: &mut u64| {
+                let at = base + bits.trailing_zeros() as usize;
+                *bits &= bits.wrapping_sub(1);
+                at
+            };
+            while ends != 0 {
+                let start = open.take().unwrap_or_else(|| next(&mut starts));
+                if visit(start..next(&mut ends)) {
+                    return true;
+                }
+            }
+            if starts != 0 {
+                open = Some(next(&mut starts));
+            }
+        }
+        false
     }
 
     /// Whether a name may have this character.

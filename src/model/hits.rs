@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::room::{OutOfMemory, grow};
-use super::{Access, HitId, Label, LabelColumns, Position, RowId};
+use super::{Access, HitId, Label, LabelColumns, NameColumn, Position, RowId};
 
 /// The most entries in one listing. Each takes some 30 bytes, and as much again in a view.
 pub const MAX_HITS: usize = 40_000_000;
@@ -25,6 +25,8 @@ pub struct Hits {
     rows: Vec<RowId>,
     spans: Vec<[u32; 2]>,
     pub labels: LabelColumns,
+    /// Empty unless they were asked for. It may stop short of the last entries.
+    targets: NameColumn,
 }
 
 impl Default for Hits {
@@ -34,6 +36,7 @@ impl Default for Hits {
             rows: Vec::new(),
             spans: Vec::new(),
             labels: LabelColumns::default(),
+            targets: NameColumn::default(),
         }
     }
 }
@@ -45,6 +48,28 @@ impl Hits {
         self.rows.push(RowId(self.labelled_rows() as u32));
         self.spans.push([span.start as u32, span.end as u32]);
         self.labels.push(label);
+    }
+
+    /// Says which declarations the hit that was added last may refer to, with line feeds between.
+    pub fn set_last_targets(&mut self, targets: &str) {
+        while self.targets.ids().len() + 1 < self.rows.len() {
+            self.targets.push(None);
+        }
+        self.targets.push(Some(targets));
+    }
+
+    /// The `PATH:LINE` of each declaration that a hit may refer to, if they were sought.
+    pub fn targets(&self, id: HitId) -> Option<impl Iterator<Item = &str>> {
+        let joined =
+            (id.index() < self.targets.ids().len()).then(|| self.targets.get(id.index()))??;
+        Some(joined.split_terminator('\n'))
+    }
+
+    /// Whether a hit is written, changed, or stored into by a known writer.
+    #[inline]
+    pub fn is_store(&self, id: HitId) -> bool {
+        matches!(self.access(id), Some(Access::Write | Access::Modify))
+            || self.labels.writer.get(id.index()).is_some()
     }
 
     /// Ends the row being labelled. Call it once for every row, in order.

@@ -12,7 +12,7 @@ use super::vocabulary;
 /// The order is that of `jsonl`, where a new label goes last.
 macro_rules! with_label_table {
     ($($generate:ident)::+ $(, $passed:tt)?) => { $($generate)::+! { $($passed)?
-        access: Option<Access> = "access" [ALWAYS CSV FACET] Access "access" "read, write, modify, address…";
+        access: Option<Access> = "access" [ALWAYS CSV FACET] Access "access" "read, write, modify… or store: any write";
         /// What is declared here: `local`, `argument`, `member`…
         tag: Name = "tag" [ALWAYS FACET] Tag "tag" "what is declared: local, argument…";
         /// The members that follow, joined by dots: `com.kref` in `qhp->ep->com.kref`.
@@ -24,8 +24,14 @@ macro_rules! with_label_table {
         place: Option<Place> = "in" [ALWAYS CSV FACET] In "in" "code, comment or string";
         /// Which argument of `callee` the hit is.
         argument: Option<Position> = "argument" [] Arg "arg" "which argument it is, from 1";
-        /// The macro whose effect on its argument decided `access`.
+        /// The macro whose effect on its argument decided `access`, or whose body names the member.
         through: Name = "through" [];
+        /// The type that declares a member: `sk_buff` for the `len` of `skb->len`. It needs a tree.
+        owner: Name = "owner" [CSV_END FACET] Owner "owner" "the type that declares the member";
+        /// `callee`, if that is known to store into the hit, as `memcpy` does into its first argument.
+        writer: Name = "writer" [];
+        /// In a listing of callers: whether the call is sure to reach the function.
+        call: Option<Certainty> = "call" [FACET] Call "call" "direct, or possible through a member";
     }};
 }
 pub(crate) use with_label_table;
@@ -53,6 +59,14 @@ vocabulary! {
     }
 }
 
+vocabulary! {
+    Certainty {
+        Direct = "direct",
+        /// The call is of a member that the function is assigned to somewhere.
+        Possible = "possible",
+    }
+}
+
 /// Counts from 1.
 pub type Position = u8;
 
@@ -65,6 +79,8 @@ impl Uses {
     pub const ALWAYS: Self = Self(1);
     pub const CSV: Self = Self(2);
     pub const FACET: Self = Self(4);
+    /// A column after all others in CSV, so that those keep their places.
+    pub const CSV_END: Self = Self(8);
 }
 
 /// One line of the table.

@@ -10,6 +10,7 @@ mod line_regex;
 mod listing;
 mod lockstep;
 mod marks;
+mod name_set;
 mod names;
 mod occurrences;
 mod pattern;
@@ -22,13 +23,16 @@ mod vocabulary;
 pub use alphabet::Alphabet;
 pub use hits::{Hit, Hits, MAX_HITS};
 pub use label_columns::{HitId, KeyedColumn, LabelColumns};
-pub use labels::{Access, LABELS, Label, LabelOf, LabelSpec, LabelValue, Place, Position, Uses};
+pub use labels::{
+    Access, Certainty, LABELS, Label, LabelOf, LabelSpec, LabelValue, Place, Position, Uses,
+};
 pub(crate) use labels::{hit_record, if_name, with_label_table};
 pub use line_regex::PatternError;
 pub use listing::{Basis, Change, Changes, Listing, Provenance, SkippedLine, Subject};
 pub use marks::{
     Coverage, Doubt, GoneMark, Mark, Marking, Marks, Opinion, Standing, Verdict, timestamp,
 };
+pub use name_set::NameSet;
 pub use names::{NameColumn, NameId, Names};
 pub use pattern::{Finder, Pattern, wildcard_matches};
 pub use pattern_budget::{OverBudget, PatternBudget};

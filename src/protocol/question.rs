@@ -10,7 +10,7 @@ use super::screen::Span;
 use crate::export::{self, Contents};
 use crate::model::{GoneMark, SkippedLine};
 use crate::query::Dialect;
-use crate::tree::{Caller, OutlineEntry, Site, Skipped};
+use crate::tree::{OutlineEntry, Reference, Site, Skipped};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct QuestionId(pub u32);
@@ -65,7 +65,7 @@ questions! {
     /// The name of the function that a line is in, if any.
     FunctionAt { at: Location } -> Option<String>;
     DefinitionsAt { at: Location, limit: u32 } -> Portion<Site>;
-    CallersOf { name: String, in_file: String, limit: u32 } -> Portion<Caller>;
+    CallersOf { name: String, in_file: String, limit: u32 } -> Portion<Reference>;
     /// Lines of a tree's file, counted from 0.
     SourceOf { path: String, lines: Range<u32> } -> SourceLines;
     /// What each kind of export would hold now.

@@ -35,6 +35,8 @@ with_label_table!(declare_fields, {
     Listing "listing" "which of those shown together, from 1";
     Refs "refs" "uses and declarations of a name";
     Defs "defs" "definitions of a name";
+    Callers "callers" "calls of a function, also through tables";
+    Impls "impls" "the functions that are put in a member";
     Full "full" "any text, comments included";
     Type "type" "the file's language";
 });
@@ -89,7 +91,7 @@ impl Dialect {
         });
         match self {
             Self::Filter => &OF_FILTER,
-            Self::Search => &[Refs, Defs, Full, Path, Type],
+            Self::Search => &[Refs, Defs, Field::Callers, Field::Impls, Full, Path, Type],
         }
     }
 }

@@ -45,6 +45,8 @@ mod globals;
 
 mod outline;
 
+mod types;
+
 mod display;
 
 pub use display::{Class, colour, shape};
@@ -52,4 +54,8 @@ pub use globals::{Globals, Nearness, Survey, is_compiled, nearness};
 pub use languages::Language;
 pub use outline::{Analyser, Declaration, Definition, Facts, Fragments, Outline, Scratch, Storage};
 pub use tag::Tag;
+pub use types::{
+    Binder, Binding, Carried, Carriers, Declarations, Deed, Lines, Member, OwnFile, Screen, Slot,
+    Target, members_of,
+};
 pub use usage::{Lead, Neighbours};

@@ -9,7 +9,9 @@ use std::sync::Arc;
 use super::catalog::FileId;
 use super::effort::Effort;
 use super::lines::LineIndex;
-use crate::syntax::{Analyser, Facts, Globals, Language, Outline};
+use crate::syntax::{
+    Analyser, Binder, Declarations, Facts, Globals, Language, Outline, OwnFile, Screen,
+};
 
 /// Outlines are about as large as their code, so this holds a large subsystem.
 const DEFAULT_BUDGET: usize = 256 << 20;
@@ -22,6 +24,13 @@ pub(super) struct SourceFile<'a> {
     pub language: Language,
     pub text: &'a str,
     pub globals: &'a Globals,
+    pub declarations: &'a Declarations,
+}
+
+impl<'a> SourceFile<'a> {
+    pub fn screen(self) -> Screen<'a> {
+        Screen::new(self.id.0, self.text, self.globals, self.declarations)
+    }
 }
 
 pub(super) struct Analysis {
@@ -40,6 +49,18 @@ impl Analysis {
             facts,
             lines: LineIndex::new(text),
         }
+    }
+
+    /// Resolves the names of the file that this was made from.
+    pub fn binder<'a>(&'a self, file: SourceFile<'a>) -> Binder<'a> {
+        let own = OwnFile {
+            number: file.id.0,
+            text: file.text,
+            outline: &self.outline,
+            facts: &self.facts,
+            lines: &self.lines,
+        };
+        Binder::new(own, file.globals, file.declarations)
     }
 
     fn size(&self) -> usize {

@@ -47,6 +47,11 @@ impl Effort {
         self.spend(50 + hits as u64 * 250);
     }
 
+    /// Finding one member's owner.
+    pub fn resolve(&mut self) {
+        self.spend(3000);
+    }
+
     /// Adding one row and its hits to a listing.
     pub fn append(&mut self, hits: usize) {
         self.spend(50 + hits as u64 * 150);

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use crate::syntax::Lines;
+
 /// One entry for each block of the text costs under 2% of its size, where one for each line would
 /// cost over 10%.
 const BLOCK_BYTES: usize = 256;
@@ -43,17 +45,27 @@ impl LineIndex {
     }
 
     pub fn span_of(&self, text: &str, line: u32) -> Option<Range<usize>> {
+        Some(line_around(text, self.start_of(text, line)?))
+    }
+
+    pub fn start_of(&self, text: &str, line: u32) -> Option<usize> {
         if line == 0 || line > self.line_count(text) {
             return None;
         }
         let blocks_before = self.feeds_before.partition_point(|&feeds| feeds < line - 1);
         let Some(block) = blocks_before.checked_sub(1) else {
-            return Some(line_around(text, 0));
+            return Some(0);
         };
         let from = block * BLOCK_BYTES;
         let feed = memchr::memchr_iter(b'\n', &text.as_bytes()[from..])
             .nth((line - 2 - self.feeds_before[block]) as usize)?;
-        Some(line_around(text, from + feed + 1))
+        Some(from + feed + 1)
+    }
+}
+
+impl Lines for LineIndex {
+    fn line_at(&self, text: &str, offset: usize) -> u32 {
+        self.line_at(text, offset)
     }
 }
 

@@ -16,7 +16,7 @@
 //! | Search | [`Search`] |
 //! | Complete a name, find a file | [`Tree::complete`], [`Tree::find_files`] |
 //! | Show a file | [`Tree::file`], [`Tree::source`], [`Tree::outline`] |
-//! | Follow a name | [`Definitions`], [`Callers`] |
+//! | Follow a name | [`Definitions`], [`Meaning`], [`Callers`], [`Callees`] |
 //! | Give a listing context | [`Attach`] |
 //!
 //! ```
@@ -77,9 +77,9 @@ pub use load::{
     ArchiveKind, ArchiveLoader, BlindSpot, FolderFacts, FolderLoader, LoadError, MAX_TREE_BYTES,
     MAX_TREE_FILES, ReadSeek,
 };
-pub use navigate::{Caller, Callers, Definitions, Site, Use};
+pub use navigate::{Callees, Callers, Definitions, Meaning, Reference, Site, Use};
 pub use progress::Progress;
-pub use search::{Search, SearchError};
+pub use search::{Referent, Search, SearchError};
 pub use source::{FileOutline, OutlineEntry, SourceLine, SourceWindow};
 pub use source_tree::{Mismatch, Tree};
 pub use symbols::{Completion, Completions};

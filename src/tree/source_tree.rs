@@ -15,7 +15,7 @@ use super::landmarks::Landmarks;
 use super::source::{self, FileOutline, SourceWindow};
 use super::symbols::{Completions, Symbols};
 use super::texts::{NOT_REQUESTED, Texts};
-use crate::syntax::{Globals, Survey};
+use crate::syntax::{Declarations, Globals, Member, Survey, members_of};
 
 /// A loaded folder or archive has every text at hand. In any other tree, [`Self::request`] a file
 /// before asking about it alone, since such a question panics without the text.
@@ -23,6 +23,9 @@ pub struct Tree {
     catalog: Catalog,
     texts: Texts,
     globals: Globals,
+    /// The compiled files whose declarations the globals still lack, once all files are surveyed.
+    included_sources: Option<Vec<u32>>,
+    declarations: Declarations,
     analyses: AnalysisCache,
     symbols: Symbols,
     /// How many files [`Self::idle_step`] has visited.
@@ -36,7 +39,7 @@ pub struct Mismatch(String);
 fn source_file<'a>(
     catalog: &'a Catalog,
     texts: &'a Texts,
-    globals: &'a Globals,
+    (globals, declarations): (&'a Globals, &'a Declarations),
     id: FileId,
 ) -> Option<SourceFile<'a>> {
     Some(SourceFile {
@@ -45,6 +48,7 @@ fn source_file<'a>(
         language: catalog.language(id),
         text: texts.get(id)?,
         globals,
+        declarations,
     })
 }
 
@@ -56,6 +60,8 @@ impl Tree {
             catalog,
             texts,
             globals,
+            included_sources: None,
+            declarations: Declarations::default(),
             symbols: Symbols::default(),
             settled: 0,
         }
@@ -67,7 +73,10 @@ impl Tree {
             return Err(Mismatch("The table of macros".to_owned()));
         }
         let texts = Texts::new(vec![None; catalog.file_count()]);
-        Ok(Self::new(catalog, texts, globals))
+        Ok(Self {
+            included_sources: Some(Vec::new()),
+            ..Self::new(catalog, texts, globals)
+        })
     }
 
     pub fn catalog(&self) -> &Catalog {
@@ -206,13 +215,42 @@ impl Tree {
         completions
     }
 
+    /// The members of what `holder` leads to, such as `sk_buff` or `ib_wc` and `ex`, in order of name. Beyond
+    /// the headers, it knows the files that [`Self::idle_step`] has visited.
+    pub fn members_of(&mut self, holder: &[&str]) -> Vec<Member> {
+        if !self.survey_step(&mut Effort::one_step()) {
+            return Vec::new();
+        }
+        let mut members = members_of(&self.globals, &self.declarations, holder, None);
+        if members.is_empty()
+            && let Some(id) = holder
+                .first()
+                .and_then(|name| self.symbols.defining_file(&self.texts, name))
+        {
+            let analysis = self.analysis(id, &mut Effort::unlimited());
+            members.extend(
+                self.source_file(id)
+                    .into_iter()
+                    .flat_map(|file| analysis.binder(file).members_of(holder, None)),
+            );
+        }
+        members.sort_by(|one, other| one.name.cmp(&other.name));
+        members.dedup_by(|one, other| one.name == other.name);
+        members
+    }
+
     /// Spends a few milliseconds on what makes later searches quick and completion whole, and says
     /// whether it is finished. It passes over files whose text is not at hand.
     pub fn idle_step(&mut self) -> bool {
         let effort = &mut Effort::one_step();
         while self.survey_step(effort) && !self.is_settled() && effort.remains() {
             let id = FileId(self.settled as u32);
-            if let Some(file) = source_file(&self.catalog, &self.texts, &self.globals, id) {
+            if let Some(file) = source_file(
+                &self.catalog,
+                &self.texts,
+                (&self.globals, &self.declarations),
+                id,
+            ) {
                 let analysis = self.analyses.get_without_evicting(file, effort);
                 self.symbols.add_file(&self.texts, id, &analysis.outline);
                 effort.analyse(file.text.len() / 2);
@@ -250,13 +288,40 @@ impl Tree {
             self.globals
                 .push(Survey::of(self.catalog.path(id), language, text));
         }
+        while let Some(&id) = self.unsurveyed_sources().last() {
+            let file = FileId(id);
+            if !effort.remains() || !self.request(file) {
+                return false;
+            }
+            let text = self.texts.held(file);
+            effort.scan(4 * text.len());
+            let survey =
+                Survey::with_declarations(self.path(file), self.catalog.language(file), text);
+            self.globals.replace(id, survey);
+            self.included_sources.as_mut().and_then(Vec::pop);
+        }
         true
     }
 
+    /// The compiled files that others include, whose texts the survey needs once more after it has seen all files.
+    pub(super) fn unsurveyed_sources(&mut self) -> &[u32] {
+        self.included_sources
+            .get_or_insert_with(|| self.globals.included_sources())
+    }
+
+    /// What names are resolved by. The survey must be finished.
+    pub(super) fn types(&self) -> (&Globals, &Declarations) {
+        (&self.globals, &self.declarations)
+    }
+
     /// `None` if its text is not at hand.
-    #[cfg(not(target_arch = "wasm32"))]
     pub(super) fn source_file(&self, file: FileId) -> Option<SourceFile<'_>> {
-        source_file(&self.catalog, &self.texts, &self.globals, file)
+        source_file(
+            &self.catalog,
+            &self.texts,
+            (&self.globals, &self.declarations),
+            file,
+        )
     }
 
     /// A file, and the cache to analyse it through once the survey is finished. `None` if its text is not at hand.
@@ -265,7 +330,12 @@ impl Tree {
         file: FileId,
     ) -> Option<(SourceFile<'_>, &mut AnalysisCache)> {
         Some((
-            source_file(&self.catalog, &self.texts, &self.globals, file)?,
+            source_file(
+                &self.catalog,
+                &self.texts,
+                (&self.globals, &self.declarations),
+                file,
+            )?,
             &mut self.analyses,
         ))
     }
@@ -277,12 +347,5 @@ impl Tree {
         );
         let (file, cache) = self.file_and_cache(file).expect(NOT_REQUESTED);
         cache.get(file, effort)
-    }
-
-    /// The file that `#include "included"` means in the file `from`.
-    pub(super) fn resolve_include(&self, from: FileId, included: &str) -> Option<FileId> {
-        self.globals
-            .resolve_include(self.path(from), included)
-            .map(FileId)
     }
 }

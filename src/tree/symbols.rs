@@ -1,6 +1,6 @@
 //! Every name in the tree's code with how often it is used, for completion.
 //!
-//! A name is stored as the place of its first use, so millions of them cost no text. Only files whose
+//! A name is stored as a place where it is used, so millions of them cost no text. Only files whose
 //! text is at hand are counted.
 
 use std::cmp::Reverse;
@@ -44,6 +44,8 @@ struct Symbol {
     length: u16,
     /// The tag of its first definition outside a function, or else of its first within one.
     tag: Option<Tag>,
+    /// A type of this name is defined in `file`.
+    is_type: bool,
 }
 
 impl Symbol {
@@ -92,8 +94,18 @@ impl Symbols {
             }
         }
         for definition in outline.definitions(text) {
-            if let Some(symbol) = self.entry(texts, file, definition.name) {
+            if let Some(symbol) = self.entry(texts, file, definition.name.clone()) {
                 symbol.uses = symbol.uses.max(1);
+                if !symbol.is_type
+                    && matches!(
+                        definition.tag,
+                        Tag::Struct | Tag::Union | Tag::Class | Tag::Typedef
+                    )
+                {
+                    symbol.is_type = true;
+                    symbol.file = file;
+                    symbol.start = definition.name.start as u32;
+                }
                 if symbol
                     .tag
                     .is_none_or(|tag| tag.is_local() && !definition.tag.is_local())
@@ -102,6 +114,14 @@ impl Symbols {
                 }
             }
         }
+    }
+
+    /// The first file that defines a type of this name.
+    pub fn defining_file(&self, texts: &Texts, name: &str) -> Option<FileId> {
+        let name = name.as_bytes();
+        let symbol = self.shelves[shelves_of(name).start]
+            .find(self.hasher.hash_one(name), |it| it.name(texts) == name)?;
+        symbol.is_type.then_some(symbol.file)
     }
 
     /// Notes that a file's names are not counted.
@@ -127,6 +147,7 @@ impl Symbols {
                     uses: 0,
                     length,
                     tag: None,
+                    is_type: false,
                 };
                 let rehash = |symbol: &Symbol| self.hasher.hash_one(symbol.name(texts));
                 Some(

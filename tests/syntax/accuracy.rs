@@ -21,6 +21,8 @@ struct Truth {
     access: String,
     member: String,
     in_macro: u8,
+    owner: String,
+    target: String,
 }
 
 fn oracle_path(name: &str) -> PathBuf {
@@ -56,30 +58,54 @@ fn check_floor(what: &str, floor_percent: f64, total: usize, misses: &[String]) 
 #[test]
 fn a_tree_agrees_with_clang() {
     let mut tree = read_folder(&oracle_path("corpus")).unwrap();
-    let listing = Search::new("refs:*").unwrap().run(&mut tree).unwrap();
+    let mut search = Search::new("refs:*").unwrap();
+    search.find_targets();
+    let listing = search.run(&mut tree).unwrap();
     let mut answers = HashMap::new();
     for id in listing.rows.ids() {
         let row = listing.rows.get(id);
-        for hit in listing.hits.of(id) {
+        for entry in listing.hits.entries(id) {
+            let hit = listing.hits.get(entry);
             let place = (
                 row.path.unwrap(),
                 row.line.unwrap(),
                 hit.span.start + 1,
                 &row.text[hit.span],
             );
-            let [scope, tag, member] =
-                [row.scope, hit.label.tag, hit.label.member].map(Option::unwrap_or_default);
-            answers.insert(place, [scope, tag, access_word(hit.label), member]);
+            let [scope, tag, member, owner] =
+                [row.scope, hit.label.tag, hit.label.member, hit.label.owner]
+                    .map(Option::unwrap_or_default);
+            let target = listing
+                .hits
+                .targets(entry)
+                .unwrap()
+                .collect::<Vec<_>>()
+                .join(" ");
+            let fields =
+                [scope, tag, access_word(hit.label), member, owner, &target].map(str::to_owned);
+            answers.insert(place, fields);
         }
     }
     let truths = truths();
-    for (field, what) in ["scope", "tag", "access", "member"].into_iter().enumerate() {
+    for (field, what) in ["scope", "tag", "access", "member", "owner", "target"]
+        .into_iter()
+        .enumerate()
+    {
         let miss = |truth: &Truth| {
-            let expected = [&truth.scope, &truth.tag, &truth.access, &truth.member][field];
+            let expected = [
+                &truth.scope,
+                &truth.tag,
+                &truth.access,
+                &truth.member,
+                &truth.owner,
+                &truth.target,
+            ][field];
+            // Clang names no target for what is external, or for what a macro declares.
+            let is_judged = what != "target" || !(expected.is_empty() || truth.access == "declare");
             let answer =
                 answers.get(&(&truth.path[..], truth.line, truth.column, &truth.symbol[..]));
-            let answer = answer.map(|fields| fields[field]);
-            (answer != Some(expected)).then(|| format!("{answer:?} for {truth:?}"))
+            let answer = answer.map(|fields| &fields[field]);
+            (is_judged && answer != Some(expected)).then(|| format!("{answer:?} for {truth:?}"))
         };
         check_floor(
             what,

@@ -58,7 +58,10 @@ fn a_declaration_has_its_type_and_its_extent() {
                 "char | char *x(void) { return 0; }",
             ),
             ("void f(long x) { T *x; }", "long | x, T | *x"),
-            ("#define COUNTER(name) int name\nCOUNTER(x);", "- | x"),
+            (
+                "#define COUNTER(name) int name\nCOUNTER(x);",
+                "- | COUNTER(x)",
+            ),
             ("void f(int x);\n#define M(a) int x", ""),
         ],
     );

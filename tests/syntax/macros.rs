@@ -45,12 +45,9 @@ fn effects_are_derived_through_nested_macros() {
             ("void f() { LOCK(x); }", "address in:LOCK#1 by:LOCK"),
             (
                 "void f() { PRIVATE(x)->a = 1; }",
-                "write member:a in:PRIVATE#1 by:PRIVATE",
+                "write in:PRIVATE#1 by:PRIVATE",
             ),
-            (
-                "void f() { n = PRIVATE(x)->a; }",
-                "read member:a in:PRIVATE#1",
-            ),
+            ("void f() { n = PRIVATE(x)->a; }", "read in:PRIVATE#1"),
             ("void f() { n = COUNT(x); }", "read in:COUNT#1"),
             (
                 "void f() { SECOND(x, x); }",

@@ -53,7 +53,7 @@ fn errors_name_their_cause() {
         ("x", "cut.tar", "truncated"),
         ("x", "a.c", "neither a folder"),
         ("x", "missing", "missing: "),
-        ("x refs:a.b", ".", "at “refs:a.b”"),
+        ("x refs:a+b", ".", "at “refs:a+b”"),
     ] {
         let (status, rows, message) = run(query, &folder.path().join(tree), &[]);
         assert_eq!((status, &rows[..]), (Some(2), ""));

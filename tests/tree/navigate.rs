@@ -48,7 +48,7 @@ fn check_definitions(line: u32, at: &str, expected: &str) {
     let file = tree.file("main.c").unwrap();
     let mut lookup = Definitions::at(&mut tree, file, line, column).unwrap();
     while !lookup.step(&mut tree) {}
-    let sites = lookup.finish(&tree).into_iter();
+    let sites = lookup.sites(&tree).into_iter();
     let places: Vec<_> = sites
         .map(|site| format!("{}:{}", site.path, site.line))
         .collect();
@@ -125,7 +125,7 @@ fn callers_go_three_deep_in_the_sample() {
 fn other_things_of_the_same_name_are_not_callers() {
     check_callers(small(), "helper", "main.c", "run Call");
     check_callers(small(), "helper", "", "g Call, run Call");
-    check_callers(small(), "run", "main.c", "h MemberCall, GO Call");
+    check_callers(small(), "run", "main.c", "GO Call");
     check_callers(small(), "not a name", "", "");
 }
 

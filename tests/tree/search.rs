@@ -93,8 +93,8 @@ fn a_search_with_nothing_to_list_says_why() {
 fn a_bad_query_is_explained() {
     let error = |query| Search::new(query).err().unwrap().message;
     assert_eq!(
-        error("refs:a->b"),
-        "\"a->b\" is not one name; to find any text, use full:"
+        error("refs:a+b"),
+        "\"a+b\" is not one name; to find any text, use full:"
     );
     assert!(error(" ").starts_with("There is nothing"));
     assert!(error("full:\"\"").contains("not empty"));

@@ -19,7 +19,7 @@ impl Job for FindDefinitions {
         {
             return Ok(Step::More(definitions.progress(tree)));
         }
-        let found = self.definitions.take().map(|it| it.finish(tree));
+        let found = self.definitions.take().map(|it| it.sites(tree));
         let answer = Portion::first(self.limit, found.unwrap_or_default().into_iter());
         Ok(Step::Done(Finished::Answer(
             self.id,

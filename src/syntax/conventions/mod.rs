@@ -1,10 +1,13 @@
 //! What spelling says of a name, by the habits of Linux and of the C that is written like it.
 //!
-//! No other module knows a project's names. `known_macros.txt`, beside this file, has those of
-//! well-known macros.
+//! No other module knows a project's names. `known_macros.txt` and `known_writers.txt`, beside this
+//! file, have those of well-known macros and functions.
 
 /// What well-known macros do to their arguments. Its opening comment gives its format.
 pub const KNOWN_MACROS: &str = include_str!("known_macros.txt");
+
+/// Which arguments well-known functions write through. Its opening comment gives its format.
+pub const KNOWN_WRITERS: &str = include_str!("known_writers.txt");
 
 /// Whether a name is written as macros are: `PAGE_SIZE`.
 pub fn is_capitals(name: &str) -> bool {

@@ -3,11 +3,14 @@
 use crate::model::Access;
 use crate::syntax::Tag;
 use crate::syntax::tokens::{Code, Group, TokenKind};
-use crate::syntax::usage::{Effect, Effects, MacroLookup, Viewpoint, usage};
+use crate::syntax::usage::{
+    Effect, Effects, MacroEffects, MacroLookup, Viewpoint, is_member_argument, usage,
+};
 
 /// The effects of the one `#define` that `code` holds.
-pub fn derive(code: &Code, macros: &mut dyn MacroLookup) -> Effects {
+pub fn derive(code: &Code, macros: &mut dyn MacroLookup) -> MacroEffects {
     let mut effects = Effects::default();
+    let mut members = 0;
     // The directive's own bracket, `define` and the name come first.
     let opener = code.first_directive + 3;
     let closer = code.mate(opener);
@@ -26,9 +29,15 @@ pub fn derive(code: &Code, macros: &mut dyn MacroLookup) -> Effects {
         } else {
             position + 1
         };
+        let uses =
+            (closer..code.tokens.len()).filter(|&at| code.word(at) == name && !is_pasted(code, at));
+        if uses
+            .clone()
+            .any(|at| code.is_member(at) || is_member_argument(code, at, macros))
+        {
+            members |= 1 << position;
+        }
         for (spread, effect) in effects[position..end].iter_mut().enumerate() {
-            let uses = (closer..code.tokens.len())
-                .filter(|&at| code.word(at) == name && !is_pasted(code, at));
             *effect =
                 combine(uses.clone().map(|at| {
                     usage(code, at, Viewpoint::MacroParameter { spread }, macros).effect
@@ -41,7 +50,10 @@ pub fn derive(code: &Code, macros: &mut dyn MacroLookup) -> Effects {
             }
         }
     }
-    effects
+    MacroEffects {
+        each: effects,
+        members,
+    }
 }
 
 fn has_pasted_callee(code: &Code, at: usize) -> bool {

@@ -8,7 +8,9 @@ use std::cell::OnceCell;
 use foldhash::{HashMap, HashSet};
 
 use super::derive::derive;
-use super::macros::{MacroId, MacroTable, hash_of_name};
+use super::files::Reach;
+use super::index::Entry;
+use super::survey::{Shelf, hash_of_name};
 use super::tables::Globals;
 use super::visibility::Nearness;
 use crate::model::Access;
@@ -16,7 +18,7 @@ use crate::syntax::Language;
 use crate::syntax::conventions::{is_capitals, is_named_as_loop};
 use crate::syntax::tokens::{Buffers, Group, lex};
 use crate::syntax::usage::{
-    Effect, Effects, MacroLookup, OF_FUNCTION, effect_at, known_effects, strength,
+    Effect, MacroEffects, MacroLookup, OF_FUNCTION, effect_at, known_effects, strength,
 };
 
 /// How many macros deep an effect is followed. This also ends cycles.
@@ -36,23 +38,20 @@ pub struct Resolver<'a> {
     own: Option<u64>,
     /// Indexes into `known`, or `None` for a name that is no macro.
     seen: HashMap<u64, Option<u32>>,
-    known: Vec<Effects>,
+    known: Vec<MacroEffects>,
     /// The names of the file's own functions, which no header's macro can be meant by.
     functions: HashSet<u64>,
-    private_headers: OnceCell<HashSet<u32>>,
+    private_headers: OnceCell<Reach>,
 }
 
 impl MacroLookup for Resolver<'_> {
     fn effect(&mut self, name: &str, position: usize) -> Option<Effect> {
-        let hash = hash_of_name(name);
-        let index = self.seen.get(&hash).copied().unwrap_or_else(|| {
-            let effects = self.resolve(name, hash);
-            let index = effects.map(|_| self.known.len() as u32);
-            self.known.extend(effects);
-            self.seen.insert(hash, index);
-            index
-        });
-        Some(effect_at(&self.known[index? as usize], position))
+        Some(effect_at(&self.look_up(name)?.each, position))
+    }
+
+    fn takes_member(&mut self, name: &str, position: usize) -> bool {
+        self.look_up(name)
+            .is_some_and(|effects| effects.takes_member(position))
     }
 }
 
@@ -74,105 +73,130 @@ impl<'a> Resolver<'a> {
         self.functions.insert(hash_of_name(name));
     }
 
-    fn macros(&self) -> &'a MacroTable {
-        self.globals.macros()
+    #[inline]
+    fn look_up(&mut self, name: &str) -> Option<&MacroEffects> {
+        let hash = hash_of_name(name);
+        let index = self.seen.get(&hash).copied().unwrap_or_else(|| {
+            let effects = self.resolve(name, hash);
+            let index = effects.map(|_| self.known.len() as u32);
+            self.known.extend(effects);
+            self.seen.insert(hash, index);
+            index
+        });
+        Some(&self.known[index? as usize])
     }
 
-    fn resolve(&self, name: &str, hash: u64) -> Option<Effects> {
+    fn resolve(&self, name: &str, hash: u64) -> Option<MacroEffects> {
         if self.own == Some(hash) || self.depth == 0 {
             return None;
         }
-        match self.macros().nearest(self.globals.files(), hash, self.file) {
-            Some((Nearness::SameFile, found)) => self.vote(&found, name),
-            _ if self.functions.contains(&hash) => Some(OF_FUNCTION),
-            Some((Nearness::Elsewhere(_), found)) => self.resolve_distant(name, &found),
-            Some((_, found)) => self.vote(&found, name),
-            None => known_effects(name).copied(),
+        let own = self
+            .globals
+            .in_source(Shelf::FunctionMacros, name, self.file);
+        if !own.is_empty() {
+            return self.vote(own.iter().copied(), name);
+        }
+        let all = self.globals.in_headers(Shelf::FunctionMacros, name);
+        let files = self.globals.files();
+        let found = (!all.is_empty()).then(|| files.nearest(files.seat(self.file), all));
+        match found {
+            Some(found) if found.nearness == Nearness::SameFile => self.vote(found.entries(), name),
+            _ if self.functions.contains(&hash) => Some(OF_FUNCTION.into()),
+            Some(found) if found.nearness < Nearness::Public => {
+                self.resolve_distant(name, found.entries())
+            }
+            Some(found) => self.vote(found.entries(), name),
+            None => known_effects(name).map(|&effects| effects.into()),
         }
     }
 
     /// A macro of an unrelated folder counts if its header is included. Otherwise `set(a)` may well be
     /// a function, though `SET(a)` and `for_each_thing(a)` cannot be.
-    fn resolve_distant(&self, name: &str, found: &[MacroId]) -> Option<Effects> {
+    fn resolve_distant(
+        &self,
+        name: &str,
+        found: impl Iterator<Item = Entry> + Clone,
+    ) -> Option<MacroEffects> {
+        let files = self.globals.files();
+        let is_private = |file| !files.seat(file).is_public;
         let headers = self
             .private_headers
-            .get_or_init(|| self.globals.private_headers(self.file));
-        let is_included = |id: &MacroId| headers.contains(&id.file);
-        let included: Vec<_> = found.iter().copied().filter(is_included).collect();
-        self.vote(&included, name)
-            .or_else(|| known_effects(name).copied())
-            .or_else(|| {
-                (is_capitals(name) || is_named_as_loop(name)).then(|| self.vote(found, name))?
-            })
+            .get_or_init(|| files.reach(self.file, is_private));
+        self.vote(
+            found.clone().filter(|entry| headers.holds(entry.file)),
+            name,
+        )
+        .or_else(|| known_effects(name).map(|&effects| effects.into()))
+        .or_else(|| {
+            (is_capitals(name) || is_named_as_loop(name)).then(|| self.vote(found, name))?
+        })
     }
 
     /// One file's definitions are `#if` branches, and all count. Between files, most votes win.
-    fn vote(&self, found: &[MacroId], name: &str) -> Option<Effects> {
-        let votes: Vec<Effects> = found
+    fn vote(&self, found: impl Iterator<Item = Entry>, name: &str) -> Option<MacroEffects> {
+        let found: Vec<_> = found.take(MOST_VOTERS * MOST_BRANCHES).collect();
+        let votes: Vec<MacroEffects> = found
             .chunk_by(|one, other| one.file == other.file)
             .take(MOST_VOTERS)
             .filter_map(|branches| {
-                let each = branches
-                    .iter()
-                    .take(MOST_BRANCHES)
-                    .map(|&id| self.derived(id, name));
-                each.reduce(|one, other| std::array::from_fn(|at| one[at].merge(other[at])))
+                let each = branches.iter().take(MOST_BRANCHES);
+                each.map(|&entry| self.derived(entry, name))
+                    .reduce(MacroEffects::merge)
             })
             .collect();
         if votes.len() < 2 {
             return votes.first().copied();
         }
-        Some(std::array::from_fn(|at| {
-            let effects = || {
-                votes
-                    .iter()
-                    .map(|vote| vote[at])
-                    .filter(|&effect| effect != Effect::default())
-            };
-            let support = |effect: &Effect| {
-                effects()
-                    .filter(|other| other.access == effect.access)
-                    .count()
-            };
-            // A header meant for the assembler can look like a declaration, so that loses a tie.
-            let weight = |effect: &Effect| {
-                effect
-                    .access
-                    .filter(|&access| access != Access::Declare)
-                    .map(strength)
-            };
-            effects()
-                .max_by_key(|effect| (support(effect), weight(effect)))
-                .unwrap_or_default()
-        }))
+        Some(MacroEffects {
+            each: std::array::from_fn(|at| likeliest(votes.iter().map(move |vote| vote.each[at]))),
+            members: votes.iter().fold(0, |all, vote| all | vote.members),
+        })
     }
 
-    fn derived(&self, id: MacroId, name: &str) -> Effects {
-        self.macros().remember(id, self.depth, || {
-            let definition = self.globals.macro_definition(id);
+    fn derived(&self, entry: Entry, name: &str) -> MacroEffects {
+        self.globals.effects().get((entry, self.depth), || {
+            let definition = self.globals.excerpt(Shelf::FunctionMacros, entry).text;
             let mut inner = Self {
                 depth: self.depth - 1,
                 own: Some(hash_of_name(name)),
-                ..Self::new(self.globals, id.file)
+                ..Self::new(self.globals, entry.file)
             };
-            let mut buffers = Buffers::default();
-            let mut code = lex(
-                &mut buffers,
-                definition.text,
-                Language::C.dialect(),
-                Group::File,
-                0,
-            );
+            let (mut buffers, text) = (Buffers::default(), ["#define ", definition].concat());
+            let mut code = lex(&mut buffers, &text, Language::C.dialect(), Group::File, 0);
             Language::C.read_structure(&mut code);
             let effects = derive(&code, &mut inner);
             // A macro that calls the function of its own name is a wrapper, and does what it says.
-            let is_wrapper = definition.text.matches(name).nth(1).is_some();
-            let is_stand_in = definition.is_also_function && !is_wrapper;
-            if is_stand_in && !effects.iter().all(Effect::only_reads) {
-                OF_FUNCTION
+            let is_wrapper = definition.matches(name).nth(1).is_some();
+            let survey = &self.globals.files().surveys[entry.file as usize];
+            if survey.is_stand_in(entry.number)
+                && !is_wrapper
+                && !effects.each.iter().all(Effect::only_reads)
+            {
+                OF_FUNCTION.into()
             } else {
                 effects
             }
         })
     }
+}
+
+fn likeliest(votes: impl Iterator<Item = Effect> + Clone) -> Effect {
+    let effects = votes.filter(|&effect| effect != Effect::default());
+    let support = |effect: &Effect| {
+        effects
+            .clone()
+            .filter(|other| other.access == effect.access)
+            .count()
+    };
+    // A header meant for the assembler can look like a declaration, so that loses a tie.
+    let weight = |effect: &Effect| {
+        effect
+            .access
+            .filter(|&access| access != Access::Declare)
+            .map(strength)
+    };
+    effects
+        .clone()
+        .max_by_key(|effect| (support(effect), weight(effect)))
+        .unwrap_or_default()
 }

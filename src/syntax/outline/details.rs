@@ -7,7 +7,8 @@ use crate::model::Access;
 use crate::syntax::Tag;
 use crate::syntax::tokens::Code;
 use crate::syntax::usage::{
-    Holder, Lead, MacroLookup, Neighbours, Viewpoint, enclosing_call, holder, neighbours, usage,
+    Holder, Lead, MacroLookup, Neighbours, Viewpoint, enclosing_call, holder, is_member_argument,
+    neighbours, usage,
 };
 
 /// A distance that is too long for a byte, so that the link is in [`Details::far`].
@@ -26,12 +27,14 @@ struct Detail {
     argument: u8,
 }
 
-/// From the lowest bit: three for the access, two for the lead, and one for a call.
+/// From the lowest bit: three for the access, two for the lead, one for a call, and the two below.
 #[derive(Clone, Copy, Debug)]
 struct Flags(u8);
 
 impl Flags {
     const NO_ACCESS: u8 = 0b111;
+    const POINTED_TO: u8 = 1 << 6;
+    const MEMBER_ARGUMENT: u8 = 1 << 7;
     const LEADS: [Lead; 4] = [
         Lead::Nothing,
         Lead::MemberAccess,
@@ -52,7 +55,7 @@ impl Flags {
     fn neighbours(self) -> Neighbours {
         Neighbours {
             lead: Self::LEADS[usize::from(self.0 >> 3 & 0b11)],
-            is_called: self.0 >> 5 != 0,
+            is_called: self.0 >> 5 & 1 != 0,
         }
     }
 }
@@ -103,6 +106,11 @@ impl Details {
     }
 
     #[inline]
+    pub fn is_member_argument(&self, name: usize) -> bool {
+        self.each[name].flags.0 & Flags::MEMBER_ARGUMENT != 0
+    }
+
+    #[inline]
     pub fn label_parts(&self, name: usize) -> LabelParts {
         let detail = self.each[name];
         let access = detail.flags.access();
@@ -121,6 +129,7 @@ impl Details {
             through: may_be_through
                 .then(|| self.far_link(name, Link::Through))
                 .flatten(),
+            is_pointed_to: detail.flags.0 & Flags::POINTED_TO != 0,
         }
     }
 
@@ -188,6 +197,12 @@ impl Packer<'_, '_> {
         }
         if !code.traits.has_expressions {
             return detail;
+        }
+        if usage.is_pointed_to {
+            detail.flags.0 |= Flags::POINTED_TO;
+        }
+        if code.token(name).tag.is_none() && is_member_argument(code, name, self.macros) {
+            detail.flags.0 |= Flags::MEMBER_ARGUMENT;
         }
         if let Some(member) = usage.member {
             detail.member = self.link(name, Link::Member, member);

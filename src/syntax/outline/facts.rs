@@ -22,7 +22,8 @@ pub struct Declaration {
     pub name: Range<usize>,
     pub tag: Tag,
     pub storage: Storage,
-    /// A whole function or record, or else the name's own declarator: the `*b[2]` of `int a, *b[2];`.
+    /// A whole function or record, the call of a macro that declares the name, or else the name's own
+    /// declarator: the `*b[2]` of `int a, *b[2];`.
     pub extent: Range<usize>,
     /// What all declarators share, as it is written: the `static int` of `static int a, *b[2];`.
     pub written_type: Option<Range<usize>>,
@@ -66,12 +67,32 @@ impl Distances {
 pub struct DeclarationWriter {
     bytes: Vec<u8>,
     previous: usize,
+    count: usize,
+    waypoints: Vec<Waypoint>,
 }
+
+/// Where unpacking can start, so that one declaration is found without reading all before it.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+struct Waypoint {
+    /// The start of the previous declaration's name.
+    previous: u32,
+    /// An offset in the packed bytes.
+    packed: u32,
+}
+
+const BETWEEN_WAYPOINTS: usize = 16;
 
 impl DeclarationWriter {
     pub fn push(&mut self, declaration: &Declaration) {
         const MOST_BYTES: usize = 48;
         let name = declaration.name.start;
+        self.count += 1;
+        if self.count.is_multiple_of(BETWEEN_WAYPOINTS) {
+            self.waypoints.push(Waypoint {
+                previous: self.previous as u32,
+                packed: self.bytes.len() as u32,
+            });
+        }
         let packed = Packed {
             after_previous: (name - self.previous) as u32,
             tag: declaration.tag,
@@ -100,6 +121,7 @@ pub struct Facts {
     defines: Box<[Range<u32>]>,
     /// One [`Packed`] after another. Unpacked, they would be as large as the outline.
     declarations: Box<[u8]>,
+    waypoints: Box<[Waypoint]>,
 }
 
 fn widen(span: &Range<u32>) -> Range<usize> {
@@ -116,6 +138,7 @@ impl Facts {
             includes: includes.into(),
             defines: defines.into(),
             declarations: declarations.bytes.into(),
+            waypoints: declarations.waypoints.into(),
         }
     }
 
@@ -126,16 +149,37 @@ impl Facts {
 
     /// The name of the `#define` whose parameters or body hold `offset`.
     pub fn define_around(&self, text: &str, offset: usize) -> Option<Range<usize>> {
+        let name = name_at(text, self.define_at(offset)?.start);
+        (name.end <= offset).then_some(name)
+    }
+
+    /// The `#define` that holds `offset`, from its name to the end of its body.
+    #[inline]
+    pub fn define_at(&self, offset: usize) -> Option<Range<usize>> {
         let next = self
             .defines
             .partition_point(|define| define.end as usize <= offset);
-        let name = name_at(text, self.defines.get(next)?.start as usize);
-        (name.end <= offset).then_some(name)
+        self.defines
+            .get(next)
+            .map(widen)
+            .filter(|define| define.start <= offset)
+    }
+
+    /// The declaration whose name starts at `offset`.
+    pub fn declaration_at(&self, text: &str, offset: usize) -> Option<Declaration> {
+        let passed = self
+            .waypoints
+            .partition_point(|waypoint| (waypoint.previous as usize) < offset);
+        let from = passed
+            .checked_sub(1)
+            .map_or_else(Waypoint::default, |last| self.waypoints[last]);
+        let (start, packed) = self.packed(from).find(|(start, _)| *start >= offset)?;
+        (start == offset).then(|| packed.unpack(text, start))
     }
 
     /// All that is declared outside directives, in order, but for the parameters of prototypes.
     pub fn declarations<'a>(&'a self, text: &'a str) -> impl Iterator<Item = Declaration> + 'a {
-        self.packed()
+        self.packed(Waypoint::default())
             .map(|(start, packed)| packed.unpack(text, start))
     }
 
@@ -145,16 +189,18 @@ impl Facts {
         text: &'a str,
         spans: &'a [Range<usize>],
     ) -> impl Iterator<Item = Declaration> + 'a {
-        self.packed()
-            .take_while(|(start, _)| spans.last().is_some_and(|last| *start <= last.start))
-            .filter(|(start, _)| spans.binary_search_by_key(start, |span| span.start).is_ok())
-            .map(|(start, packed)| packed.unpack(text, start))
+        spans
+            .iter()
+            .filter_map(|span| self.declaration_at(text, span.start))
     }
 
     /// Each declaration, with the start of its name.
-    fn packed(&self) -> impl Iterator<Item = (usize, Packed)> {
-        let mut rest = &self.declarations[..];
-        let mut start = 0;
+    fn packed(&self, from: Waypoint) -> impl Iterator<Item = (usize, Packed)> {
+        let mut rest = self
+            .declarations
+            .get(from.packed as usize..)
+            .unwrap_or_default();
+        let mut start = from.previous as usize;
         std::iter::from_fn(move || {
             let (packed, after) = postcard::take_from_bytes::<Packed>(rest).ok()?;
             rest = after;
@@ -164,7 +210,10 @@ impl Facts {
     }
 
     pub fn heap_bytes(&self) -> usize {
-        size_of_val(&*self.includes) + size_of_val(&*self.defines) + self.declarations.len()
+        size_of_val(&*self.includes)
+            + size_of_val(&*self.defines)
+            + size_of_val(&*self.waypoints)
+            + self.declarations.len()
     }
 }
 

@@ -123,6 +123,7 @@ fn label_name<'a>(mut code: &'a Code<'a>, name: usize, scratch: &'a mut Scratch)
         member: usage.member,
         call: enclosing_call(code, name),
         through: usage.through,
+        is_pointed_to: usage.is_pointed_to,
     };
     scratch.label(&mut code, name, parts)
 }

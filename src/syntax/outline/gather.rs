@@ -75,9 +75,12 @@ fn describe(
     let span = code.span(name);
     let mut declaration = Declaration {
         tag,
-        storage: declarator.map_or(Storage::Unstated, |it| storage(code, &it.written_type)),
-        extent: declarator
-            .and_then(|it| bytes(code, &it.extent))
+        storage: (declarator.map(|it| it.written_type.clone()))
+            .or_else(|| macro_call_around(code, name))
+            .map_or(Storage::Unstated, |tokens| storage(code, &tokens)),
+        extent: (declarator.map(|it| it.extent.clone()))
+            .or_else(|| macro_call_around(code, name))
+            .and_then(|tokens| bytes(code, &tokens))
             .unwrap_or(span.clone()),
         written_type: declarator.and_then(|it| bytes(code, &it.written_type)),
         owner: None,
@@ -97,6 +100,14 @@ fn describe(
         declaration.extent = function.extent();
     }
     declaration
+}
+
+/// The tokens of `DEFINE_THING(name)`, with any `static` before it.
+fn macro_call_around(code: &Code, name: usize) -> Option<Range<usize>> {
+    let opener = code.parent(name);
+    let is_static = code.kind(opener.wrapping_sub(2)) == TokenKind::Storage;
+    matches!(code.group(opener), Group::Call | Group::Loop)
+        .then(|| opener - 1 - usize::from(is_static)..code.skip(opener))
 }
 
 /// The bytes of some tokens, if there are any.
@@ -119,7 +130,8 @@ fn storage(code: &Code, written_type: &Range<usize>) -> Storage {
     stated.unwrap_or(Storage::Unstated)
 }
 
-/// A label is in view in all of its function, an argument to its end, and a local to the end of its block.
+/// A label is in view in all of its function, an argument to its end, and a local to the end of its
+/// block or loop.
 fn in_view(code: &Code, name: usize, tag: Tag, function: Range<usize>) -> Range<usize> {
     let start = code.span(name).start;
     match tag {
@@ -130,10 +142,12 @@ fn in_view(code: &Code, name: usize, tag: Tag, function: Range<usize>) -> Range<
                 code.kind(at) == TokenKind::OpenBrace
                     && code.kind(code.skip(at)) != TokenKind::Assign
             };
-            let block_end = code
-                .ancestors(name)
-                .find(is_block)
-                .map(|block| code.span(code.mate(block)).end);
+            let last = loop_end(code, name).or_else(|| {
+                code.ancestors(name)
+                    .find(is_block)
+                    .map(|block| code.mate(block))
+            });
+            let block_end = last.map(|last| code.span(last).end);
             start
                 ..block_end
                     .filter(|&end| end > start)
@@ -141,6 +155,24 @@ fn in_view(code: &Code, name: usize, tag: Tag, function: Range<usize>) -> Range<
                     .min(function.end)
         }
         _ => start..function.end,
+    }
+}
+
+/// The last token of the loop that declares a name, as `for (int i = 0; …) …` does.
+fn loop_end(code: &Code, name: usize) -> Option<usize> {
+    let head = code.parent(name);
+    if code.group(head) != Group::Control || code.word(head - 1) != "for" {
+        return None;
+    }
+    let mut from = code.skip(head);
+    loop {
+        let end = code.find(from, &[TokenKind::Semicolon, TokenKind::OpenBrace])?;
+        from = code.skip(end);
+        if from - head > REACH * 4 && code.word(from) == "else" {
+            return None;
+        } else if code.word(from) != "else" && code.word(end - 1) != "do" {
+            return Some(from - 1);
+        }
     }
 }
 

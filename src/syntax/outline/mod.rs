@@ -16,4 +16,4 @@ pub use analyser::Analyser;
 pub use facts::{Declaration, Facts, Storage};
 pub use fragments::Fragments;
 pub use spelling::Scratch;
-pub use stored::{Definition, Outline};
+pub use stored::{Definition, NameKind, Outline};

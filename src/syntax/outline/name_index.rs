@@ -58,7 +58,13 @@ impl NameIndex {
         name_at(text, self.starts[number] as usize)
     }
 
-    pub fn occurrences_of(&self, text: &str, name: &str, each: &mut dyn FnMut(Range<usize>)) {
+    /// Visits the number and the bytes of each occurrence.
+    pub fn occurrences_of(
+        &self,
+        text: &str,
+        name: &str,
+        each: &mut dyn FnMut(usize, Range<usize>),
+    ) {
         const LANES: usize = 32;
         let hash = short_hash(name.as_bytes());
         let (byte, bit) = filter_bit(self.filter.len(), hash);
@@ -82,7 +88,7 @@ impl NameIndex {
                 let span = start..start + name.len();
                 if text.get(span.clone()) == Some(name) && Alphabet::Code.stands_alone(text, &span)
                 {
-                    each(span);
+                    each(chunk * LANES + lane, span);
                 }
             }
         }

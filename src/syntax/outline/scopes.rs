@@ -58,6 +58,29 @@ impl Scopes {
             .get(self.changes[passed.checked_sub(1)?].1 as usize)
     }
 
+    /// The bytes of the innermost function around an offset, or else those between two functions.
+    pub fn region_at(&self, offset: usize) -> Range<usize> {
+        self.innermost_at(offset)
+            .map(Scope::extent)
+            .unwrap_or_else(|| {
+                let passed = self
+                    .changes
+                    .partition_point(|&(from, _)| from as usize <= offset);
+                let bound = |index: usize| self.changes.get(index).map(|&(from, _)| from as usize);
+                bound(passed.wrapping_sub(1)).unwrap_or(0)..bound(passed).unwrap_or(usize::MAX)
+            })
+    }
+
+    /// The stretches that are in no function, in order.
+    pub fn gaps(&self) -> impl Iterator<Item = Range<usize>> {
+        let changes = std::iter::once((0, u32::MAX)).chain(self.changes.iter().copied());
+        let ends = self.changes.iter().map(|&(from, _)| from as usize);
+        let stretches = changes
+            .zip(ends)
+            .filter(|((_, scope), _)| *scope as usize >= self.all.len());
+        stretches.map(|((from, _), end)| from as usize..end)
+    }
+
     /// The function whose name starts at `offset`.
     pub fn named_at(&self, offset: usize) -> Option<&Scope> {
         self.innermost_at(offset)

@@ -3,7 +3,7 @@
 
 use crate::model::{Access, Label, Place};
 use crate::syntax::Tag;
-use crate::syntax::usage::Holder;
+use crate::syntax::usage::{Holder, is_destination};
 
 /// What is known of one name. Other names are numbered as their [`Links`] number them.
 pub struct LabelParts {
@@ -12,6 +12,7 @@ pub struct LabelParts {
     pub member: Option<usize>,
     pub call: Option<(usize, u8)>,
     pub through: Option<usize>,
+    pub is_pointed_to: bool,
 }
 
 pub trait Links<'a> {
@@ -42,18 +43,25 @@ impl Scratch {
         let is_value = parts.access.is_some();
         let has_member = is_value && self.spell_member(links, parts.member);
         let has_via = is_value && self.spell_via(links, at);
+        let call = parts
+            .call
+            .map(|(callee, argument)| (links.name(callee), argument));
+        let stores = |&(callee, argument): &(&str, u8)| {
+            parts.is_pointed_to && is_destination(callee, argument, parts.access)
+        };
         Label {
             place: Some(Place::Code),
             access: parts.access,
             tag: parts.tag.and_then(Tag::word),
             member: has_member.then_some(&self.member),
             via: has_via.then_some(&self.via),
-            callee: parts.call.map(|(callee, _)| links.name(callee)),
-            argument: parts
-                .call
+            callee: call.map(|(callee, _)| callee),
+            argument: call
                 .map(|(_, argument)| argument)
                 .filter(|&argument| argument != 0),
             through: parts.through.map(|name| links.name(name)),
+            writer: call.filter(stores).map(|(callee, _)| callee),
+            ..Label::default()
         }
     }
 

@@ -12,7 +12,7 @@ use super::scopes::{Scope, Scopes};
 use super::spelling::{Links, Scratch};
 use crate::model::{Alphabet, Label, Place};
 use crate::syntax::tokens::{NonCode, Scanner, TokenKind, place_at};
-use crate::syntax::usage::{Holder, Neighbours, neighbours};
+use crate::syntax::usage::{Holder, Lead, Neighbours, neighbours};
 use crate::syntax::{Language, Tag};
 
 #[derive(Clone, Debug)]
@@ -30,6 +30,23 @@ pub struct Definition {
     pub tag: Tag,
     /// The bytes of a whole function, or of any other definition's name.
     pub extent: Range<usize>,
+}
+
+/// Where a name starts, and what its place in the code says of it.
+#[derive(Clone, Copy, Debug)]
+pub struct Standing {
+    pub start: usize,
+    pub kind: NameKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NameKind {
+    Declared(Tag),
+    /// It follows `.` or `->`.
+    Member,
+    /// It starts an argument that a macro may take as a member's name.
+    MemberArgument,
+    Other(Lead),
 }
 
 impl Outline {
@@ -82,7 +99,9 @@ impl Outline {
             && !name.starts_with(|first: char| first.is_ascii_digit())
             && dialect.keywords.kind(name.as_bytes()) == TokenKind::Name;
         if is_indexed {
-            return self.names.occurrences_of(text, name, each);
+            return self
+                .names
+                .occurrences_of(text, name, &mut |_, span| each(span));
         }
         // A name that spells out its `$` is matched with it, as a finder does.
         let alphabet = if name.contains('$') {
@@ -97,6 +116,70 @@ impl Outline {
                 each(span);
             }
         }
+    }
+
+    /// The offset of each declaration of a name, in order, with what it declares.
+    pub(in crate::syntax) fn declarations_of(&self, text: &str, name: &str) -> Vec<(usize, Tag)> {
+        let mut found = Vec::new();
+        self.names.occurrences_of(text, name, &mut |number, span| {
+            let tag = self.details.tag(number).filter(|tag| tag.word().is_some());
+            found.extend(tag.map(|tag| (span.start, tag)));
+        });
+        found
+    }
+
+    /// What the first name that `span` overlaps may be, as far as members go.
+    #[inline]
+    pub(in crate::syntax) fn standing(&self, text: &str, span: &Range<usize>) -> Option<Standing> {
+        let name = self.name_in(text, span)?;
+        let kind = match (self.details.tag(name), self.details.neighbours(name).lead) {
+            (Some(tag), _) if tag.word().is_some() => NameKind::Declared(tag),
+            (_, Lead::MemberAccess) => NameKind::Member,
+            _ if self.details.is_member_argument(name) => NameKind::MemberArgument,
+            (_, lead) => NameKind::Other(lead),
+        };
+        Some(Standing {
+            start: self.names.starts()[name] as usize,
+            kind,
+        })
+    }
+
+    /// The bytes of the function around an offset, or else of the stretch between two functions.
+    pub(in crate::syntax) fn region_at(&self, text: &str, offset: usize) -> Range<usize> {
+        let region = self.scopes.region_at(offset);
+        region.start..region.end.min(text.len())
+    }
+
+    /// Each name before a parenthesis that lies outside all functions.
+    pub(in crate::syntax) fn calls_outside_functions(
+        &self,
+        text: &str,
+    ) -> impl Iterator<Item = Range<usize>> {
+        let starts = self.names.starts();
+        let after = move |offset: usize| starts.partition_point(|&start| (start as usize) < offset);
+        let outside = self
+            .scopes
+            .gaps()
+            .flat_map(move |gap| after(gap.start)..after(gap.end));
+        let calls = outside.filter(|&name| {
+            self.details.tag(name).is_none() && self.details.neighbours(name).is_called
+        });
+        calls.map(move |name| self.names.span(text, name))
+    }
+
+    /// The comments and strings that start before `offset`, the last first.
+    #[inline]
+    pub(in crate::syntax) fn non_code_before(
+        &self,
+        offset: usize,
+    ) -> impl Iterator<Item = Range<usize>> {
+        let passed = self
+            .non_code
+            .partition_point(|part| (part.start as usize) < offset);
+        self.non_code[..passed]
+            .iter()
+            .rev()
+            .map(|part| part.start as usize..part.end as usize)
     }
 
     /// The number of the first name that overlaps `span`.

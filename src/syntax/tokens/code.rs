@@ -66,6 +66,23 @@ pub struct Buffers {
     pub functions: Vec<Function>,
     pub declarators: Vec<Declarator>,
     pub record_names: Vec<(usize, usize)>,
+    pub first_directive: usize,
+}
+
+impl Buffers {
+    /// What was last lexed into these buffers, given the same text.
+    pub fn code<'a>(&'a mut self, text: &'a str, traits: &'static Traits) -> Code<'a> {
+        Code {
+            text,
+            traits,
+            tokens: &mut self.tokens,
+            first_directive: self.first_directive,
+            non_code: &self.non_code,
+            functions: &mut self.functions,
+            declarators: &mut self.declarators,
+            record_names: &mut self.record_names,
+        }
+    }
 }
 
 pub struct Code<'a> {

@@ -146,6 +146,7 @@ pub fn lex<'a>(
         functions,
         declarators,
         record_names,
+        ..
     } = buffers;
     non_code.clear();
     functions.clear();
@@ -177,16 +178,8 @@ pub fn lex<'a>(
         mate: moved(token.mate),
         ..*token
     }));
-    Code {
-        text,
-        traits: &dialect.traits,
-        tokens,
-        first_directive,
-        non_code,
-        functions,
-        declarators,
-        record_names,
-    }
+    buffers.first_directive = first_directive;
+    buffers.code(text, &dialect.traits)
 }
 
 /// Whether only blanks lie between the start of its line and `offset`.

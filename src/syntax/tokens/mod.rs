@@ -17,7 +17,7 @@ mod traits;
 pub use code::{Buffers, Code, Declarator, Function, NonCode, REACH, place_at};
 pub use keywords::{KeywordList, Keywords};
 pub use lexer::{lex, logical_line_end, starts_line};
-pub use literals::end_after;
+pub use literals::{block_comment_end, character_end, end_after, line_end, quoted_end};
 pub use open_comment::leading_comment;
 pub use scanner::Scanner;
 pub use token::{Group, Token, TokenKind};

@@ -61,12 +61,20 @@ impl Code<'_> {
                 TokenKind::Name
                     if self.is_member(first) || self.before(first) == TokenKind::Path =>
                 {
-                    if !self.ends_operand(first - 2) {
+                    // `(T){ … }.a`
+                    let literal = self.mate(first - 2);
+                    if self.group(literal) == Group::Initializer
+                        && self.before(literal) == TokenKind::CloseParen
+                    {
+                        return self.mate(literal - 1).max(1);
+                    } else if !self.ends_operand(first - 2) {
                         return first - 1;
                     }
                     first - 2
                 }
-                TokenKind::OpenSquare if self.ends_operand(first - 1) => first - 1,
+                TokenKind::OpenSquare | TokenKind::Increment if self.ends_operand(first - 1) => {
+                    first - 1
+                }
                 TokenKind::OpenParen if self.group(first) == Group::Call => first - 1,
                 _ => return first,
             };

@@ -19,6 +19,8 @@ pub struct Usage {
     pub member: Option<usize>,
     /// The macro that decided the access.
     pub through: Option<usize>,
+    /// The chain is what its argument of a function points to, as `p->a` is in `f(p->a + n)` and `n` is not.
+    pub is_pointed_to: bool,
 }
 
 /// As what a name is being judged.
@@ -44,6 +46,8 @@ struct Walk<'a, 'b> {
     usage: Usage,
     /// The last macro that the chain passed through.
     passed: Option<usize>,
+    /// The chain has been given another type, by a macro or within one.
+    is_retyped: bool,
 }
 
 pub fn usage(
@@ -77,6 +81,7 @@ pub fn usage(
         has_ampersand: false,
         usage: Usage::default(),
         passed: None,
+        is_retyped: false,
     };
     if (0..REACH / 4).all(|_| walk.widen()) {
         walk.record(Access::Unknown);
@@ -121,7 +126,9 @@ impl Walk<'_, '_> {
             let (at, next) = (self.right, self.right + 1);
             match code.kind(at) {
                 TokenKind::Dot | TokenKind::Arrow if code.kind(next) == TokenKind::Name => {
-                    self.usage.member.get_or_insert(next);
+                    if !self.is_retyped {
+                        self.usage.member.get_or_insert(next);
+                    }
                     self.right += 2;
                 }
                 // `x->` at the end of a fragment.
@@ -145,7 +152,7 @@ impl Walk<'_, '_> {
                         Group::Call | Group::Loop | Group::Record | Group::Arguments
                     ) =>
                 {
-                    return Some(Access::Call);
+                    return Some(self.access_of_callee(at));
                 }
                 // `x<T>(…)`
                 TokenKind::OpenAngle if code.kind(code.skip(at)) == TokenKind::OpenParen => {
@@ -167,6 +174,27 @@ impl Walk<'_, '_> {
             self.indirection = Indirection::Dereferenced;
         }
         Some(Access::Unknown)
+    }
+
+    /// `PEER(x) = 0` and `COUNT(x)++` can only be macros that stand for a place, which they change.
+    fn access_of_callee(&mut self, opener: usize) -> Access {
+        let code = self.code;
+        let access = match code.kind(code.skip(opener)) {
+            TokenKind::Assign => Access::Write,
+            TokenKind::Update | TokenKind::Increment => Access::Modify,
+            _ => return Access::Call,
+        };
+        let is_whole_place =
+            self.right == self.left + 1 && code.before(self.left) != TokenKind::Star;
+        let effect = self.effect_of_call(opener, opener + 1, 0);
+        // `DEFINE_THING(T, name) = 1;` is a declaration.
+        let declares =
+            code.context(opener) == Group::File || effect.is_some_and(|it| it.tag.is_some());
+        if is_whole_place && effect.is_some() && !declares {
+            access
+        } else {
+            Access::Call
+        }
     }
 
     #[inline]
@@ -198,6 +226,9 @@ impl Walk<'_, '_> {
                 // `*(T *)x`
                 TokenKind::CloseParen if code.group(code.mate(at)) == Group::Cast => {
                     self.left = code.mate(at);
+                    // `(struct s *)x`, but not the `(volatile typeof(x) *)` that keeps the type.
+                    self.is_retyped |= self.viewpoint != Viewpoint::Source
+                        && code.find(self.left + 1, &[TokenKind::Typeof]).is_none();
                     continue;
                 }
                 TokenKind::Increment if !code.starts_statement_by_line(self.left) => {
@@ -236,6 +267,13 @@ impl Walk<'_, '_> {
                     _ => Access::Read,
                 }
             }
+            // `f(a, x + 1)`
+            TokenKind::Operator if matches!(before, TokenKind::OpenParen | TokenKind::Comma) => {
+                if matches!(code.word(self.right), "+" | "-") {
+                    self.note_argument(code.parent(self.left));
+                }
+                Access::Read
+            }
             // `, ## arguments` only drops the comma when there are none.
             TokenKind::CloseParen
                 if before == TokenKind::Paste && code.context(self.left) == Group::Call =>
@@ -248,6 +286,7 @@ impl Walk<'_, '_> {
                     && code.group(self.left - 1) == Group::MacroBody =>
             {
                 self.usage.effect.yields = Some(self.indirection);
+                self.usage.effect.retypes = self.is_retyped || self.usage.member.is_some();
                 return false;
             }
             // The next line may go on with `= 1`, unless this one has made it an operand.
@@ -313,8 +352,18 @@ impl Walk<'_, '_> {
         may_be_macro.then(|| self.macros.effect(code.word(name), position))?
     }
 
+    fn note_argument(&mut self, opener: usize) {
+        let code = self.code;
+        // `ops->read(a, b)` is no function that is known by its name.
+        self.usage.is_pointed_to |= self.passed.is_none()
+            && code.group(opener) == Group::Call
+            && code.traits.has_macros
+            && !code.is_member(opener - 1);
+    }
+
     /// The chain is a whole argument of the call at `opener`.
     fn argument(&mut self, opener: usize) -> bool {
+        self.note_argument(opener);
         let (code, name) = (self.code, opener - 1);
         let spread = match self.viewpoint {
             Viewpoint::MacroParameter { spread } => spread,
@@ -351,6 +400,7 @@ impl Walk<'_, '_> {
             self.record(Access::Read);
         }
         let yields = effect.yields.take();
+        self.is_retyped |= std::mem::take(&mut effect.retypes);
         self.apply(
             Effect {
                 escapes: false,

@@ -35,6 +35,8 @@ pub struct Effect {
     pub escapes: bool,
     /// Set if the macro expands to the argument's own chain, which goes on after the call.
     pub yields: Option<Indirection>,
+    /// What it yields has another type, so that a member after the call is not the argument's.
+    pub retypes: bool,
 }
 
 impl Effect {
@@ -44,6 +46,7 @@ impl Effect {
             tag: None,
             escapes: true,
             yields: None,
+            retypes: false,
         }
     }
 
@@ -57,6 +60,7 @@ impl Effect {
         Self {
             escapes: self.escapes || other.escapes,
             yields: self.yields.max(other.yields),
+            retypes: self.retypes || other.retypes,
             ..stronger
         }
     }
@@ -72,7 +76,39 @@ pub fn effect_at(effects: &Effects, position: usize) -> Effect {
     effects[position.min(effects.len() - 1)]
 }
 
+/// All that a macro's definition says of its arguments.
+#[derive(Clone, Copy, Debug)]
+pub struct MacroEffects {
+    pub each: Effects,
+    /// A bit for each argument that is the name of a member, as the last of `container_of(p, T, name)` is.
+    pub members: u16,
+}
+
+impl From<Effects> for MacroEffects {
+    fn from(each: Effects) -> Self {
+        Self { each, members: 0 }
+    }
+}
+
+impl MacroEffects {
+    pub fn takes_member(&self, position: usize) -> bool {
+        position < self.each.len() && self.members >> position & 1 != 0
+    }
+
+    pub fn merge(self, other: Self) -> Self {
+        Self {
+            each: std::array::from_fn(|at| self.each[at].merge(other.each[at])),
+            members: self.members | other.members,
+        }
+    }
+}
+
 /// Tells what a call does to an argument, or `None` if the callee is no known macro.
 pub trait MacroLookup {
     fn effect(&mut self, name: &str, position: usize) -> Option<Effect>;
+
+    /// Whether that argument is the name of a member.
+    fn takes_member(&mut self, _name: &str, _position: usize) -> bool {
+        false
+    }
 }

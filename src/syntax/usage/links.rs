@@ -1,5 +1,6 @@
 //! A name's neighbours: what holds it, and which call it is an argument of.
 
+use super::effect::MacroLookup;
 use crate::syntax::structure::callee;
 use crate::syntax::tokens::{Code, Group, REACH, TokenKind};
 
@@ -65,6 +66,34 @@ pub fn enclosing_call(code: &Code, mut at: usize) -> Option<(usize, u8)> {
         }
     }
     None
+}
+
+/// Whether a parenthesis is that of the standard `offsetof(T, member)`.
+pub fn is_offsetof(code: &Code, opener: usize) -> bool {
+    matches!(
+        code.word(opener.wrapping_sub(1)),
+        "offsetof" | "__builtin_offsetof"
+    )
+}
+
+/// Whether a name starts an argument that may be a member's name, with no `.` or `->` to say so.
+#[inline]
+pub fn is_member_argument(code: &Code, name: usize, macros: &mut dyn MacroLookup) -> bool {
+    let opener = code.parent(name);
+    let is_first = name == opener + 1;
+    if !(is_first || code.before(name) == TokenKind::Comma)
+        || code.kind(opener) != TokenKind::OpenParen
+        || !code.traits.has_macros
+    {
+        return false;
+    }
+    let position = usize::from(code.token(name).commas);
+    // No function takes a type, so in `unknown(p, struct s, name)` a member is likely.
+    let follows_type = !is_first && code.kind(name.wrapping_sub(3)) == TokenKind::Record;
+    (position == 1 && is_offsetof(code, opener))
+        || (matches!(code.group(opener), Group::Call | Group::Loop)
+            && code.before(opener) == TokenKind::Name
+            && (follows_type || macros.takes_member(code.word(opener - 1), position)))
 }
 
 /// What stands before a name, where that says which kind of thing it is.

@@ -6,8 +6,12 @@ mod chain;
 mod effect;
 mod known_macros;
 mod links;
+mod writers;
 
 pub use chain::{Viewpoint, usage};
-pub use effect::{Effect, Effects, MacroLookup, OF_FUNCTION, effect_at, strength};
+pub use effect::{Effect, Effects, MacroEffects, MacroLookup, OF_FUNCTION, effect_at, strength};
 pub use known_macros::{KnownMacros, known_effects};
-pub use links::{Holder, Lead, Neighbours, enclosing_call, holder, neighbours};
+pub use links::{
+    Holder, Lead, Neighbours, enclosing_call, holder, is_member_argument, is_offsetof, neighbours,
+};
+pub use writers::is_destination;

@@ -20,9 +20,10 @@ use self::named::NamedFiles;
 use self::unnamed::UnnamedFiles;
 use super::effort::Effort;
 use super::lines::LineIndex;
+use super::search::Labeller;
 use super::{FileId, Progress, Tree};
-use crate::model::{Hit, Listing, Row, RowId};
-use crate::syntax::{Scratch, Tag};
+use crate::model::{Hit, Label, Listing, Row, RowId};
+use crate::syntax::Tag;
 use crate::wording::grouped;
 
 /// This many files show well enough whether rows are lines or parts of them.
@@ -87,7 +88,6 @@ pub struct Attach {
     row_with_hits: RowId,
     locations: Vec<Option<Location>>,
     listing: Listing,
-    scratch: Scratch,
 }
 
 impl Attach {
@@ -111,7 +111,6 @@ impl Attach {
             row_with_hits: RowId(0),
             locations: vec![None; rows],
             listing: copy,
-            scratch: Scratch::default(),
         }
     }
 
@@ -151,7 +150,7 @@ impl Attach {
             if !tree.survey_step(effort) || !effort.remains() {
                 return None;
             }
-            self.add_row(tree, listing, effort);
+            self.add_rows(tree, listing, effort);
         }
         let Listing { rows, hits, .. } = std::mem::take(&mut self.listing);
         Some(Attached {
@@ -210,11 +209,40 @@ impl Attach {
         })
     }
 
-    fn add_row(&mut self, tree: &mut Tree, from: &Listing, effort: &mut Effort) {
+    /// Adds the next rows that are found in one file, or that are all in none.
+    fn add_rows(&mut self, tree: &mut Tree, from: &Listing, effort: &mut Effort) {
+        let next_file = |this: &Self| {
+            let location = this.locations.get(this.listing.rows.len())?;
+            Some(
+                location
+                    .filter(|it| it.drift != Drift::Changed)
+                    .map(|it| it.file),
+            )
+        };
+        let file = next_file(self).flatten();
+        let analysis = file.map(|file| tree.analysis(file, effort));
+        let source = file.and_then(|file| tree.source_file(file));
+        let mut labeller = source
+            .zip(analysis.as_deref())
+            .map(|(file, analysis)| Labeller::new(file, analysis));
+        loop {
+            self.add_row(tree, from, labeller.as_mut(), effort);
+            if !effort.remains() || next_file(self) != Some(file) {
+                return;
+            }
+        }
+    }
+
+    fn add_row(
+        &mut self,
+        tree: &Tree,
+        from: &Listing,
+        labeller: Option<&mut Labeller>,
+        effort: &mut Effort,
+    ) {
         let id = RowId(self.listing.rows.len() as u32);
         let location = self.locations[id.index()];
-        let analysis = (location.filter(|location| location.drift != Drift::Changed))
-            .map(|location| tree.analysis(location.file, effort));
+
         let mut row: Row = from.rows.get(id);
         row.path = row
             .path
@@ -230,17 +258,25 @@ impl Attach {
             .flatten();
         effort.label(1);
         effort.append(1);
-        if let (Some(at @ Location { file, line, .. }), Some(analysis)) = (location, &analysis)
+        if let (Some(at @ Location { file, line, .. }), Some(labeller)) = (location, labeller)
+            && let analysis = labeller.analysis
             && let Some(line) = analysis.lines.span_of(tree.text(file), line)
         {
             let (text, outline) = (tree.text(file), &analysis.outline);
             let mut twin = twin_of(row.text, tree, at, line.clone());
             let (mut first, mut tag) = (None, None);
             for Hit { span, mut label } in hits {
-                if let Some(there) = twin(&span).filter(|_| !from.provenance.is_prose) {
+                // What a search found within a macro is more than the macro's name can tell.
+                let is_carried = label.through == row.text.get(span.clone());
+                if let Some(there) =
+                    twin(&span).filter(|_| !from.provenance.is_prose && !is_carried)
+                {
                     first.get_or_insert(there.start);
                     tag = tag.or_else(|| outline.tag_at(text, there.clone()).and_then(Tag::word));
-                    label = outline.label(text, there, &mut self.scratch);
+                    label = Label {
+                        call: label.call,
+                        ..labeller.label(there, None, true, effort)
+                    };
                 }
                 self.listing.hits.push(Hit { span, label });
             }

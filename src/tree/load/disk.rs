@@ -69,7 +69,9 @@ pub(in crate::tree) fn read_selection(
             survey: selection
                 .surveys
                 .then(|| Survey::of(&path, language, &text)),
-            text: (selection.keeps_text)(&path, language, &text).then(|| text.into()),
+            // A file whose name is not UTF-8 could not be read again by its path.
+            text: ((selection.keeps_text)(&path, language, &text) || place.to_str().is_none())
+                .then(|| text.into()),
         };
         Ok((path, Ok(content)))
     };

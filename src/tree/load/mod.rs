@@ -16,6 +16,8 @@ mod intake;
 mod kind;
 mod members;
 mod names;
+#[cfg(not(target_arch = "wasm32"))]
+mod reread;
 mod revision;
 mod tar_members;
 mod top_folder;
@@ -30,3 +32,5 @@ pub use error::{LoadError, MAX_TREE_BYTES, MAX_TREE_FILES};
 pub use folder::{BlindSpot, FolderFacts, FolderLoader};
 pub use input::ReadSeek;
 pub use kind::ArchiveKind;
+#[cfg(not(target_arch = "wasm32"))]
+pub(super) use reread::read_again;

@@ -1,11 +1,11 @@
-//! Where the name at a position is defined: in its function, else its file, else the tree.
+//! Where the name at a position is defined: where it resolves to, else in its file, else in the tree.
 
 use std::cmp::Reverse;
 use std::ops::Range;
 
+use super::meaning::name_at;
 use super::site::Site;
-use crate::model::Alphabet;
-use crate::syntax::{Lead, Tag, is_compiled, nearness};
+use crate::syntax::{Lead, Storage, Tag, Target, is_compiled, nearness};
 use crate::tree::effort::Effort;
 use crate::tree::search::{Match, Plan, Scan};
 use crate::tree::{FileId, Progress, Tree};
@@ -21,8 +21,9 @@ enum Fit {
 
 pub struct Definitions {
     name: String,
-    from: FileId,
-    /// Absent if the name's own file has the answer.
+    /// The declarations that the name resolves to, each with its own name, the last first.
+    known: Vec<(Target, String)>,
+    /// Absent if those, or the name's own file, have the answer.
     scan: Option<Scan>,
     best: BestSites,
 }
@@ -31,6 +32,8 @@ pub struct Definitions {
 struct BestSites {
     /// What stands before the name that was asked about, which says which kind of thing it is.
     lead: Lead,
+    is_hopeless: bool,
+    from: FileId,
     fit: Fit,
     sites: Vec<Site>,
 }
@@ -39,36 +42,62 @@ impl Definitions {
     /// Asks about the name that holds byte `column` of a line, or ends there, if one does. Lines count
     /// from 1, and bytes from 0. The file's text must be at hand.
     pub fn at(tree: &mut Tree, file: FileId, line: u32, column: usize) -> Option<Self> {
+        let span = name_at(tree, file, line, column)?;
         let analysis = tree.analysis(file, &mut Effort::unlimited());
         let text = tree.text(file);
-        let line = analysis.lines.span_of(text, line)?;
-        let offset = line.start + text[line.clone()].get(..column)?.len();
-        let span = Alphabet::Code.name_around(text, offset);
         let name = text[span.clone()].to_owned();
-        let lead = analysis.outline.neighbours_at(text, span.clone()).lead;
         let scan = Scan::new(Plan::references(&name)?);
+        let mut binder = analysis.binder(tree.source_file(file)?);
+        let members = binder.members(&span);
+        let lead = if members.is_some() {
+            Lead::MemberAccess
+        } else {
+            analysis.outline.neighbours_at(text, span.clone()).lead
+        };
+        let mut known: Vec<_> = members
+            .iter()
+            .flatten()
+            .filter_map(|it| Some((it.target?, it.name.to_string())))
+            .collect();
+        let is_definition = analysis
+            .outline
+            .tag_at(text, span.clone())
+            .is_some_and(Tag::is_definition);
+        if is_definition {
+            known = vec![(Target { file: file.0, line }, name.clone())];
+        } else if members.is_none() {
+            let binding = binder.binding(&span);
+            // A prototype only leads on to a definition, which the rest of the tree has.
+            if !binding.is_external {
+                known.extend(
+                    binding
+                        .targets
+                        .into_iter()
+                        .map(|target| (target, name.clone())),
+                );
+            }
+        }
         let mut best = BestSites {
             lead,
+            // The tag of a record that the tree lacks says that no other record's member is meant.
+            is_hopeless: known.is_empty() && members.is_some_and(|members| !members.is_empty()),
+            from: file,
             fit: Fit::OtherKind,
             sites: Vec::new(),
         };
-        if let Some(here) = scan.match_in(tree, file) {
-            if let Some(own) = in_function(tree.text(file), &here, &span, lead) {
-                best.sites.push(Site::new(tree, file, &here.analysis, own));
-                return Some(Self {
-                    name,
-                    from: file,
-                    scan: None,
-                    best,
-                });
-            }
+        if known.is_empty()
+            && let Some(here) = scan.match_in(tree, file)
+        {
             best.add(tree, &here);
         }
         // Many types have a member of one name, and the nearest need not be the one.
-        let goes_on = best.fit < Fit::Definition || lead == Lead::MemberAccess;
+        let goes_on = known.is_empty()
+            && !best.is_hopeless
+            && (best.fit < Fit::Definition || lead == Lead::MemberAccess);
+        known.reverse();
         Some(Self {
             name,
-            from: file,
+            known,
             scan: goes_on.then_some(scan),
             best,
         })
@@ -80,11 +109,18 @@ impl Definitions {
 
     /// Works for a few milliseconds, and says whether it is finished.
     pub fn step(&mut self, tree: &mut Tree) -> bool {
+        if let Some((target, name)) = self.known.last() {
+            if tree.request(FileId(target.file)) {
+                self.best.sites.extend(site_of(tree, *target, name));
+                self.known.pop();
+            }
+            return false;
+        }
         let Some(scan) = &mut self.scan else {
             return true;
         };
         scan.step(tree, &mut |tree, found| {
-            if found.file != self.from {
+            if found.file != self.best.from {
                 self.best.add(tree, found);
             }
         })
@@ -99,13 +135,13 @@ impl Definitions {
 
     /// The likeliest first: those in the name's own language, the nearest, and headers. If the tree
     /// has no definition, these are its prototypes and `extern`s.
-    pub fn finish(self, tree: &Tree) -> Vec<Site> {
+    pub fn sites(&self, tree: &Tree) -> Vec<Site> {
         let language = |file| tree.catalog().language(file);
-        let mut sites = self.best.sites;
+        let mut sites = self.best.sites.clone();
         sites.sort_by_cached_key(|site| {
             Reverse((
-                language(site.file).shares_names_with(language(self.from)),
-                nearness(tree.path(self.from), &site.path),
+                language(site.file).shares_names_with(language(self.best.from)),
+                nearness(tree.path(self.best.from), &site.path),
                 !is_compiled(&site.path),
             ))
         });
@@ -113,38 +149,40 @@ impl Definitions {
     }
 }
 
-/// The name itself if it defines something, or the nearest local, argument or label in view.
-fn in_function(text: &str, here: &Match, span: &Range<usize>, lead: Lead) -> Option<Range<usize>> {
-    if here
-        .analysis
-        .outline
-        .tag_at(text, span.clone())
-        .is_some_and(Tag::is_definition)
-    {
-        return Some(span.clone());
-    }
-    let tags: &[Tag] = match lead {
-        Lead::Goto => &[Tag::Label],
-        Lead::Nothing => &[Tag::Local, Tag::Argument],
-        Lead::MemberAccess | Lead::RecordKeyword => return None,
-    };
-    let declarations = here.analysis.facts.declarations_at(text, &here.spans);
-    declarations
-        .filter(|it| {
-            tags.contains(&it.tag)
-                && it
-                    .in_view
-                    .as_ref()
-                    .is_some_and(|view| view.contains(&span.start))
-        })
-        .last()
-        .map(|declaration| declaration.name)
+/// Where a declaration's name stands on its line. If a macro makes it, the line's first name.
+fn site_of(tree: &mut Tree, target: Target, name: &str) -> Option<Site> {
+    let file = FileId(target.file);
+    let analysis = tree.analysis(file, &mut Effort::unlimited());
+    let (text, outline) = (tree.text(file), &analysis.outline);
+    let line = analysis.lines.span_of(text, target.line)?;
+    let on_line = outline
+        .names(text)
+        .skip_while(|it| it.start < line.start)
+        .take_while(|it| it.start < line.end);
+    let best = on_line.min_by_key(|span| {
+        (
+            text[span.clone()] != *name,
+            outline.tag_at(text, span.clone()).is_none(),
+        )
+    });
+    Some(Site::new(
+        tree,
+        file,
+        &analysis,
+        best.unwrap_or(line.start..line.start),
+    ))
 }
 
 impl BestSites {
     fn add(&mut self, tree: &Tree, found: &Match) {
         let (text, outline) = (tree.text(found.file), &found.analysis.outline);
-        for span in &found.spans {
+        let is_foreign = found.file != self.from && is_compiled(tree.path(found.file));
+        let is_private = |span: &Range<usize>| {
+            let declaration = found.analysis.facts.declaration_at(text, span.start);
+            outline.language().static_means_private()
+                && declaration.is_some_and(|it| it.storage == Storage::Static)
+        };
+        for span in found.spans.iter().filter(|_| !self.is_hopeless) {
             let Some(tag) = outline
                 .tag_at(text, span.clone())
                 .filter(|tag| !tag.is_local())
@@ -160,6 +198,8 @@ impl BestSites {
                 _ if lead_of_uses != self.lead && outline.language().keeps_names_apart() => {
                     Fit::OtherKind
                 }
+                // Another source's `static` is seen only in the rare tree that includes sources.
+                true if is_foreign && is_private(span) => Fit::OtherKind,
                 true => Fit::Definition,
                 false => Fit::Declaration,
             };

@@ -1,12 +1,16 @@
-//! From a name to its definitions, and from a function to its callers.
+//! From a name to its definitions, and from a function to its callers and callees.
 //!
-//! Both go by what the analyser says of each file, and never parse its text. No expression's type is
-//! known, so both give every candidate.
+//! All go by what the analyser says of each file, and never parse its text. Where a name's meaning is
+//! unknown, they give every candidate.
 
+mod callees;
 mod callers;
 mod definitions;
+mod meaning;
 mod site;
 
-pub use callers::{Caller, Callers, Use};
+pub use callees::Callees;
+pub use callers::Callers;
 pub use definitions::Definitions;
-pub use site::Site;
+pub use meaning::Meaning;
+pub use site::{Reference, Site, Use};

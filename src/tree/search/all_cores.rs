@@ -9,10 +9,13 @@ use rayon::prelude::*;
 use super::batch::SearchError;
 use super::driver::Search;
 use super::file::{find_spans, text_may_match};
-use crate::model::{Listing, MAX_HITS};
+use super::preparation::{Ask, Findings};
+use super::probe::Probe;
+use super::walk::Walk;
+use crate::model::{Finder, Listing, MAX_HITS, Pattern};
 use crate::tree::analysis::AnalysisCache;
 use crate::tree::effort::Effort;
-use crate::tree::load::{Selection, read_selection};
+use crate::tree::load::{Selection, read_again, read_selection};
 use crate::tree::{FileId, LoadError, Tree};
 
 /// Enough files to keep the cores busy, and few enough that their rows take little memory.
@@ -23,19 +26,69 @@ impl Search {
     /// other work on the tree would wait for them.
     pub fn read_folder(&mut self, root: &Path) -> Result<Tree, LoadError> {
         let plan = &self.scan.plan;
+        let aimed: Vec<_> = plan
+            .probes
+            .iter()
+            .filter(|probe| probe.aim.is_some())
+            .collect();
+        // A term such as `a.len` may turn out to be text, and so be found in `a.length`.
+        let texts = aimed
+            .iter()
+            .filter_map(|probe| probe.aim.as_ref()?.as_text.clone());
+        let texts: Vec<_> = texts
+            .filter_map(|text| Finder::new(&Pattern::Text(text)).ok())
+            .collect();
         let selection = Selection {
             keeps_text: &|path, language, text| {
-                !plan.rules_out(path)
-                    && text_may_match(plan, path, language, text, &mut Effort::unlimited())
+                let occurs = &mut |probe: &Probe| {
+                    probe.occurs_in(text, language.alphabet(), &mut Effort::unlimited())
+                };
+                // What a term means is found out in all files, whichever of them the search chooses.
+                aimed.iter().any(|probe| occurs(probe))
+                    || texts.iter().any(|finder| finder.occurs_in(text))
+                    || (!plan.rules_out(path) && text_may_match(plan, path, occurs))
             },
             surveys: plan.needs_analysis,
         };
-        let tree = read_selection(root, &selection)?;
-        self.scan.candidates = Some(
-            tree.file_ids()
-                .filter(|&file| tree.source_file(file).is_some())
-                .collect(),
-        );
+        let mut tree = read_selection(root, &selection)?;
+        if plan.needs_analysis {
+            let sources: Vec<_> = tree
+                .unsurveyed_sources()
+                .iter()
+                .copied()
+                .map(FileId)
+                .collect();
+            read_again(root, &mut tree, &sources, &|_| true)?;
+        }
+        let held = |tree: &Tree| {
+            Some(
+                tree.file_ids()
+                    .filter(|&file| tree.source_file(file).is_some())
+                    .collect(),
+            )
+        };
+        self.scan.preparation.walk.candidates = held(&tree);
+        self.scan
+            .prepare(&mut tree, &mut Effort::unlimited(), &on_every_core);
+        let plan = &self.scan.plan;
+        // Only now is it known which macros and members lead to the term.
+        if plan
+            .probes
+            .iter()
+            .filter_map(|probe| probe.aim.as_ref())
+            .any(|aim| !aim.other_names.is_empty())
+        {
+            let is_code = |&file: &FileId| {
+                tree.types().0.has_code(file.0) && !plan.rules_out(tree.path(file))
+            };
+            let files: Vec<_> = tree.file_ids().filter(is_code).collect();
+            read_again(root, &mut tree, &files, &|file| {
+                text_may_match(plan, file.path, &mut |probe| {
+                    probe.may_be_in(file, &mut Effort::unlimited())
+                })
+            })?;
+        }
+        self.scan.walk.candidates = held(&tree);
         Ok(tree)
     }
 
@@ -44,7 +97,7 @@ impl Search {
         let effort = &mut Effort::unlimited();
         let absent =
             |tree: &Tree, file: FileId| SearchError::TextAbsent(tree.path(file).to_owned());
-        if self.scan.plan.needs_analysis && !tree.survey_step(effort) {
+        if !self.scan.prepare(tree, effort, &on_every_core) {
             let file = tree.take_awaited()[0];
             return Err(absent(tree, file));
         }
@@ -60,12 +113,13 @@ impl Search {
             if hit_count.fetch_add(found.spans.len(), Relaxed) > MAX_HITS {
                 return Err(SearchError::TooManyHits);
             }
-            let rows = found.rows((file.path, file.text), 0, usize::MAX, effort);
+            let rows = found.rows(file, 0, usize::MAX, effort);
             rows.map(|(batch, _)| Some(batch))
         };
         for files in self
             .scan
-            .remaining(tree)
+            .walk
+            .remaining(tree, &|path| self.scan.plan.rules_out(path))
             .collect::<Vec<_>>()
             .chunks(FILES_AT_ONCE)
         {
@@ -82,4 +136,29 @@ impl Search {
         self.finish(tree, &mut listing);
         Ok(listing)
     }
+}
+
+fn on_every_core(
+    walk: &mut Walk,
+    tree: &mut Tree,
+    _: &mut Effort,
+    ask: &Ask,
+    all: &mut Findings,
+) -> bool {
+    let files: Vec<_> = walk.remaining(tree, &|_| false).collect();
+    if !files.iter().all(|&file| tree.request(file)) {
+        return false;
+    }
+    let tree = &*tree;
+    let ask = |cache: &mut AnalysisCache, &file: &FileId| {
+        ask(tree.source_file(file)?, cache, &mut Effort::unlimited())
+    };
+    let each: Vec<_> = files
+        .par_iter()
+        .map_init(AnalysisCache::keeping_nothing, ask)
+        .collect();
+    each.into_iter()
+        .flatten()
+        .for_each(|findings| all.absorb(findings));
+    true
 }

@@ -64,6 +64,8 @@ pub(super) struct RowBatch {
     path_bytes: usize,
     rows: Vec<BatchRow>,
     hits: Vec<BatchHit>,
+    /// Empty, or one for each hit.
+    targets: Vec<Piece>,
     /// Of the rows' texts, each with a line feed.
     text_bytes: usize,
     /// It passed a listing's limits, and so lacks some text.
@@ -121,6 +123,12 @@ impl RowBatch {
         self.hits.push(hit);
     }
 
+    /// For the hit that is added next.
+    pub fn push_targets(&mut self, targets: String) {
+        let piece = self.store(Some(&targets));
+        self.targets.push(piece);
+    }
+
     #[inline]
     pub fn end_row(&mut self, line: u32, scope: Option<&str>, text: &str) {
         // Scopes come in runs, which share one string.
@@ -156,10 +164,15 @@ impl RowBatch {
             }
             let hits = &self.hits[first_hit..row.hits_end as usize];
             let mut tag = None;
-            for hit in hits {
+            for (index, hit) in (first_hit..).zip(hits) {
                 let hit = self.unpack(hit);
                 tag = tag.or(hit.label.tag);
                 listing.hits.push(hit);
+                if let Some(&targets) = self.targets.get(index) {
+                    listing
+                        .hits
+                        .set_last_targets(self.string(targets).unwrap_or_default());
+                }
             }
             listing.rows.push(Row {
                 path: Some(&self.strings[..self.path_bytes]),

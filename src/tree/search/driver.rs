@@ -1,12 +1,12 @@
 //! Drives a search over a tree, a step at a time.
 
 use super::batch::SearchError;
-use super::file::{Match, find_spans};
+use super::file::Match;
 use super::notices::notice;
-use super::plan::Plan;
+use super::plan::{Detail, Plan};
 use super::probe::Sought;
 use super::scan::Scan;
-use crate::model::{Basis, Listing, Subject};
+use crate::model::{Basis, Listing, Pattern, Subject};
 use crate::query::QueryError;
 use crate::tree::effort::Effort;
 use crate::tree::{Progress, Tree};
@@ -40,19 +40,19 @@ impl Search {
     pub fn skip_labels(&mut self) {
         let plan = &mut self.scan.plan;
         plan.needs_analysis = plan.probes.iter().any(|probe| probe.sought != Sought::Text);
+        plan.detail = Detail::Nothing;
+    }
+
+    /// Has each hit say which declarations it may refer to: see `Hits::targets`.
+    pub fn find_targets(&mut self) {
+        self.scan.plan.detail = Detail::Targets;
     }
 
     /// An empty listing that knows its subject, for [`Self::step`] to fill.
     pub fn listing(&self) -> Listing {
-        let mut patterns = Vec::new();
-        for probe in self.scan.plan.listed() {
-            if !patterns.contains(&probe.pattern) {
-                patterns.push(probe.pattern.clone());
-            }
-        }
         let mut listing = Listing {
             subject: Subject {
-                patterns,
+                patterns: self.patterns(),
                 basis: Basis::Search,
                 query: Some(self.query.clone()),
             },
@@ -62,6 +62,16 @@ impl Search {
         listing
     }
 
+    fn patterns(&self) -> Vec<Pattern> {
+        let mut patterns = Vec::new();
+        for probe in self.scan.plan.listed() {
+            if !patterns.contains(&probe.pattern) {
+                patterns.push(probe.pattern.clone());
+            }
+        }
+        patterns
+    }
+
     /// Adds rows for a few milliseconds, and says whether the search is finished. Pass the same
     /// tree and listing each time.
     pub fn step(&mut self, tree: &mut Tree, listing: &mut Listing) -> Result<bool, SearchError> {
@@ -69,12 +79,14 @@ impl Search {
         let fills_first_screen = listing.rows.len() < FIRST_SCREEN;
         while effort.remains() && !(fills_first_screen && listing.rows.len() >= FIRST_SCREEN) {
             if self.unfinished.is_none() {
-                self.unfinished = self.scan.next(tree, effort, find_spans).map(|it| (it, 0));
+                self.unfinished = self.scan.next(tree, effort).map(|it| (it, 0));
             }
             let Some((found, done)) = &mut self.unfinished else {
                 break;
             };
-            let file = (tree.path(found.file), tree.text(found.file));
+            let file = tree
+                .source_file(found.file)
+                .expect("a text that is at hand stays");
             let (batch, count) = found.rows(file, *done, HITS_IN_A_BATCH, effort)?;
             batch.append_to(listing, effort)?;
             *done += count;
@@ -99,6 +111,12 @@ impl Search {
                 tree.catalog(),
                 listing.rows.is_empty(),
             );
+            // A term such as `a.b` may have turned out to be text.
+            listing.subject.patterns = self.patterns();
+            listing
+                .provenance
+                .notices
+                .append(&mut self.scan.preparation.notices);
             listing.provenance.notices.extend(notice.map(str::to_owned));
         }
     }

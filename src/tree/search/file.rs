@@ -7,11 +7,13 @@ use std::cmp::Reverse;
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::aim::{Note, Sight};
 use super::batch::{RowBatch, SearchError};
-use super::plan::Plan;
+use super::labeller::Labeller;
+use super::plan::{Detail, Plan};
 use super::probe::{MAX_SPANS, Probe, Sought};
 use crate::model::Hit;
-use crate::syntax::{Language, Scratch};
+
 use crate::tree::FileId;
 use crate::tree::analysis::{Analysis, AnalysisCache, SourceFile};
 use crate::tree::effort::Effort;
@@ -23,21 +25,32 @@ pub(in crate::tree) struct Match {
     pub analysis: Arc<Analysis>,
     /// In order and apart. An empty one lists its line without marking anything.
     pub spans: Vec<Range<usize>>,
+    /// What was learned in choosing them, by the start of the span.
+    notes: Vec<(usize, Note)>,
+    detail: Detail,
     /// There are more spans than these, and than a file may have.
     is_crowded: bool,
 }
 
 impl Match {
+    pub fn note(&self, span: &Range<usize>) -> Option<&Note> {
+        let found = self
+            .notes
+            .binary_search_by_key(&span.start, |(start, _)| *start);
+        found.ok().map(|index| &self.notes[index].1)
+    }
+
     /// The rows that start with span number `first`, and how many spans they cover. They end with the
     /// line that brings that to `enough`. They depend only on the plan and the file: the cache saves
     /// time, and the effort only counts it.
     pub(super) fn rows(
         &self,
-        (path, text): (&str, &str),
+        file: SourceFile,
         first: usize,
         enough: usize,
         effort: &mut Effort,
     ) -> Result<(RowBatch, usize), SearchError> {
+        let (path, text) = (file.path, file.text);
         if self.is_crowded {
             return Err(SearchError::CrowdedFile(path.to_owned()));
         }
@@ -48,7 +61,7 @@ impl Match {
         }
         let (count, outline) = (rest.len(), &self.analysis.outline);
         let mut batch = RowBatch::new(path, count)?;
-        let mut scratch = Scratch::default();
+        let mut labeller = Labeller::new(file, &self.analysis);
         while let Some(first) = rest.first() {
             let line = line_around(text, first.start);
             // A carriage return may lie between the line and its feed.
@@ -62,10 +75,17 @@ impl Match {
             for span in in_line {
                 let end = span.end.min(line.end);
                 if span.start < end {
-                    batch.push_hit(Hit {
-                        span: span.start - line.start..end - line.start,
-                        label: outline.label(text, span.start..end, &mut scratch),
-                    });
+                    if self.detail == Detail::Targets {
+                        batch.push_targets(labeller.targets(span, self.note(span)));
+                    }
+                    let label = labeller.label(
+                        span.start..end,
+                        self.note(span),
+                        self.detail > Detail::Nothing,
+                        effort,
+                    );
+                    let span = span.start - line.start..end - line.start;
+                    batch.push_hit(Hit { span, label });
                 }
             }
             let scope = outline.scope_at(first.start).map(|name| &text[name]);
@@ -89,7 +109,8 @@ pub(in crate::tree) fn find_spans(
     let is_indexed = cache.kept(file.id).is_some()
         && plan.probes.iter().all(|probe| probe.exact_name().is_some());
     if plan.rules_out(file.path)
-        || !(is_indexed || text_may_match(plan, file.path, file.language, file.text, effort))
+        || !(is_indexed
+            || text_may_match(plan, file.path, &mut |probe| probe.may_be_in(file, effort)))
     {
         return None;
     }
@@ -106,10 +127,31 @@ pub(in crate::tree) fn find_spans(
             &made
         }
     };
-    let mut spans = Vec::new();
+    let (mut spans, mut notes) = (Vec::new(), Vec::new());
     let holds = |probe: &Probe| {
         let known = spans.len();
-        probe.find(file.text, &analysis.outline, &mut spans, effort);
+        match &probe.aim {
+            Some(aim) => {
+                let (text, outline) = (file.text, &analysis.outline);
+                let hits = probe.find_meant(
+                    aim,
+                    &mut Sight {
+                        file,
+                        text,
+                        outline,
+                        binder: &mut analysis.binder(file),
+                    },
+                );
+                effort.read(text.len());
+                spans.extend(hits.iter().map(|(span, _)| span.clone()));
+                notes.extend(
+                    hits.into_iter()
+                        .filter(|_| probe.is_listed)
+                        .map(|(span, note)| (span.start, note)),
+                );
+            }
+            None => probe.find(file.text, &analysis.outline, &mut spans, effort),
+        }
         let holds = spans.len() > known;
         if !probe.is_listed {
             spans.truncate(known);
@@ -125,7 +167,9 @@ pub(in crate::tree) fn find_spans(
         return None;
     }
     let is_crowded = spans.len() > MAX_SPANS;
-    if plan.probes.len() > 1 && !is_crowded {
+    if (plan.probes.len() > 1 || !notes.is_empty()) && !is_crowded {
+        notes.sort_by_key(|(start, _)| *start);
+        notes.dedup_by_key(|(start, _)| *start);
         spans.sort_by_key(|span| (span.start, Reverse(span.end)));
         spans.dedup_by(|later, earlier| later.start < earlier.end);
     }
@@ -133,6 +177,8 @@ pub(in crate::tree) fn find_spans(
         file: file.id,
         analysis: analysis.clone(),
         spans,
+        notes,
+        detail: plan.detail,
         is_crowded,
     })
 }
@@ -141,15 +187,11 @@ pub(in crate::tree) fn find_spans(
 pub(super) fn text_may_match(
     plan: &Plan,
     path: &str,
-    language: Language,
-    text: &str,
-    effort: &mut Effort,
+    may_be_in: &mut dyn FnMut(&Probe) -> bool,
 ) -> bool {
     let mut seen = vec![None; plan.probes.len()];
-    let mut occurs = |number: usize| {
-        *seen[number]
-            .get_or_insert_with(|| plan.probes[number].occurs_in(text, language.alphabet(), effort))
-    };
+    let mut occurs =
+        |number: usize| *seen[number].get_or_insert_with(|| may_be_in(&plan.probes[number]));
     let chosen = plan.chooses(path, &mut |number| match occurs(number) {
         // A name that occurs may do so only in comments.
         true if plan.probes[number].sought != Sought::Text => None,

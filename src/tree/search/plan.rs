@@ -1,7 +1,9 @@
 //! A search expression, compiled: which files it chooses, and what it lists in them.
 
+use super::aim::Aim;
 use super::probe::{Probe, Sought};
-use crate::model::{Alphabet, Pattern, PatternBudget};
+use super::referent::{Referent, is_name};
+use crate::model::{Pattern, PatternBudget};
 use crate::query::{self, Dialect, Expr, Field, NameMatcher, QueryError, Term, Value};
 use crate::syntax::Language;
 
@@ -21,6 +23,15 @@ pub(in crate::tree) struct Plan {
     pub(super) probes: Vec<Probe>,
     /// Without this, files are not analysed, and rows have no scope, tag or label.
     pub(super) needs_analysis: bool,
+    pub(super) detail: Detail,
+}
+
+/// How far each hit is resolved for its label.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Detail {
+    Nothing,
+    Owners,
+    Targets,
 }
 
 impl Plan {
@@ -36,17 +47,40 @@ impl Plan {
             root,
             probes,
             needs_analysis: true,
+            detail: Detail::Owners,
         })
     }
 
     /// The plan of `refs:name`.
     pub fn references(name: &str) -> Option<Self> {
         let probe = Probe::new(Sought::Reference, Pattern::Name(name.to_owned()), true).ok()?;
-        is_name(name, false).then(|| Self {
+        is_name(name, false).then(|| Self::of_probe(probe))
+    }
+
+    /// The plan of `callers:referent`.
+    pub fn callers(referent: Referent) -> Option<Self> {
+        Self::aimed(Sought::Call, referent)
+    }
+
+    /// The plan of `impls:referent`.
+    pub fn implementations(referent: Referent) -> Option<Self> {
+        Self::aimed(Sought::Implementation, referent)
+    }
+
+    fn aimed(sought: Sought, referent: Referent) -> Option<Self> {
+        is_name(&referent.name, false).then_some(())?;
+        Probe::aimed(sought, Aim::new(referent), true)
+            .ok()
+            .map(Self::of_probe)
+    }
+
+    fn of_probe(probe: Probe) -> Self {
+        Self {
             root: Node::Probe(0),
             probes: vec![probe],
             needs_analysis: true,
-        })
+            detail: Detail::Owners,
+        }
     }
 
     pub(super) fn listed(&self) -> impl Iterator<Item = &Probe> {
@@ -138,6 +172,8 @@ fn compile(
         (Some(Field::Type), _) => return admit(type_node(term)?),
         (Some(Field::Defs), _) => Sought::Definition,
         (Some(Field::Refs), _) => Sought::Reference,
+        (Some(Field::Callers), _) => Sought::Call,
+        (Some(Field::Impls), _) => Sought::Implementation,
         (None, Value::Bare(word))
             if is_name(word, true) && !word.trim_matches(['*', '?']).is_empty() =>
         {
@@ -145,6 +181,18 @@ fn compile(
         }
         _ => Sought::Text,
     };
+    if let Some(aim) = aim_of(term, sought)? {
+        let sought = if sought == Sought::Text {
+            Sought::Reference
+        } else {
+            sought
+        };
+        probes.push(
+            Probe::aimed(sought, aim, is_listed)
+                .map_err(|error| QueryError::new(error, &term.span))?,
+        );
+        return Ok(Node::Probe(probes.len() - 1));
+    }
     let pattern = match sought {
         Sought::Text if term.value.text().is_empty() || term.value.text().contains('\n') => {
             let message = "The text to find must be part of one line, and not empty";
@@ -160,10 +208,32 @@ fn compile(
     Ok(Node::Probe(probes.len() - 1))
 }
 
-fn is_name(word: &str, with_wildcards: bool) -> bool {
-    let allowed =
-        |character| Alphabet::Code.holds(character) || (with_wildcards && "*?".contains(character));
-    word.starts_with(|first: char| !first.is_ascii_digit()) && word.chars().all(allowed)
+/// `None` if the term goes by spelling alone.
+fn aim_of(term: &Term, sought: Sought) -> Result<Option<Aim>, QueryError> {
+    let text = term.value.text();
+    let referent = Referent::parse(text).filter(|_| !matches!(term.value, Value::Regex(_)));
+    let refuse = |message| Err(QueryError::new(message, &term.span));
+    match (sought, referent) {
+        (Sought::Call, None) => refuse(
+            "callers: takes the name of one function, or a member such as net_device_ops.ndo_open",
+        ),
+        (Sought::Implementation, referent)
+            if referent.as_ref().is_none_or(|it| it.holder.is_empty()) =>
+        {
+            refuse("impls: takes a type and its member, such as net_device_ops.ndo_open")
+        }
+        (Sought::Text, Some(referent)) => {
+            let is_bare = term.field.is_none() && matches!(term.value, Value::Bare(_));
+            let may_be_member =
+                is_bare && !referent.holder.is_empty() && !text.contains(['>', '@', '(']);
+            Ok(may_be_member.then(|| Aim {
+                as_text: Some(text.to_owned()),
+                ..Aim::new(referent)
+            }))
+        }
+        (Sought::Reference | Sought::Definition, Some(referent)) if referent.is_plain() => Ok(None),
+        (_, referent) => Ok(referent.map(Aim::new)),
+    }
 }
 
 fn name_pattern(term: &Term) -> Result<Pattern, QueryError> {

@@ -4,8 +4,10 @@ use std::ops::{ControlFlow, Range};
 
 use regex_syntax::hir::HirKind;
 
+use super::aim::{Aim, Hits, Sight};
 use crate::model::{Alphabet, Finder, Pattern, PatternError, Place};
 use crate::syntax::Outline;
+use crate::tree::analysis::SourceFile;
 use crate::tree::effort::Effort;
 use crate::tree::lines::end_of_line;
 
@@ -17,6 +19,9 @@ pub(super) enum Sought {
     Text,
     Reference,
     Definition,
+    Call,
+    /// What is put in a member.
+    Implementation,
 }
 
 pub(super) struct Probe {
@@ -28,6 +33,8 @@ pub(super) struct Probe {
     pub finder: Finder,
     /// Finds text that every match of a regular expression holds, many times faster than it.
     screen: Option<Finder>,
+    /// Present if hits are chosen by what they mean. `pattern` is then its name.
+    pub aim: Option<Box<Aim>>,
 }
 
 /// The longest plain text that stands outside any group, repetition or alternative.
@@ -59,13 +66,48 @@ impl Probe {
             finder,
             screen: screen.as_ref().map(Finder::new).transpose()?,
             pattern,
+            aim: None,
         })
     }
 
-    /// The name, if the term is one name with no wildcard.
+    pub fn aimed(sought: Sought, aim: Aim, is_listed: bool) -> Result<Self, PatternError> {
+        let probe = Self::new(sought, Pattern::Name(aim.referent.name.clone()), is_listed)?;
+        Ok(Self {
+            aim: Some(Box::new(aim)),
+            ..probe
+        })
+    }
+
+    pub fn become_text(&mut self, text: String) {
+        *self = Self::new(Sought::Text, Pattern::Text(text), self.is_listed)
+            .expect("its own name compiled");
+    }
+
+    /// The hits of a probe with an aim, in no order.
+    pub fn find_meant(&self, aim: &Aim, sight: &mut Sight) -> Hits {
+        if !aim.reaches(sight.file.id, sight.outline.language()) {
+            return Hits::new();
+        }
+        let mut hits = match self.sought {
+            Sought::Call => aim.calls(sight),
+            Sought::Implementation => aim.implementations(sight),
+            _ => aim.references(sight),
+        };
+        if self.sought == Sought::Definition {
+            hits.retain(|(span, _)| {
+                sight
+                    .outline
+                    .tag_at(sight.text, span.clone())
+                    .is_some_and(|tag| tag.is_definition())
+            });
+        }
+        hits
+    }
+
+    /// The name, if every hit is that name.
     pub fn exact_name(&self) -> Option<&str> {
         match &self.pattern {
-            Pattern::Name(name) if !self.has_wildcards => Some(name),
+            Pattern::Name(name) if !self.has_wildcards && self.aim.is_none() => Some(name),
             _ => None,
         }
     }
@@ -73,6 +115,17 @@ impl Probe {
     /// Whether the pattern is anywhere in the text, comments and strings included.
     pub fn occurs_in(&self, text: &str, alphabet: Alphabet, effort: &mut Effort) -> bool {
         (self.visit(text, alphabet, effort, |_| ControlFlow::Break(()))).is_break()
+    }
+
+    /// Whether a file may have hits, as far as its text tells. An aim must have been prepared.
+    pub fn may_be_in(&self, file: SourceFile, effort: &mut Effort) -> bool {
+        let alphabet = file.language.alphabet();
+        let Some(aim) = &self.aim else {
+            return self.occurs_in(file.text, alphabet, effort);
+        };
+        effort.scan(file.text.len() * if aim.other_names.is_empty() { 1 } else { 5 });
+        aim.reaches(file.id, file.language)
+            && aim.may_be_in(file, &mut self.finder.occurrences(alphabet, file.text, 0))
     }
 
     /// Hands over each occurrence of the pattern, in order.

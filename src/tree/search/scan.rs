@@ -2,93 +2,56 @@
 
 use super::file::{Match, find_spans};
 use super::plan::Plan;
-use crate::tree::analysis::{AnalysisCache, SourceFile};
+use super::preparation::{Driver, Preparation, in_steps};
+use super::walk::Walk;
 use crate::tree::effort::Effort;
 use crate::tree::{FileId, Progress, Tree};
 
-/// When one text must be waited for, this many files are requested, so that they can come together.
-const REQUESTED_AT_ONCE: usize = 64;
-
 pub(in crate::tree) struct Scan {
     pub(super) plan: Plan,
-    /// The only files that can match, in order, if that is known.
-    pub(super) candidates: Option<Vec<FileId>>,
-    /// How many files have been tried.
-    tried: usize,
+    pub(in crate::tree) preparation: Preparation,
+    pub(super) walk: Walk,
 }
 
 impl Scan {
     pub fn new(plan: Plan) -> Self {
         Self {
             plan,
-            candidates: None,
-            tried: 0,
+            preparation: Preparation::default(),
+            walk: Walk::default(),
         }
     }
 
-    fn file_count(&self, tree: &Tree) -> usize {
-        self.candidates.as_ref().map_or(tree.file_count(), Vec::len)
+    /// Does what must come before any file is searched, and says whether that is finished.
+    pub(super) fn prepare(&mut self, tree: &mut Tree, effort: &mut Effort, drive: Driver) -> bool {
+        !self.plan.needs_analysis
+            || (tree.survey_step(effort)
+                && self.preparation.step(&mut self.plan, tree, effort, drive))
     }
 
-    fn file(&self, position: usize) -> FileId {
-        self.candidates
-            .as_ref()
-            .map_or(FileId(position as u32), |files| files[position])
-    }
-
-    /// The files still to try, less those that their paths rule out.
-    pub(super) fn remaining<'a>(&'a self, tree: &'a Tree) -> impl Iterator<Item = FileId> {
-        let files = (self.tried..self.file_count(tree)).map(|position| self.file(position));
-        files.filter(|&file| !self.plan.rules_out(tree.path(file)))
-    }
-
-    /// The next thing that `examine` makes of a file, unless the effort or the files run out first,
-    /// or a text must be waited for.
-    pub(super) fn next<T>(
-        &mut self,
-        tree: &mut Tree,
-        effort: &mut Effort,
-        examine: impl Fn(&Plan, SourceFile, &mut AnalysisCache, &mut Effort) -> Option<T>,
-    ) -> Option<T> {
-        if self.plan.needs_analysis && !tree.survey_step(effort) {
-            return None;
-        }
-        while !self.is_finished(tree) && effort.remains() {
-            let id = self.file(self.tried);
-            let mut found = None;
-            if let Some((file, cache)) = tree.file_and_cache(id) {
-                found = examine(&self.plan, file, cache, effort);
-            } else if self.plan.rules_out(tree.path(id)) {
-                effort.scan(0);
-            } else {
-                for file in self
-                    .remaining(tree)
-                    .take(REQUESTED_AT_ONCE)
-                    .collect::<Vec<_>>()
-                {
-                    tree.request(file);
-                }
-                return None;
-            }
-            self.tried += 1;
-            if found.is_some() {
-                return found;
-            }
-        }
-        None
+    /// The next match, unless the effort or the files run out first, or a text must be waited for.
+    pub(super) fn next(&mut self, tree: &mut Tree, effort: &mut Effort) -> Option<Match> {
+        self.prepare(tree, effort, &in_steps).then_some(())?;
+        let plan = &self.plan;
+        self.walk.next(
+            tree,
+            effort,
+            &|path| plan.rules_out(path),
+            &|file, cache, effort| find_spans(plan, file, cache, effort),
+        )
     }
 
     /// Visits the matches of a few milliseconds, and says whether the scan is finished.
     pub fn step(&mut self, tree: &mut Tree, visit: &mut dyn FnMut(&Tree, &Match)) -> bool {
         let effort = &mut Effort::one_step();
-        while let Some(found) = self.next(tree, effort, find_spans) {
+        while let Some(found) = self.next(tree, effort) {
             visit(tree, &found);
             effort.label(found.spans.len());
         }
         self.is_finished(tree)
     }
 
-    /// The match in one file, out of turn. Its text must be at hand.
+    /// The match in one file, out of turn. Its text must be at hand, and the plan must have no aim.
     pub fn match_in(&self, tree: &mut Tree, file: FileId) -> Option<Match> {
         let effort = &mut Effort::unlimited();
         tree.analysis(file, effort);
@@ -97,13 +60,18 @@ impl Scan {
     }
 
     pub(super) fn is_finished(&self, tree: &Tree) -> bool {
-        self.tried >= self.file_count(tree)
+        self.walk.is_finished(tree) && self.preparation.is_finished(&self.plan)
     }
 
+    /// A scan whose preparation walks through the files too counts them twice.
     pub fn progress(&self, tree: &Tree) -> Progress {
+        let (first, second) = (
+            self.preparation.walk.progress(tree),
+            self.walk.progress(tree),
+        );
         Progress {
-            done: self.tried as u64,
-            total: self.file_count(tree) as u64,
+            done: first.done + second.done,
+            total: if first.done > 0 { first.total } else { 0 } + second.total,
         }
     }
 }

@@ -118,11 +118,19 @@ pub fn read_macro_function(code: &mut Code, start: usize, opener: usize) {
     });
     code.set_group(opener, Group::Arguments);
     let last_position = code.token(closer - 1).commas;
+    let mut argument_start = first;
     for at in (first + 1..closer).take(REACH) {
         let is_whole_argument =
             code.parent(at) == opener && code.before(at) == TokenKind::Comma && is_lone(code, at);
         if is_whole_argument && names_a_parameter(code.token(at).commas, last_position) {
             code.tag(at, Tag::Argument);
+            code.add_declarator(Declarator {
+                name: at,
+                written_type: argument_start..at - 1,
+                extent: at..at + 1,
+            });
+        } else if code.parent(at) == opener && code.before(at) == TokenKind::Comma {
+            argument_start = at;
         }
     }
 }

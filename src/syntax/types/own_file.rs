@@ -1,0 +1,168 @@
+//! What the file being resolved declares itself, found through its outline and facts.
+
+use std::ops::Range;
+
+use foldhash::HashMap;
+
+use super::piece::Splice;
+use crate::syntax::outline::{Declaration, Facts, Outline};
+use crate::syntax::tokens::{REACH, Scanner, TokenKind};
+use crate::syntax::{Language, Tag};
+
+#[derive(Clone, Copy)]
+pub struct OwnFile<'a> {
+    pub number: u32,
+    pub text: &'a str,
+    pub outline: &'a Outline,
+    pub facts: &'a Facts,
+    pub lines: &'a dyn Lines,
+}
+
+pub trait Lines {
+    /// Counts from 1.
+    fn line_at(&self, text: &str, offset: usize) -> u32;
+}
+
+impl<'a> OwnFile<'a> {
+    pub(super) fn line_at(&self, offset: usize) -> u32 {
+        self.lines.line_at(self.text, offset.min(self.text.len()))
+    }
+
+    /// Of one name's `declarations`, the locals or arguments that it means at `offset`: those of the
+    /// innermost block, which has several only in `#if` branches.
+    pub(super) fn locals(&self, declarations: &[(usize, Tag)], offset: usize) -> Vec<usize> {
+        let function = self.outline.region_at(self.text, offset);
+        let before = &declarations[..declarations.partition_point(|&(start, _)| start <= offset)];
+        let mut innermost_end = None;
+        let mut found = Vec::new();
+        for &(start, tag) in before
+            .iter()
+            .rev()
+            .take_while(|(start, _)| *start >= function.start)
+        {
+            if matches!(tag, Tag::Local | Tag::Argument)
+                && let Some(in_view) = self
+                    .facts
+                    .declaration_at(self.text, start)
+                    .and_then(|it| it.in_view)
+                && in_view.contains(&offset)
+            {
+                if *innermost_end.get_or_insert(in_view.end) != in_view.end {
+                    break;
+                }
+                found.insert(0, start);
+            }
+        }
+        found
+    }
+
+    /// The name of the function that an offset is in, other than as that name.
+    pub(super) fn function_of(&self, offset: usize) -> Option<Range<usize>> {
+        self.outline
+            .scope_at(offset)
+            .filter(|name| name.start != offset)
+    }
+
+    /// Of one name's `declarations`, those that are `wanted` and lie in a function, or else outside all.
+    pub(super) fn within(
+        &self,
+        declarations: &[(usize, Tag)],
+        function: Option<Range<usize>>,
+        wanted: fn(Tag) -> bool,
+    ) -> Vec<usize> {
+        let all = declarations
+            .iter()
+            .filter(|&&(start, tag)| wanted(tag) && self.function_of(start) == function);
+        all.map(|&(start, _)| start).collect()
+    }
+
+    /// The bytes of each call of a macro at the top level, under each of its first arguments that is one name.
+    pub(super) fn macro_statements(&self) -> HashMap<&'a str, Vec<Range<usize>>> {
+        const MOST_ARGUMENTS: usize = 3;
+        let (text, mut all) = (self.text, HashMap::<_, Vec<_>>::default());
+        for name in self.outline.calls_outside_functions(text) {
+            let line = text[..name.start].trim_end_matches([' ', '\t']);
+            let line = line.strip_suffix("static").unwrap_or(line);
+            if !(line.is_empty() || line.ends_with('\n'))
+                || self.facts.define_at(name.start).is_some()
+            {
+                continue;
+            }
+            let (mut depth, mut arguments) = (0, Vec::new());
+            let tokens = Scanner::new(text, name.end, Language::C.dialect()).take(REACH * 4);
+            for (kind, span) in tokens {
+                depth += i32::from(kind == TokenKind::OpenParen)
+                    - i32::from(kind == TokenKind::CloseParen);
+                if depth <= 0 {
+                    for argument in arguments {
+                        all.entry(argument).or_default().push(line.len()..span.end);
+                    }
+                    break;
+                } else if depth == 1 && kind == TokenKind::Name && arguments.len() < MOST_ARGUMENTS
+                {
+                    arguments.push(&text[span]);
+                }
+            }
+        }
+        all
+    }
+
+    /// A statement that declares the same as one declaration.
+    pub(super) fn statement_of(&self, declaration: &Declaration) -> Splice {
+        let mut statement = Splice::default();
+        let mut spell = |bytes: Range<usize>| {
+            statement.spell(
+                self.text.get(bytes.clone()).unwrap_or_default(),
+                bytes.start,
+            );
+            statement.spell(" ", bytes.end);
+        };
+        let (extent, name) = (&declaration.extent, &declaration.name);
+        let is_function = matches!(declaration.tag, Tag::Function | Tag::Prototype);
+        match declaration.written_type.clone() {
+            Some(written) if is_function => spell(written.start..name.end),
+            // A record with no tag is named by its first declarator.
+            Some(written) if self.text[written.clone()].contains('{') => {
+                spell(written.start..extent.end)
+            }
+            Some(written) => {
+                let is_deduced = self.text[written.clone()].contains("auto");
+                let value = is_deduced
+                    .then(|| self.text[extent.end..].find(';'))
+                    .flatten();
+                spell(written);
+                spell(extent.start..extent.end + value.unwrap_or(0));
+            }
+            None => spell(extent.clone()),
+        }
+        statement.spell(if is_function { "();" } else { ";" }, extent.end);
+        statement
+    }
+
+    /// The start of a stretch of text that holds the whole operand before a member.
+    pub(super) fn operand_bound(&self, member: usize) -> usize {
+        const FURTHEST: usize = 1 << 12;
+        let bytes = self.text.as_bytes();
+        let mut non_code = self.outline.non_code_before(member).peekable();
+        let (mut at, mut depth) = (member, 0_u32);
+        while at > member.saturating_sub(FURTHEST) {
+            if let Some(part) = non_code.next_if(|part| part.end >= at) {
+                at = part.start;
+                continue;
+            }
+            match bytes[at - 1] {
+                b')' | b']' => depth += 1,
+                b'(' | b'[' if depth > 0 => depth -= 1,
+                b'(' | b'[' | b';' | b'{' | b'}' | b'=' | b',' | b'!' | b'&' | b'|' | b'?'
+                | b'*'
+                    if depth == 0 =>
+                {
+                    break;
+                }
+                _ => {}
+            }
+            at -= 1;
+        }
+        self.text.floor_char_boundary(at)
+    }
+}
