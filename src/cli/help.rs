@@ -12,7 +12,10 @@ pub const FILTER: &str = "\
 Filter:
   word \"a phrase\" /regex/   In the row's text. Case matters only if it has a capital
   -term  a OR b  (a b)      Not, or, and
-  access:    write, modify, address, call, declare, read or unknown
+  access:    write, modify, address, call, declare, read or unknown;
+             store is any write, also by memcpy, set_bit and their like
+  owner:     The type that declares a member, with a tree. Write owner:\"\" for unknown
+  call:      Among callers: direct, or possible through a member
   member:    What follows the hit: com.kref in qhp->ep->com.kref
   via:       What leads to it: qhp. Write via:\"\" for a bare name
   callee:    The call that it is an argument of; arg: is its position

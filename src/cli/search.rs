@@ -15,7 +15,11 @@ use crate::tree::{ArchiveLoader, LoadError, Search, Tree};
 const HELP: &str = "\
 Query:
   refs:skb         A whole name, outside comments and strings. A bare name means this
+  refs:sk_buff.len That member's uses, also through macros, and those of unknown owner
+  refs:n@a.c:12    The uses of the one n that is declared there
   defs:skb         Its definitions only
+  callers:f        Calls of f, and of the members that f is put in
+  impls:ops.open   The functions that are put in that member
   full:\"1 << 31\"   Any text. Case matters only if it has a capital
   path:net/        Files with this anywhere in their path
   type:c           Files of a language, or with an extension
@@ -26,6 +30,7 @@ Query:
 
 Examples:
   refsift search 'refs:sk_err path:net/' linux --filter access:write
+  refsift search refs:sk_buff.len linux --filter access:store
   refsift search 'kmalloc -kfree type:c' linux.tar.xz --format quickfix
   refsift search copy_from_user . --marks audit.json --check";
 

@@ -26,7 +26,8 @@ macro_rules! with_label_table {
         argument: Option<Position> = "argument" [] Arg "arg" "which argument it is, from 1";
         /// The macro whose effect on its argument decided `access`, or whose body names the member.
         through: Name = "through" [];
-        /// The type that declares a member: `sk_buff` for the `len` of `skb->len`. It needs a tree.
+        /// The type that declares a member: `sk_buff` for the `len` of `skb->len`. It is empty for a member
+        /// whose owner the tree does not tell.
         owner: Name = "owner" [CSV_END FACET] Owner "owner" "the type that declares the member";
         /// `callee`, if that is known to store into the hit, as `memcpy` does into its first argument.
         writer: Name = "writer" [];

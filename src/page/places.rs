@@ -13,6 +13,8 @@ pub enum Inquiry {
     Outline,
     /// A function's name, and the file in which it was met.
     Callers(String, String),
+    /// A name, and where it stands or, with no column, a line of its function.
+    Callees(String, Location),
     Definitions(String, Location),
 }
 
@@ -148,7 +150,10 @@ impl Places {
         let view = identity(view);
         let left = self.left.iter().find(|left| left.view == view)?;
         // A tree of callers that was opened later is worth more than the outline that it replaced.
-        let has_callers = matches!(self.navigation.inquiry, Inquiry::Callers(..));
+        let has_callers = matches!(
+            self.navigation.inquiry,
+            Inquiry::Callers(..) | Inquiry::Callees(..)
+        );
         if !has_callers || left.navigation.inquiry != Inquiry::Outline {
             self.navigation = left.navigation.clone();
         }

@@ -66,7 +66,8 @@ vocabulary! {
         Function = "function",
         Access = "access",
         Member = "member",
-        Callee = "callee",
+        Owner = "owner",
+ Callee = "callee",
         Shape = "shape",
         None = "none",
     }

@@ -10,7 +10,7 @@ use super::screen::Span;
 use crate::export::{self, Contents};
 use crate::model::{GoneMark, SkippedLine};
 use crate::query::Dialect;
-use crate::tree::{OutlineEntry, Reference, Site, Skipped};
+use crate::tree::{Meaning, OutlineEntry, Reference, Site, Skipped};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct QuestionId(pub u32);
@@ -66,6 +66,9 @@ questions! {
     FunctionAt { at: Location } -> Option<String>;
     DefinitionsAt { at: Location, limit: u32 } -> Portion<Site>;
     CallersOf { name: String, in_file: String, limit: u32 } -> Portion<Reference>;
+    /// What the name at a place leads to. With no column, it is the function that the line is in.
+    CalleesAt { at: Location, limit: u32 } -> Portion<Reference>;
+    MeaningAt { at: Location } -> Option<Meaning>;
     /// Lines of a tree's file, counted from 0.
     SourceOf { path: String, lines: Range<u32> } -> SourceLines;
     /// What each kind of export would hold now.

@@ -126,6 +126,9 @@ pub struct LineItem {
     pub access: Option<Access>,
     /// `written by xa_for_each`
     pub reason: Option<String>,
+    /// That hit is a member of an unknown type, in a listing that knows others.
+    pub lacks_owner: bool,
+    pub is_possible_call: bool,
     pub mark: Mark,
     /// The verdict behind a stale mark, and why it is stale.
     pub stale: Option<(Verdict, Doubt)>,

@@ -78,8 +78,8 @@ impl Dialect {
     /// In the order of help and completion.
     pub fn fields(self) -> &'static [Field] {
         use Field::{
-            Change, Defs, Full, Func, In, Line, Listing, Mark, Path, Refs, Shape, Tag, Type,
-            Verdict,
+            Callers, Change, Defs, Full, Func, Impls, In, Line, Listing, Mark, Path, Refs, Shape,
+            Tag, Type, Verdict,
         };
         static OF_FILTER: LazyLock<Vec<Field>> = LazyLock::new(|| {
             Field::labels_between(
@@ -91,7 +91,7 @@ impl Dialect {
         });
         match self {
             Self::Filter => &OF_FILTER,
-            Self::Search => &[Refs, Defs, Field::Callers, Field::Impls, Full, Path, Type],
+            Self::Search => &[Refs, Defs, Callers, Impls, Full, Path, Type],
         }
     }
 }

@@ -6,7 +6,7 @@ use std::ops::{Range, RangeInclusive};
 use super::edit::Choice;
 use super::grammar::{parse_clauses, parse_until_fault};
 use super::picks::Picks;
-use super::values::{field_matcher, line_range, text_finder};
+use super::values::{ANY_WRITE, field_matcher, line_range, text_finder};
 use super::{Column, Dialect, Expr, Field, NameMatcher, QueryError, Term, Value, WithContext};
 use crate::model::{Finder, HitId, Listing, Role, RowId};
 
@@ -48,6 +48,7 @@ pub struct Offer<'a> {
 enum Test {
     Text(Finder),
     Line(RangeInclusive<u32>),
+    Store,
     Field(Field, NameMatcher),
     Not(Box<Test>),
     All(Vec<Test>),
@@ -272,6 +273,7 @@ impl Test {
         let test = match term.field {
             None => Self::Text(text_finder(term)?),
             Some(Field::Line) => Self::Line(line_range(term)?),
+            Some(Field::Access) if term.value.text() == ANY_WRITE => Self::Store,
             Some(field) => Self::Field(field, field_matcher(field, term)?),
         };
         if let Self::Text(finder) | Self::Field(_, NameMatcher::Regex(finder)) = &test {
@@ -288,7 +290,7 @@ impl Test {
 
     fn is_of_marks(&self) -> bool {
         match self {
-            Self::Text(_) | Self::Line(_) => false,
+            Self::Text(_) | Self::Line(_) | Self::Store => false,
             Self::Field(field, _) => matches!(field, Field::Mark | Field::Verdict),
             Self::Not(test) => test.is_of_marks(),
             Self::All(tests) | Self::Any(tests) => tests.iter().any(Self::is_of_marks),
@@ -299,7 +301,7 @@ impl Test {
     fn collect_highlights(&self, is_wanted: bool, finders: &mut Vec<Finder>) {
         match self {
             Self::Text(finder) if is_wanted => finders.push(finder.clone()),
-            Self::Text(_) | Self::Line(_) | Self::Field(..) => {}
+            Self::Text(_) | Self::Line(_) | Self::Store | Self::Field(..) => {}
             Self::Not(test) => test.collect_highlights(!is_wanted, finders),
             Self::All(tests) | Self::Any(tests) => {
                 for test in tests {
@@ -328,6 +330,7 @@ impl Test {
                 let mut keys = column.keys(&hits).into_iter();
                 hits.retain(|_| keys.next().is_some_and(|key| passes[key.index()]));
             }
+            Self::Store => hits.retain(|&hit| listing.hits.is_store(hit)),
             Self::Not(test) => test.drop_passing(listing, &mut hits),
             Self::All(tests) => {
                 return tests

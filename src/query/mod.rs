@@ -25,4 +25,4 @@ pub use expression::{Expr, QueryError, Term, Value};
 pub use field::{Dialect, Field, fixed_words};
 pub use filter::{Filter, Offer, Selection, Sifted, rows_of};
 pub use grammar::{parse, parse_opengrok_title};
-pub use values::{NameMatcher, path_matcher};
+pub use values::{ANY_WRITE, NameMatcher, path_matcher};

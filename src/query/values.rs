@@ -5,6 +5,9 @@ use std::ops::RangeInclusive;
 use super::{Field, QueryError, Term, Value, fixed_words};
 use crate::model::{Finder, wildcard_matches};
 
+/// The value of `access:` that stands for several labels: a write, a change, or a known writer's destination.
+pub const ANY_WRITE: &str = "store";
+
 /// Tests one name, such as a function or a path.
 #[derive(Clone, Debug)]
 pub enum NameMatcher {
@@ -74,6 +77,15 @@ pub(super) fn field_matcher(field: Field, term: &Term) -> Result<NameMatcher, Qu
     };
     match fixed_words(field) {
         Some(words) if !text.is_empty() && !words.iter().any(|word| matcher.matches(word)) => {
+            let words = [
+                words,
+                if field == Field::Access {
+                    &[ANY_WRITE]
+                } else {
+                    &[]
+                },
+            ]
+            .concat();
             let message = format!("{}: is one of {}", field.word(), words.join(", "));
             Err(QueryError::new(message, &term.span))
         }

@@ -64,11 +64,11 @@ pub(super) fn window(text: &str, analysis: &Analysis, first: u32, count: usize) 
     }
 }
 
-pub(super) fn scope_of_line<'a>(text: &'a str, analysis: &Analysis, line: u32) -> Option<&'a str> {
+/// The name of the function that a line is in, or that starts on it.
+pub(super) fn function_of_line(text: &str, analysis: &Analysis, line: u32) -> Option<Range<usize>> {
     let span = analysis.lines.span_of(text, line)?;
     let scope = |offset| analysis.outline.scope_at(offset);
-    let name = scope(span.start).or_else(|| scope(span.end.saturating_sub(1).max(span.start)))?;
-    Some(&text[name])
+    scope(span.start).or_else(|| scope(span.end.saturating_sub(1).max(span.start)))
 }
 
 pub(super) fn file_outline(

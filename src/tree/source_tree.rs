@@ -169,7 +169,8 @@ impl Tree {
     /// The function that a line is in, or that starts on it.
     pub fn scope_of_line(&mut self, file: FileId, line: u32) -> Option<&str> {
         let analysis = self.analysis(file, &mut Effort::unlimited());
-        source::scope_of_line(self.text(file), &analysis, line)
+        let text = self.text(file);
+        source::function_of_line(text, &analysis, line).map(|name| &text[name])
     }
 
     /// What a file defines outside its functions, in order, if the name holds `filter` in any case.

@@ -6,7 +6,7 @@ use std::ops::Range;
 use crate::model::{Listing, NameId};
 use crate::protocol::{Completion, Completions};
 use crate::query::edit::term;
-use crate::query::{Column, Dialect, Field, Filter, fixed_words};
+use crate::query::{ANY_WRITE, Column, Dialect, Field, Filter, fixed_words, rows_of};
 use crate::wording::{counted, grouped};
 
 /// The word that ends at the caret.
@@ -113,9 +113,22 @@ pub fn complete_filter(listing: &Listing, text: &str, caret: usize) -> Option<Co
     };
     let footnote = (keys.len() > Word::CHOICES)
         .then(|| format!("{} more", grouped(keys.len() - Word::CHOICES)));
-    Some(word.offer(
-        text,
-        keys.iter().take(Word::CHOICES).map(choice).collect(),
-        footnote,
-    ))
+    let mut choices: Vec<_> = keys.iter().take(Word::CHOICES).map(choice).collect();
+    if field == Field::Access && ANY_WRITE.starts_with(typed) {
+        let stores: Vec<_> = sifted
+            .ignoring(field)
+            .iter()
+            .copied()
+            .filter(|&hit| listing.hits.is_store(hit))
+            .collect();
+        let lines = counted(rows_of(listing, &stores).count(), "line");
+        choices.insert(
+            0,
+            Completion {
+                text: term(field, ANY_WRITE),
+                hint: format!("any write, {lines}"),
+            },
+        );
+    }
+    Some(word.offer(text, choices, footnote))
 }

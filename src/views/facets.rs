@@ -14,9 +14,9 @@ use crate::query::{Column, Field, Filter, Sifted, fixed_words};
 
 /// The fields that have a facet, in the sidebar's order.
 pub fn fields() -> impl Iterator<Item = Field> {
-    use Field::{Access, Change, Func, In, Mark, Path, Tag, Verdict, Via};
+    use Field::{Access, Call, Change, Func, In, Mark, Owner, Path, Tag, Verdict, Via};
     let all = Field::labels_between(
-        &[Change, Mark, Verdict, Access, Via],
+        &[Change, Mark, Verdict, Call, Owner, Access, Via],
         &[Func, Tag, In, Path],
     );
     let has_facet = |field: &Field| {
@@ -81,8 +81,8 @@ pub fn facet(
         .iter()
         .filter_map(|name| column.names().find(name))
         .collect();
-    // A bare name is worth picking out; a row with no callee or tag is not.
-    let lists_empty = matches!(field, Field::Via | Field::Member);
+    // A bare name or an unknown owner is worth picking out; a row with no callee or tag is not.
+    let lists_empty = matches!(field, Field::Via | Field::Member | Field::Owner);
     let is_listed = |key: &NameId| {
         chosen.contains(key)
             || (counts[key.index()].reachable > 0 && (lists_empty || *key != NameId::EMPTY))

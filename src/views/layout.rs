@@ -91,6 +91,7 @@ impl Layout {
             Grouping::Function => by(Field::Func),
             Grouping::Access => by(Field::Access),
             Grouping::Member => by(Field::Member),
+            Grouping::Owner => by(Field::Owner),
             Grouping::Callee => by(Field::Callee),
             Grouping::Shape => by(Field::Shape),
             Grouping::None => Vec::new(),

@@ -6,7 +6,7 @@ use super::buckets::coverage_of;
 use super::code::{self, Emphases};
 use super::layout::{Folds, GridLine, Layout};
 use crate::document::Part;
-use crate::model::{Access, HitId, Label, Listing, RowId};
+use crate::model::{Access, Certainty, HitId, Label, Listing, RowId};
 use crate::protocol::{Emphasis, GroupItem, Item, LineItem, Span, Tick};
 use crate::query::edit::{file_term, part_term, term};
 use crate::query::{Column, Field, Filter};
@@ -91,7 +91,13 @@ impl Lines<'_> {
             .entries(id)
             .filter(|hit| self.hits.binary_search(hit).is_ok());
         let notable = passing
-            .min_by_key(|&hit| (hits.access(hit).is_none(), hits.access(hit)))
+            .min_by_key(|&hit| {
+                (
+                    !hits.is_store(hit),
+                    hits.access(hit).is_none(),
+                    hits.access(hit),
+                )
+            })
             .map(|hit| hits.get(hit));
         let emphases = emphases(self.listing, self.filter, id);
         let found = emphases
@@ -121,6 +127,13 @@ impl Lines<'_> {
                 &emphases,
             ),
             access: notable.as_ref().and_then(|hit| hit.label.access),
+            lacks_owner: hits.labels.owner.names().has_any()
+                && notable
+                    .as_ref()
+                    .is_some_and(|hit| hit.label.owner == Some("")),
+            is_possible_call: notable
+                .as_ref()
+                .is_some_and(|hit| hit.label.call == Some(Certainty::Possible)),
             reason: notable.and_then(|hit| reason(hit.label)),
             mark: marks.get(id),
             stale: marks.marking(id).and_then(|it| it.verdict.zip(it.doubt)),
@@ -219,13 +232,27 @@ pub fn coloured(
 
 /// Why a hit has an access that its line does not show.
 pub fn reason(label: Label) -> Option<String> {
+    if let Some(writer) = label
+        .writer
+        .filter(|_| !matches!(label.access, Some(Access::Write | Access::Modify)))
+    {
+        let place = label
+            .through
+            .filter(|&name| name != writer)
+            .map(|name| format!(" in {name}"));
+        return Some(format!(
+            "stored into by {writer}{}",
+            place.unwrap_or_default()
+        ));
+    }
     let done = match label.access? {
         Access::Write => "written",
         Access::Modify => "modified",
         Access::Address => "address taken",
         Access::Call => "called",
         Access::Declare => "declared",
-        Access::Read | Access::Unknown => return None,
+        Access::Read => "read",
+        Access::Unknown => "used",
     };
     Some(format!("{done} by {}", label.through?))
 }

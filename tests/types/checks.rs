@@ -44,7 +44,16 @@ pub fn check_owners_in(sources: Sources, expected: &str) {
         sources,
         &format!("refs:len path:^{}$", sources.last().unwrap().0),
     );
-    let owner = |hit| listing.hits.get(hit).label.owner.unwrap_or("?").to_owned();
+    let owner = |hit| {
+        listing
+            .hits
+            .get(hit)
+            .label
+            .owner
+            .filter(|it| !it.is_empty())
+            .unwrap_or("?")
+            .to_owned()
+    };
     assert_eq!(
         each_hit(&listing, "-access:declare", owner).join(" "),
         expected
@@ -64,7 +73,12 @@ pub fn check_rows(sources: Sources, query: &str, filter: &str, expected: &[&str]
             &row.text[hit.span]
         )];
         words.extend(hit.label.access.map(|it| it.word().to_owned()));
-        words.extend(hit.label.owner.map(|owner| format!("of {owner}")));
+        words.extend(
+            hit.label
+                .owner
+                .filter(|it| !it.is_empty())
+                .map(|owner| format!("of {owner}")),
+        );
         words.extend(hit.label.through.map(|name| format!("through {name}")));
         words.extend(hit.label.call.map(|it| it.word().to_owned()));
         words.join(" ")

@@ -98,5 +98,5 @@ fn macros_that_double_their_text_end_as_unknown() {
         .of(listing.rows.ids().last().unwrap())
         .map(|hit| hit.label.owner)
         .collect();
-    assert_eq!(owners, [None, Some("a")]);
+    assert_eq!(owners, [Some(""), Some("a")]);
 }

@@ -1,12 +1,12 @@
 //! Answers the questions about the tree: its files, their text, and where their names lead.
 
-use crate::engine::jobs::{FindCallers, FindDefinitions, Purpose};
+use crate::engine::jobs::{FindCallees, FindCallers, FindDefinitions, Purpose};
 use crate::engine::parts::Parts;
 use crate::protocol::{
-    CallersOf, DefinitionsAt, FilesLike, FunctionAt, OutlineOf, Portion, QuestionId, SkippedFiles,
-    SourceLines, SourceOf,
+    CalleesAt, CallersOf, DefinitionsAt, FilesLike, FunctionAt, MeaningAt, OutlineOf, Portion,
+    QuestionId, SkippedFiles, SourceLines, SourceOf,
 };
-use crate::tree::{Callers, Definitions, FileId, OutlineEntry, Skipped, Tree};
+use crate::tree::{Callees, Callers, Definitions, FileId, Meaning, OutlineEntry, Skipped, Tree};
 use crate::views::source_spans;
 
 type Result<T = ()> = std::result::Result<T, String>;
@@ -62,6 +62,16 @@ pub fn function_at(parts: &mut Parts, FunctionAt { at }: FunctionAt) -> Result<O
     Ok(tree.scope_of_line(file, at.line).map(str::to_owned))
 }
 
+pub fn meaning_at(parts: &mut Parts, MeaningAt { at }: MeaningAt) -> Result<Option<Meaning>> {
+    let (tree, file) = tree_and_file(parts, &at.path)?;
+    Ok(Meaning::at(
+        tree,
+        file,
+        at.line,
+        at.column.saturating_sub(1) as usize,
+    ))
+}
+
 pub fn source_lines(parts: &mut Parts, SourceOf { path, lines }: SourceOf) -> Result<SourceLines> {
     let (tree, file) = tree_and_file(parts, &path)?;
     let window = tree.source(file, lines.start + 1, lines.len());
@@ -112,5 +122,22 @@ pub fn start_callers(
     parts
         .jobs
         .start(purpose, FindCallers { id, limit, callers });
+    Ok(())
+}
+
+pub fn start_callees(
+    parts: &mut Parts,
+    id: QuestionId,
+    CalleesAt { at, limit }: CalleesAt,
+) -> Result {
+    let (tree, file) = tree_and_file(parts, &at.path)?;
+    let callees = match at.column.checked_sub(1) {
+        Some(column) => Callees::at(tree, file, at.line, column as usize),
+        None => Callees::of_function_at(tree, file, at.line),
+    };
+    let purpose = Purpose::Lookup(id, "what is called".to_owned());
+    parts
+        .jobs
+        .start(purpose, FindCallees { id, limit, callees });
     Ok(())
 }

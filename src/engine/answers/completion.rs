@@ -22,13 +22,12 @@ pub fn complete(
             Viewer::complete(listing, &text, caret)
         }
         Dialect::Search => {
-            let tree = parts.desk.source().map(|source| &source.tree);
-            complete_search(tree, &text, caret).unwrap_or_default()
+            complete_search(parts.desk.tree().ok(), &text, caret).unwrap_or_default()
         }
     })
 }
 
-fn complete_search(tree: Option<&Tree>, text: &str, caret: usize) -> Option<Completions> {
+fn complete_search(tree: Option<&mut Tree>, text: &str, caret: usize) -> Option<Completions> {
     let word = Word::at(text, caret, Dialect::Search)?;
     let prefix = word
         .field
@@ -53,7 +52,22 @@ fn complete_search(tree: Option<&Tree>, text: &str, caret: usize) -> Option<Comp
                     .map(|(path, count)| choice(path, counted(count, "file"))),
             );
         }
-        (None | Some(Field::Refs | Field::Defs), Some(tree)) if !word.typed.is_empty() => {
+        (Some(Field::Full), _) => {}
+        (_, Some(tree)) if word.typed.contains('.') => {
+            let (holder, typed) = word.typed.rsplit_once('.')?;
+            let mut members = tree.members_of(&holder.split('.').collect::<Vec<_>>());
+            members.retain(|member| member.name.starts_with(typed));
+            footnote = (members.len() > Word::CHOICES)
+                .then(|| format!("{} more", members.len() - Word::CHOICES));
+            let each = members.iter().take(Word::CHOICES);
+            choices.extend(each.map(|member| {
+                choice(
+                    &format!("{holder}.{}", member.name),
+                    format!("member of {}", member.owner),
+                )
+            }));
+        }
+        (_, Some(tree)) if !word.typed.is_empty() => {
             let names = tree.complete(word.typed, word.field == Some(Field::Defs), Word::CHOICES);
             footnote = names
                 .is_partial

@@ -1,13 +1,13 @@
 //! The jobs for questions that may take all of the tree to answer.
 
 use super::job::{Bench, Finished, Job, Step};
-use crate::protocol::{CallersOf, DefinitionsAt, Portion, Question, QuestionId};
-use crate::tree::{Callers, Definitions};
+use crate::protocol::{CalleesAt, CallersOf, DefinitionsAt, Portion, Question, QuestionId};
+use crate::tree::{Callees, Callers, Definitions};
 
 pub struct FindDefinitions {
     pub id: QuestionId,
     pub limit: u32,
-    /// Gone once it has finished.
+    /// Absent if no name was asked about.
     pub definitions: Option<Definitions>,
 }
 
@@ -44,6 +44,30 @@ impl Job for FindCallers {
         Ok(Step::Done(Finished::Answer(
             self.id,
             CallersOf::encode(&answer),
+        )))
+    }
+}
+
+pub struct FindCallees {
+    pub id: QuestionId,
+    pub limit: u32,
+    /// Absent if no name was asked about.
+    pub callees: Option<Callees>,
+}
+
+impl Job for FindCallees {
+    fn step(&mut self, bench: &mut Bench) -> Result<Step, String> {
+        let tree = bench.desk.tree()?;
+        if let Some(callees) = &mut self.callees
+            && !callees.step(tree)
+        {
+            return Ok(Step::More(callees.progress(tree)));
+        }
+        let found = self.callees.as_ref().map_or(&[][..], Callees::found);
+        let answer = Portion::first(self.limit, found.iter().cloned());
+        Ok(Step::Done(Finished::Answer(
+            self.id,
+            CalleesAt::encode(&answer),
         )))
     }
 }

@@ -6,6 +6,6 @@ mod queue;
 mod work;
 
 pub use job::{Finished, Purpose};
-pub use lookups::{FindCallers, FindDefinitions};
+pub use lookups::{FindCallees, FindCallers, FindDefinitions};
 pub use queue::{Jobs, Queued, Turn};
 pub use work::{AttachTree, AwaitFolder, LoadArchive, LoadListing, RunSearch, SurveyListing};

@@ -25,6 +25,15 @@ pub struct Member {
 }
 
 impl Member {
+    /// `None` if there are none, and where configurations disagree.
+    pub fn shared_owner(members: &[Self]) -> Option<&str> {
+        let owner = &members.first()?.owner;
+        members
+            .iter()
+            .all(|member| member.owner == *owner)
+            .then_some(owner)
+    }
+
     /// In order, and each once. A record that a macro makes with no name at all owns nothing.
     pub(super) fn list(declared: &[Arc<Declared>]) -> Vec<Self> {
         let member = |declared: &Arc<Declared>| {

@@ -8,6 +8,7 @@ use super::site::{Reference, Site, Use};
 use crate::syntax::{Lead, Tag};
 use crate::tree::effort::Effort;
 use crate::tree::search::{Plan, Scan};
+use crate::tree::source::function_of_line;
 use crate::tree::{FileId, Progress, Tree};
 
 enum Stage {
@@ -40,6 +41,16 @@ impl Callees {
         };
         Some(Self {
             stage,
+            found: Vec::new(),
+        })
+    }
+
+    /// Asks about the function that a line is in.
+    pub fn of_function_at(tree: &mut Tree, file: FileId, line: u32) -> Option<Self> {
+        let analysis = tree.analysis(file, &mut Effort::unlimited());
+        let name = function_of_line(tree.text(file), &analysis, line)?;
+        Some(Self {
+            stage: Stage::Functions(vec![Site::new(tree, file, &analysis, name)]),
             found: Vec::new(),
         })
     }

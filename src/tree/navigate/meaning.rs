@@ -5,7 +5,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use crate::model::Alphabet;
-use crate::syntax::{Target, is_compiled, members_of};
+use crate::syntax::{Member, Target, is_compiled, members_of};
 use crate::tree::effort::Effort;
 use crate::tree::{FileId, Referent, Tree};
 
@@ -46,7 +46,7 @@ pub(super) fn member_referent(
     let members = analysis.binder(tree.source_file(file)?).members(span)?;
     let Some(member) = members
         .first()
-        .filter(|first| members.iter().all(|it| it.owner == first.owner))
+        .filter(|_| Member::shared_owner(&members).is_some())
     else {
         return Some(None);
     };

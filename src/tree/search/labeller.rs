@@ -13,8 +13,8 @@ pub(in crate::tree) struct Labeller<'a> {
     pub analysis: &'a Analysis,
     binder: Binder<'a>,
     scratch: Scratch,
-    /// Those of the last hit.
-    members: Vec<Member>,
+    /// Those of the last hit, if it is a member.
+    members: Option<Vec<Member>>,
     writer: Option<Box<str>>,
 }
 
@@ -25,7 +25,7 @@ impl<'a> Labeller<'a> {
             analysis,
             binder: analysis.binder(file),
             scratch: Scratch::default(),
-            members: Vec::new(),
+            members: None,
             writer: None,
         }
     }
@@ -44,28 +44,21 @@ impl<'a> Labeller<'a> {
             .analysis
             .outline
             .label(text, span.clone(), &mut self.scratch);
-        self.members.clear();
+        self.members = None;
         match note.and_then(|note| note.members.as_ref()) {
-            Some(members) => self.members.extend_from_slice(members),
+            Some(members) => self.members = Some(members.clone()),
             None if is_wanted && label.access.is_some() => {
-                if let Some(members) = self.binder.members(&span) {
-                    self.members = members;
+                self.members = self.binder.members(&span);
+                if self.members.is_some() {
                     effort.resolve();
                 }
             }
             None => {}
         }
-        // Where configurations disagree, no one owner is the answer.
-        let is_shared = |first: &&Member| {
-            self.members
-                .iter()
-                .all(|member| member.owner == first.owner)
-        };
         label.owner = self
             .members
-            .first()
-            .filter(is_shared)
-            .map(|member| &*member.owner);
+            .as_deref()
+            .map(|members| Member::shared_owner(members).unwrap_or_default());
         if let Some(note) = note {
             label.call = note.call;
             if let Some(deed) = &note.carried {

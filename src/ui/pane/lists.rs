@@ -1,13 +1,13 @@
-//! The lists beside the source: an outline, callers as a tree, and definitions.
+//! The lists beside the source: an outline, callers or callees as a tree, and definitions.
 
 use std::rc::Rc;
 
 use yew::prelude::*;
 
-use crate::page::{Navigation, Shift};
-use crate::protocol::{CallersOf, DefinitionsAt, Location, OutlineOf, Portion};
+use crate::page::{Inquiry, Navigation, Shift};
+use crate::protocol::{CalleesAt, CallersOf, DefinitionsAt, Location, OutlineOf, Portion};
 use crate::syntax::Tag;
-use crate::tree::{Caller, OutlineEntry, Site, Use};
+use crate::tree::{OutlineEntry, Reference, Site, Use};
 use crate::ui::commands::{use_commands, use_list};
 use crate::ui::widgets::more_button;
 use crate::ui::{browser, keyboard};
@@ -101,13 +101,61 @@ pub fn Definitions(DefinitionsProps { at, here }: &DefinitionsProps) -> Html {
     })
 }
 
-/// A place in the tree of callers.
+/// A place in the tree of callers or callees.
 #[derive(Clone, PartialEq)]
 pub struct Branch {
     /// The call sites that lead here.
     pub name: String,
     pub navigation: Rc<Navigation>,
     pub here: Here,
+}
+
+impl Branch {
+    fn below(&self, site: &Site) -> Self {
+        Self {
+            name: format!("{}{}:{}:{}\n", self.name, site.path, site.line, site.column),
+            ..self.clone()
+        }
+    }
+
+    fn leads_to_callees(&self) -> bool {
+        matches!(self.navigation.inquiry, Inquiry::Callees(..))
+    }
+}
+
+#[derive(PartialEq, Properties)]
+pub struct CalleesProps {
+    pub at: Location,
+    pub branch: Branch,
+}
+
+#[component]
+pub fn Callees(CalleesProps { at, branch }: &CalleesProps) -> Html {
+    let at = at.clone();
+    let (answer, more) = use_list(
+        Box::new(move |limit| CalleesAt {
+            at: at.clone(),
+            limit,
+        }),
+        60,
+    );
+    list(
+        answer.as_deref(),
+        more,
+        |Reference { site, kind }: &Reference| {
+            let (name, how) = match kind {
+                Use::MemberCall => (format!(".{}", site.name), ""),
+                Use::Implementation => (site.name.clone(), "possible, "),
+                Use::Call | Use::Address => (site.name.clone(), ""),
+            };
+            let at = Location {
+                column: site.column + 1,
+                ..Location::of_line(&site.path, site.line)
+            };
+            let detail = format!("{how}{}", short_place(site));
+            html! { <Entry {name} {detail} {at} is_here={branch.here.is_at(site)} opens={branch.below(site)} /> }
+        },
+    )
 }
 
 #[derive(PartialEq, Properties)]
@@ -133,25 +181,26 @@ pub fn Callers(
         limit,
     };
     let (answer, more) = use_list(Box::new(ask), 60);
-    list(answer.as_deref(), more, |Caller { site, kind }: &Caller| {
-        let how = match kind {
-            Use::Call => "",
-            Use::MemberCall => "a member of that name, ",
-            Use::Address => "not a call, ",
-        };
-        html! {
-            <Entry
-                name={site.scope.clone().unwrap_or_else(|| site.text.clone())}
-                detail={format!("{how}{}", short_place(site))}
-                at={Location::of_line(&site.path, site.line)}
-                is_here={branch.here.is_at(site)}
-                opens={site.scope.as_ref().map(|_| Branch {
-                    name: format!("{}{}:{}\n", branch.name, site.path, site.line),
-                    ..branch.clone()
-                })}
-            />
-        }
-    })
+    list(
+        answer.as_deref(),
+        more,
+        |Reference { site, kind }: &Reference| {
+            let how = match kind {
+                Use::Call | Use::Implementation => String::new(),
+                Use::MemberCall => format!("possible, by .{}, ", site.name),
+                Use::Address => "not a call, ".to_owned(),
+            };
+            html! {
+                <Entry
+                    name={site.scope.clone().unwrap_or_else(|| site.text.clone())}
+                    detail={format!("{how}{}", short_place(site))}
+                    at={Location::of_line(&site.path, site.line)}
+                    is_here={branch.here.is_at(site)}
+                    opens={site.scope.as_ref().map(|_| branch.below(site))}
+                />
+            }
+        },
+    )
 }
 
 #[derive(PartialEq, Properties)]
@@ -160,7 +209,7 @@ struct EntryProps {
     detail: AttrValue,
     at: Location,
     is_here: bool,
-    /// Present for a function, whose callers open below it. Only such an entry needs to know where
+    /// Present for a function, whose callers or callees open below it. Only such an entry needs to know where
     /// the reader is, so the rest need not be drawn again.
     #[prop_or_default]
     opens: Option<Branch>,
@@ -205,6 +254,8 @@ fn Entry(
             browser::reveal(&element);
         }
     });
+    let has_callees = opens.as_ref().is_some_and(Branch::leads_to_callees);
+    let below = if has_callees { "Callees" } else { "Callers" };
     let go = commands.with(Change::Source(Some(at.clone())));
     html! {
         <li>
@@ -212,7 +263,7 @@ fn Entry(
                 if opens.is_some() {
                     <button
                         class="twisty" tabindex="-1" aria-expanded={is_open.to_string()}
-                        aria-label={format!("Callers of {name}")} onclick={toggle}
+                        aria-label={format!("{below} of {name}")} onclick={toggle}
                     />
                 }
                 <button class="target" aria-current={is_here.then_some("true")} title={at.path.clone()} onclick={go}>
@@ -220,7 +271,11 @@ fn Entry(
                 </button>
             </div>
             if let Some(branch) = opens.clone().filter(|_| is_open) {
-                <Callers name={name.clone()} in_file={at.path.clone()} {branch} />
+                if has_callees {
+                    <Callees at={at.clone()} {branch} />
+                } else {
+                    <Callers name={name.clone()} in_file={at.path.clone()} {branch} />
+                }
             }
         </li>
     }

@@ -193,6 +193,8 @@ pub fn Source(
                 ("d", Some(name)) => follow(name, lookups::definition),
                 ("r", Some(name)) => follow(name, lookups::references),
                 ("c", Some(name)) => follow(name, lookups::callers),
+                ("C", Some(name)) => follow(name, lookups::callees),
+                ("i", Some(name)) => follow(name, lookups::implementations),
                 ("Escape", _) => _ = browser::focus(browser::RESULTS),
                 _ => return,
             }

@@ -2,7 +2,7 @@
 
 use yew::prelude::*;
 
-use crate::model::{Change, Mark, Role};
+use crate::model::{Certainty, Change, Mark, Role};
 use crate::protocol::{GroupItem, Item, LineItem, Page};
 use crate::query::Field;
 use crate::query::edit::term;
@@ -64,6 +64,17 @@ pub fn line(line: &LineItem, place: Place) -> (Classes, Html) {
                 if let Some(tag) = &line.tag {
                     <span class="badge" data-terms={term(Field::Tag, tag)}>{ tag.clone() }</span>
                 }
+                if line.lacks_owner {
+                    <span class="badge" data-terms={term(Field::Owner, "")} title="The type of what holds this member is not known">
+                        { "owner unknown" }
+                    </span>
+                }
+                if line.is_possible_call {
+                    <span
+                        class="badge" data-terms={term(Field::Call, Certainty::Possible.word())}
+                        title="It calls a member, which may hold another function"
+                    >{ "possible" }</span>
+                }
                 if let Some(reason) = &line.reason { <span class="reason">{ reason.clone() }</span> }
                 if let Some((verdict, doubt)) = line.stale {
                     <span class={classes!("badge", "was", verdict.word())} title={format!("Stale: {}", doubt.reason())}>
@@ -92,10 +103,13 @@ pub fn group(group: &GroupItem) -> (Classes, Html) {
     let name = match (group.field, group.name.as_str()) {
         (Some(Field::Path), "") => html! { <i>{ "no file" }</i> },
         (Some(Field::Func), "") => html! { <i>{ "no function" }</i> },
+        (Some(Field::Owner), "") => html! { <i>{ "no known owner" }</i> },
         (Some(field), "") => html! { <i>{ format!("no {}", field.word()) }</i> },
         (Some(Field::Path), name) => path(name),
         (Some(Field::Func | Field::Callee), name) => html! { <code>{ format!("{name}()") }</code> },
-        (Some(Field::Member | Field::Shape), name) => html! { <code>{ name.to_owned() }</code> },
+        (Some(Field::Member | Field::Owner | Field::Shape), name) => {
+            html! { <code>{ name.to_owned() }</code> }
+        }
         (_, name) => html! { <span>{ name.to_owned() }</span> },
     };
     let coverage = group.coverage;

@@ -49,6 +49,7 @@ pub fn FacetList(FacetListProps { facet }: &FacetListProps) -> Html {
         };
         let name = match (value.name.as_str(), field) {
             ("", Field::Via) => "(bare)",
+            ("", Field::Owner) => "(none known)",
             ("", _) => "(none)",
             (name, _) => name,
         };

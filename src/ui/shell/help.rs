@@ -46,7 +46,9 @@ const KEYS: &[(&str, &[(&str, &str)])] = &[
         "Source",
         &[
             ("← →", "Pick a name"),
-            ("d r c", "Definition, references, callers"),
+            ("d r", "Definition, references"),
+            ("c C", "Callers, callees"),
+            ("i", "What is put in this member"),
             ("Alt+←", "Back"),
         ],
     ),
