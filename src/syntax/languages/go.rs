@@ -89,6 +89,12 @@ fn function(code: &mut Code, keyword: usize) {
         && code.parent(keyword) == 0;
     if has_receiver {
         read_parameters(code, at, Tag::Argument);
+        let names = code
+            .siblings(at + 1)
+            .filter(|&word| code.kind(word) == TokenKind::Name);
+        if let Some(class) = names.last() {
+            code.set_class(after, class);
+        }
         at = after;
     }
     read_function(code, keyword, FunctionHead::at(code, at), &FUNCTIONS);

@@ -143,6 +143,18 @@ fn end_blocks(code: &mut Code, at: usize, indent: usize, blocks: &mut Vec<Block>
 fn start_statement(code: &mut Code, at: usize, indent: usize, blocks: &mut Vec<Block>) {
     // `async def`
     let keyword = at + usize::from(code.kind(at) == TokenKind::Storage);
+    let class = blocks
+        .last()
+        .map(|block| block.keyword)
+        .filter(|&it| code.kind(it) == TokenKind::Record);
+    if let Some(class) = class {
+        let member = if code.kind(keyword) == TokenKind::Function {
+            keyword + 1
+        } else {
+            at
+        };
+        code.set_class(member, class + 1);
+    }
     if matches!(code.kind(keyword), TokenKind::Function | TokenKind::Record) {
         blocks.push(Block { indent, keyword });
     }

@@ -120,7 +120,11 @@ fn implementation(code: &mut Code, keyword: usize) {
         ],
     ) && code.group(body) == Group::Unread
     {
-        code.set_group(body, Group::Record);
+        let head = code
+            .siblings(keyword)
+            .take_while(|&at| at < body && code.word(at) != "where");
+        let name = head.filter(|&at| code.kind(at) == TokenKind::Name).last();
+        code.set_record(body, Group::Record, name);
         code.mention(keyword..body);
     }
 }

@@ -93,7 +93,8 @@ pub struct Code<'a> {
     pub non_code: &'a [NonCode],
     pub functions: &'a mut Vec<Function>,
     pub declarators: &'a mut Vec<Declarator>,
-    /// The opening bracket of each named record's body, and the token of its name.
+    /// The opening bracket of each named record's body, or the name of a member that stands in no such
+    /// body, and the token of the record's name.
     pub record_names: &'a mut Vec<(usize, usize)>,
 }
 
@@ -254,6 +255,13 @@ impl<'a> Code<'a> {
         self.set_group(body, group);
         if let Some(name) = name.filter(|&name| self.kind(name) == TokenKind::Name) {
             self.record_names.push((body, name));
+        }
+    }
+
+    /// Says whose a method or an attribute is, where no braces do: `func (r *T) name()`.
+    pub fn set_class(&mut self, member: usize, class: usize) {
+        if self.kind(class) == TokenKind::Name {
+            self.record_names.push((member, class));
         }
     }
 

@@ -75,6 +75,10 @@ impl Code<'_> {
                 TokenKind::OpenSquare | TokenKind::Increment if self.ends_operand(first - 1) => {
                     first - 1
                 }
+                // `static_cast<T>(a)` and `f<T>(a)`
+                TokenKind::OpenParen if self.before(first) == TokenKind::CloseAngle => {
+                    self.mate(first - 1) - 1
+                }
                 TokenKind::OpenParen if self.group(first) == Group::Call => first - 1,
                 _ => return first,
             };

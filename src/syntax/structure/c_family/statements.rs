@@ -4,7 +4,7 @@
 use super::declarations::read_declaration;
 use crate::syntax::Tag;
 use crate::syntax::structure::brackets::{read_bracket, read_namespace};
-use crate::syntax::tokens::{Code, Group, TokenKind};
+use crate::syntax::tokens::{Code, Declarator, Group, TokenKind};
 
 pub fn read_statements(code: &mut Code) {
     statement(code, 1);
@@ -57,6 +57,13 @@ pub fn read_statements(code: &mut Code) {
                     && matches!(code.word(at), "using" | "concept") =>
             {
                 code.tag(next, Tag::Typedef);
+                if let Some(end) = code.find(next, &[TokenKind::Semicolon]) {
+                    code.add_declarator(Declarator {
+                        name: next,
+                        written_type: next + 2..end,
+                        extent: next..next + 1,
+                    });
+                }
             }
             TokenKind::Goto | TokenKind::Record | TokenKind::Enum => code.tag(next, Tag::Mention),
             TokenKind::Path => code.tag(at - 1, Tag::Mention),
