@@ -6,7 +6,8 @@
 use std::ops::Range;
 
 use crate::model::{
-    Alphabet, Basis, Finder, Hit, HitId, Hits, Listing, Pattern, Role, RowId, Subject,
+    Alphabet, Basis, Finder, Hit, HitId, Hits, Listing, Pattern, PatternBudget, Role, RowId,
+    Subject,
 };
 use crate::query::{Dialect, QueryError, Value, parse};
 use crate::syntax::{Fragments, Language};
@@ -23,7 +24,7 @@ pub fn label_all(listing: &mut Listing) {
 
 /// The subject that a user typed: names, which may have wildcards, `"phrases"` and `/regexes/`.
 pub fn chosen_subject(text: &str) -> Result<Subject, QueryError> {
-    let mut patterns = Vec::new();
+    let (mut patterns, mut budget) = (Vec::new(), PatternBudget::default());
     for term in parse(text, Dialect::Search)?.wanted_terms() {
         let is_name = |name: &str| {
             name.split(['*', '?'])
@@ -35,7 +36,8 @@ pub fn chosen_subject(text: &str) -> Result<Subject, QueryError> {
             }
             value => value.as_text_pattern(),
         };
-        Finder::new(&pattern).map_err(|error| QueryError::new(error, &term.span))?;
+        let finder = Finder::new(&pattern).map_err(|error| QueryError::new(error, &term.span))?;
+        (budget.admit(&finder)).map_err(|error| QueryError::new(error, &term.span))?;
         patterns.push(pattern);
     }
     Ok(Subject {
@@ -118,6 +120,9 @@ impl Labeller {
         if listing.hits.labelled_rows() == 0 {
             let rows = listing.rows.capacity();
             listing.hits.reserve(rows, rows + rows / 4);
+        } else if listing.hits.entry_count() > 1 << 22 {
+            // Ahead of need, so that the columns grow by less than double.
+            listing.hits.reserve(0, 1 << 20);
         }
     }
 

@@ -111,7 +111,7 @@ impl Output<'_> {
             self.arguments.marking.set(&mut document, &rows);
             match self.format {
                 Some(format) => self.export(format, &document.listing, &document.review, &rows)?,
-                None => write_out(|out| out.write_all(&document.review_file()))?,
+                None => write_out(|out| document.write_review_file(out))?,
             }
             let check = self.arguments.marking.check(&document.listing, &rows);
             outcome = outcome.and_then(|so_far| Ok(so_far.and(check?)));
@@ -137,7 +137,7 @@ impl Output<'_> {
         }
         match self.format {
             Some(format) => self.export(format, &comparison, &Review::default(), &rows)?,
-            None => write_out(|out| out.write_all(&new.review_file()))?,
+            None => write_out(|out| new.write_review_file(out))?,
         }
         self.arguments.marking.check(&comparison, &rows)
     }

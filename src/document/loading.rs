@@ -4,7 +4,7 @@ use std::io::Read;
 
 use crate::import::{Format, ImportError, Importer, Options, Step};
 use crate::label::{Arrival, Labeller};
-use crate::model::Listing;
+use crate::model::{Listing, MAX_HITS};
 
 pub struct Loader {
     /// Gone once it has given all its rows.
@@ -29,6 +29,10 @@ impl Loader {
     pub fn step(&mut self, listing: &mut Listing) -> Result<bool, ImportError> {
         let is_behind = !self.labeller.step(listing, self.arrival());
         if let Some(importer) = self.importer.as_mut().filter(|_| !is_behind) {
+            // Where the importer cannot tell the size, a doubling of this much could fail, and fatally.
+            if listing.rows.all_text().len() > 128 << 20 {
+                listing.rows.try_reserve(1 << 16, 4 << 20)?;
+            }
             let step = importer.step(listing)?;
             self.bytes_read = importer.bytes_read();
             self.format = importer.format();
@@ -36,6 +40,9 @@ impl Loader {
                 self.importer = None;
             }
             self.labeller.step(listing, self.arrival());
+        }
+        if listing.hits.entry_count() > MAX_HITS {
+            return Err(ImportError::TooManyHits);
         }
         Ok(self.importer.is_none() && listing.hits.labelled_rows() == listing.rows.len())
     }

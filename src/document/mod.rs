@@ -4,10 +4,14 @@ mod combining;
 mod holding;
 mod input;
 mod loading;
+mod relabelling;
+mod review_loading;
 mod reviewed;
 
-pub use combining::{Part, together};
+pub use combining::{Joiner, Part};
 pub use holding::Holding;
 pub use input::{Content, Input};
 pub use loading::Loader;
+pub use relabelling::Relabelling;
+pub use review_loading::ReviewLoader;
 pub use reviewed::Document;

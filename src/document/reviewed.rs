@@ -1,13 +1,10 @@
 //! A listing with its review.
 
-use std::io::Read;
+use std::io::{self, Write};
 use std::sync::Arc;
 
-use crate::import::{self, ImportError};
-use crate::label::{chosen_subject, label_all};
-use crate::model::{Listing, Subject, TreeFiles, TreeName};
-use crate::query::QueryError;
-use crate::review::{self, Merge, Review};
+use crate::model::{Hits, Listing, Subject, TreeFiles, TreeName};
+use crate::review::{self, FileWriter, Merge, Review};
 use crate::survey::Survey;
 use crate::tree::Tree;
 
@@ -27,23 +24,23 @@ impl Document {
         }
     }
 
-    /// The error is a message for the user.
-    pub fn read_review_file(reader: Box<dyn Read>) -> Result<Self, String> {
-        let mut text = Vec::new();
-        let read = import::decoded(reader).read_to_end(&mut text);
-        read.map_err(|error| ImportError::from(error).to_string())?;
-        let (listing, review) = review::read_file(&text).map_err(|error| error.to_string())?;
-        Ok(Self {
-            listing,
-            review,
-            chosen: None,
-        })
+    pub fn review_file(&self) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        review::write_file(&self.listing, &self.review, &mut bytes);
+        bytes
     }
 
-    pub fn review_file(&mut self) -> Vec<u8> {
-        let mut bytes = Vec::new();
-        review::write_file(&self.listing, &mut self.review, &mut bytes);
-        bytes
+    /// Writes the review file without ever holding it whole.
+    pub fn write_review_file(&self, out: &mut dyn Write) -> io::Result<()> {
+        let mut writer = FileWriter::new(&self.listing, &self.review);
+        loop {
+            let mut bytes = Vec::new();
+            let rows = writer.write_part(&self.listing, &self.review, &mut bytes);
+            out.write_all(&bytes)?;
+            if rows == self.listing.rows.len() {
+                return Ok(());
+            }
+        }
     }
 
     pub fn chosen_symbol(&self) -> Option<&str> {
@@ -55,17 +52,12 @@ impl Document {
         (self.chosen.as_ref()).map_or(&self.listing.subject, |(_, own)| own)
     }
 
-    /// Labels the rows for what the user says the listing is about, or again for its own subject.
-    pub fn choose_symbol(&mut self, typed: Option<&str>) -> Result<(), QueryError> {
-        let subject = typed.map(chosen_subject).transpose()?;
-        let own = match self.chosen.take() {
-            Some((_, own)) => own,
-            None => self.listing.subject.clone(),
-        };
-        self.listing.subject = subject.unwrap_or_else(|| own.clone());
-        self.chosen = typed.map(|typed| (typed.to_owned(), own));
-        label_all(&mut self.listing);
-        Ok(())
+    /// `typed` is absent for a return to its own subject.
+    pub(super) fn take_labels(&mut self, typed: Option<String>, subject: Subject, hits: Hits) {
+        let own = self.own_subject().clone();
+        self.chosen = typed.map(|typed| (typed, own));
+        (self.listing.subject, self.listing.hits) = (subject, hits);
+        self.listing.shapes.take();
     }
 
     pub fn name_tree(&mut self, name: &str, tree: &Tree) {

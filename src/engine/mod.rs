@@ -17,11 +17,13 @@ mod shown;
 
 // What is done with several parts at once.
 mod answers;
+mod backlog;
 mod marker;
 mod opening;
 mod outcomes;
 mod parts;
 mod rehearsal;
+mod room;
 mod router;
 mod showing;
 mod workspace;

@@ -5,15 +5,18 @@
 use std::rc::Rc;
 
 use super::desk::{OpenedId, Stage};
-use super::jobs::{AttachTree, AwaitFolder, LoadArchive, LoadListing, Purpose, Queued, RunSearch};
+use super::jobs::{
+    AttachTree, AwaitFolder, LoadArchive, LoadListing, LoadReview, Purpose, Queued, RunSearch,
+};
 use super::marker;
 use super::parts::Parts;
 use super::port::Effect;
-use super::showing;
-use crate::document::{Content, Document, Input};
+use super::{room, showing};
+use crate::document::{Content, Document, Input, ReviewLoader};
 use crate::export::share;
 use crate::import::Format;
-use crate::protocol::{Edit, JobId, ListingKey, Notice, Origin, Reply, TreeKey};
+use crate::model::OutOfMemory;
+use crate::protocol::{CANCELLED, Edit, JobId, ListingKey, Notice, Origin, Reply, TreeKey};
 use crate::review::{Kinship, could_share_marks};
 use crate::tree::{ArchiveLoader, Search, Tree};
 use crate::wording::{counted, in_bytes};
@@ -38,14 +41,14 @@ fn try_to_open(
     match content {
         Content::Archive => load_archive(parts, TreeKey::Local(key.to_string()), &*input)?,
         Content::Review => {
-            open_review(
-                parts,
-                key,
-                origin,
-                Document::read_review_file(input.reader())?,
-            );
+            let id = (parts.desk.listings).add(key.clone(), origin, Document::default());
+            let loader = ReviewLoader::new(input.reader());
+            let job = LoadReview::new(id, loader, input.size(), !origin.is_quiet());
+            parts.jobs.start(Purpose::Import(id, key), job);
         }
         Content::Listing => {
+            // A listing reserves its room at once, and cannot wait for some to be made.
+            room::make_room(parts, 2 * input.size());
             let id = parts
                 .desk
                 .listings
@@ -80,6 +83,14 @@ pub fn open_shared(parts: &mut Parts, payload: &str) {
             open(parts, ListingKey::SharedLink, Origin::Bundled, input);
         }
         Err(error) => parts.outbox.complain(error.to_string()),
+    }
+}
+
+pub fn end_review(parts: &mut Parts, id: OpenedId, file: Document) {
+    if let Some((key, origin)) = (parts.desk.listings.get(id)).map(|it| (it.key.clone(), it.origin))
+    {
+        remove(parts, id);
+        open_review(parts, key, origin, file);
     }
 }
 
@@ -332,13 +343,13 @@ pub fn set_source(parts: &mut Parts, named: Option<(TreeKey, Tree)>) {
         .take(|it| matches!(it.purpose, Purpose::Survey(_)))
     {
         parts.desk.finish_survey(id);
-        surveyed(parts, id);
+        prepared(parts, id);
     }
     cancel(parts, |job| job.has_begun && job.purpose.reads_tree());
     parts.desk.set_source(named);
 }
 
-pub fn surveyed(parts: &mut Parts, id: OpenedId) {
+pub fn prepared(parts: &mut Parts, id: OpenedId) {
     if let Some(opened) = parts
         .desk
         .listings
@@ -358,6 +369,15 @@ pub fn cancel(parts: &mut Parts, is_doomed: impl Fn(&Queued) -> bool) {
     }
 }
 
+pub fn refuse_for_memory(parts: &mut Parts, job: JobId) {
+    if let Some((_, purpose)) = parts.jobs.take(|queued| queued.id == job) {
+        if purpose.loads_tree() {
+            parts.outbox.emit(Effect::AbandonFolder(job));
+        }
+        abandon(parts, purpose, Some(OutOfMemory.to_string()));
+    }
+}
+
 /// `problem` is `None` where the job was cancelled. A part of a listing could be taken for the
 /// whole, so it goes too.
 pub fn abandon(parts: &mut Parts, purpose: Purpose, problem: Option<String>) {
@@ -367,8 +387,9 @@ pub fn abandon(parts: &mut Parts, purpose: Purpose, problem: Option<String>) {
         }
     };
     match purpose {
-        Purpose::Lookup(question, _) => {
-            let problem = problem.unwrap_or_else(|| "Cancelled.".to_owned());
+        Purpose::Lookup(question, _) | Purpose::Export(question) => {
+            let problem = problem.unwrap_or_else(|| CANCELLED.to_owned());
+            parts.outbox.emit(Effect::AbandonFile(question));
             parts.outbox.send(Reply::Answer(question, Err(problem)));
         }
         Purpose::Attach(_) => complain("The tree was not attached.".to_owned()),
@@ -376,13 +397,24 @@ pub fn abandon(parts: &mut Parts, purpose: Purpose, problem: Option<String>) {
             complain(format!("{key} cannot be read in that format."));
             remove(parts, id);
         }
-        Purpose::Survey(id) if parts.persistence.awaits_marks(id) => {
-            parts.persistence.has_read(id);
-            let problem =
-                "This search may have stored marks, which are not shown. Search again to see them.";
-            parts.outbox.complain(problem);
+        Purpose::Survey(id) | Purpose::Sketch(id) => {
+            complain("This listing cannot be got ready for marks.".to_owned());
+            parts.has_given_up = true;
+            if parts.persistence.awaits_marks(id) {
+                parts.persistence.has_read(id);
+                let problem = "This listing may have stored marks, which are not shown. \
+                    Search for it or open it again to see them.";
+                parts.outbox.complain(problem);
+            }
         }
-        Purpose::Survey(_) => {}
+        Purpose::Relabel(id, _) => {
+            complain("That symbol cannot be used.".to_owned());
+            showing::keep_symbol(parts, id);
+        }
+        Purpose::Present(toil) => {
+            complain("This cannot be shown.".to_owned());
+            showing::give_up(parts, toil);
+        }
         Purpose::Tree(tree) => {
             fail(parts, ListingKey::file(tree.name()), problem);
             // What waited for this tree is not to be answered from another.

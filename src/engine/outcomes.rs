@@ -4,20 +4,33 @@ use super::desk::{OpenedId, Tie};
 use super::jobs::{Finished, Turn};
 use super::parts::Parts;
 use super::persistence::Delivery;
-use super::{marker, opening};
+use super::{marker, opening, room};
 use crate::document::Document;
-use crate::protocol::{ListingKey, Origin, Reply};
+use crate::protocol::{ListingKey, Origin, Question, Reply, WriteFile};
 use crate::review::store::{StoredVersion, Summary};
 use crate::tree::Attached;
 
 pub fn take_turn(parts: &mut Parts, turn: Turn) {
     match turn {
         Turn::Rows(id) => opening::show_first_rows(parts, id),
+        Turn::Cramped(job) => {
+            if !room::put_one_away(parts) {
+                opening::refuse_for_memory(parts, job);
+            }
+        }
         Turn::Failed(purpose, problem) => opening::abandon(parts, purpose, Some(problem)),
         Turn::Finished(Finished::Listing(id)) => opening::complete(parts, id),
         Turn::Finished(Finished::Tree(key, tree)) => opening::adopt_tree(parts, key, *tree),
         Turn::Finished(Finished::Attached(id, attached)) => adopt_attached(parts, id, *attached),
-        Turn::Finished(Finished::Survey(id)) => opening::surveyed(parts, id),
+        Turn::Finished(Finished::Prepared(id)) => opening::prepared(parts, id),
+        Turn::Finished(Finished::Review(id, file)) => opening::end_review(parts, id, *file),
+        Turn::Finished(Finished::File(id)) => {
+            parts.outbox.send(Reply::File(id));
+            parts
+                .outbox
+                .send(Reply::Answer(id, Ok(WriteFile::encode(&()))));
+        }
+        Turn::Finished(Finished::Nothing) => {}
         Turn::Finished(Finished::Answer(id, bytes)) => {
             parts.outbox.send(Reply::Answer(id, Ok(bytes)))
         }
@@ -81,8 +94,8 @@ fn reopen_kept(parts: &mut Parts, summary: &Summary, file: Vec<u8>) {
 }
 
 fn absorb(parts: &mut Parts, id: OpenedId, found: Vec<StoredVersion>) {
-    // It asks again once it is surveyed.
-    if !found.is_empty() && parts.survey(id) {
+    // It asks again once it is surveyed and sketched.
+    if !found.is_empty() && (parts.survey(id) || parts.sketch(id)) {
         return;
     }
     parts.persistence.has_read(id);

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::desk::{Desk, OpenedId};
 use super::history::History;
-use super::jobs::{Jobs, Purpose, SurveyListing};
+use super::jobs::{Bench, Jobs, Present, Purpose, SketchListing, SurveyListing, Turn};
 use super::persistence::Persistence;
 use super::port::Outbox;
 use super::presenter::Presenter;
@@ -23,6 +23,8 @@ pub struct Parts {
     /// Listings that the engine has gone to, each with the generation of the lens that it left. The
     /// page hears of them right after the workspace that has them.
     pub arrivals: Vec<(ListingKey, u32)>,
+    /// Work that requests may be waiting for was cancelled or has failed.
+    pub has_given_up: bool,
 }
 
 impl Parts {
@@ -36,12 +38,41 @@ impl Parts {
             presenter: Presenter::default(),
             signer: Signer::default(),
             arrivals: Vec::new(),
+            has_given_up: false,
         }
     }
 
     /// Brings the result up to date, for whatever is about to read it.
     pub fn refresh(&mut self) {
         (self.presenter).refresh(&self.desk.listings, true, &mut self.outbox);
+    }
+
+    /// Whether the result is that of the lens. If not, a job is at work on it.
+    pub fn has_result(&mut self, counts_growth: bool) -> bool {
+        (self.presenter).refresh(&self.desk.listings, counts_growth, &mut self.outbox);
+        self.see_to_presenter();
+        !(self.jobs).any(|it| matches!(it, Purpose::Present(_) | Purpose::Relabel(..)))
+    }
+
+    /// Keeps a job for as long as the presenter has long work, under that work's name.
+    pub fn see_to_presenter(&mut self) {
+        let wanted = self.presenter.toil().map(Purpose::Present);
+        (self.jobs).take(|it| {
+            matches!(it.purpose, Purpose::Present(_)) && Some(&it.purpose) != wanted.as_ref()
+        });
+        if let Some(purpose) = wanted.filter(|wanted| !self.jobs.any(|it| it == wanted)) {
+            self.jobs.start(purpose, Present);
+        }
+    }
+
+    pub fn step_job(&mut self) -> Option<Turn> {
+        let is_loading_tree = self.jobs.any(Purpose::loads_tree);
+        self.jobs.step(&mut Bench {
+            desk: &mut self.desk,
+            presenter: &mut self.presenter,
+            outbox: &mut self.outbox,
+            is_loading_tree,
+        })
     }
 
     pub fn shown_ids(&self) -> Vec<OpenedId> {
@@ -59,6 +90,19 @@ impl Parts {
             .is_some_and(|it| it.needs_survey());
         if needs_it && !self.jobs.any(|purpose| *purpose == Purpose::Survey(id)) {
             self.jobs.start(Purpose::Survey(id), SurveyListing(id));
+        }
+        needs_it
+    }
+
+    /// Likewise hashes the rows of a large listing.
+    pub fn sketch(&mut self, id: OpenedId) -> bool {
+        let needs_it = self
+            .desk
+            .listings
+            .get(id)
+            .is_some_and(|it| it.needs_sketch());
+        if needs_it && !self.jobs.any(|purpose| *purpose == Purpose::Sketch(id)) {
+            self.jobs.start(Purpose::Sketch(id), SketchListing::new(id));
         }
         needs_it
     }

@@ -1,6 +1,6 @@
 //! The engine's one way out, and what comes back in.
 
-use crate::protocol::{JobId, Notice, Reply};
+use crate::protocol::{JobId, Notice, QuestionId, Reply};
 use crate::review::store::{Outcome, StoreError, Task};
 use crate::tree::{Progress, Tree};
 
@@ -9,14 +9,19 @@ pub trait Port {
     fn emit(&mut self, effect: Effect);
     /// In milliseconds since 1970.
     fn now(&self) -> f64;
+    /// How much more memory the engine may take.
+    fn free_bytes(&self) -> u64 {
+        u64::MAX
+    }
 }
 
 pub enum Effect<'a> {
     /// Replies may wait to go together, until a flush.
     Reply(Reply),
     Flush,
-    /// Appends to the file that goes with the next [`Reply::File`].
-    FilePart(&'a [u8]),
+    /// Appends to the file that goes with this question's [`Reply::File`].
+    FilePart(QuestionId, &'a [u8]),
+    AbandonFile(QuestionId),
     /// To be answered with [`Event::Stored`]. No other is sent until then.
     Store(Task),
     /// The folder whose first request has just come is to be read, as this job.
@@ -45,6 +50,10 @@ impl Outbox {
 
     pub fn now(&self) -> f64 {
         self.0.now()
+    }
+
+    pub fn free_bytes(&self) -> u64 {
+        self.0.free_bytes()
     }
 
     pub fn send(&mut self, reply: Reply) {

@@ -6,15 +6,19 @@ use std::rc::Rc;
 
 use super::desk::{Desk, Listings, OpenedId};
 use super::port::{Effect, Outbox};
-use super::shown::Shown;
+use super::shown::{Made, Making, Shown};
 use crate::model::{Listing, Role, RowId};
 use crate::protocol::{Detail, Gesture, Lens, ListingKey, Reply, Summary, Whereabouts};
+use crate::tree::Progress;
 use crate::views::Viewer;
 
 #[derive(Default)]
 pub struct Presenter {
     viewer: Viewer,
     shown: Shown,
+    making: Option<Making>,
+    /// How far a slow filter has come, until it is through.
+    filtering: Option<Progress>,
     /// What `shown` and the viewer's result were made from.
     made_from: Ingredients,
     generation: u32,
@@ -26,7 +30,20 @@ pub struct Presenter {
     cursor_revision: u32,
     sent_page: PageStamp,
     sent_summary: SummaryStamp,
+    last_summary: Rc<Summary>,
 }
+
+/// Long work towards a result. Until it is done, the page keeps the rows that it has.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Toil {
+    Comparing,
+    Joining,
+    Filtering,
+}
+
+/// Differs once the shown rows, their labels or their marks do.
+#[derive(PartialEq)]
+pub struct Edition(Ingredients);
 
 /// The revisions of the listings that a lens names.
 #[derive(Clone, Default, PartialEq)]
@@ -97,30 +114,91 @@ impl Presenter {
         self.moves += 1;
     }
 
-    /// Brings the result up to date. Without `counts_growth`, rows that have come since can wait.
+    /// Brings the result up to date, unless that is long work. Without `counts_growth`, rows that
+    /// have come since can wait.
     pub fn refresh(&mut self, listings: &Listings, counts_growth: bool, outbox: &mut Outbox) {
+        self.follow(listings, counts_growth);
+        let is_small = self.making.as_ref().is_some_and(Making::is_small);
+        while is_small && self.making.is_some() {
+            self.make(listings, outbox);
+        }
+        if self.making.is_none() {
+            let listing = self.shown.listing(listings);
+            let tried = self.viewer.screen(listing);
+            self.filtering = tried.map(|rows| Progress::of(rows, listing.rows.len()));
+            if self.filtering.is_none() {
+                self.viewer.refresh(listing);
+            }
+        }
+    }
+
+    /// Takes a step of the long work, and says how far that has come if there is more.
+    pub fn work(&mut self, listings: &Listings, outbox: &mut Outbox) -> Option<Progress> {
+        self.refresh(listings, false, outbox);
+        if self.making.is_none() {
+            return self.filtering;
+        }
+        self.make(listings, outbox)
+            .or_else(|| self.work(listings, outbox))
+    }
+
+    fn follow(&mut self, listings: &Listings, counts_growth: bool) {
         let now = Ingredients::of(self.lens(), listings);
         let has_grown = now.growth != self.made_from.growth;
-        if !now.has_content_of(&self.made_from)
-            || (has_grown && (counts_growth || !self.viewer.is_fresh()))
-        {
-            // The old one goes first, to make room.
-            self.shown = Shown::Nothing;
-            let (shown, parts) = Shown::new(self.lens(), listings).unwrap_or_else(|problem| {
-                outbox.complain(problem);
-                Default::default()
-            });
-            self.shown = shown;
-            self.viewer.listing_changed(parts);
+        if !now.has_content_of(&self.made_from) {
+            (self.shown, self.making) = Shown::new(self.lens(), listings);
+            self.viewer.listing_changed(Vec::new());
             self.made_from = now;
-            self.result_revision += 1;
-        } else if now.marks != self.made_from.marks {
+        } else if has_grown && (counts_growth || !self.viewer.is_fresh()) {
+            self.viewer.listing_grew();
+            self.made_from = now;
+        } else if now.marks != self.made_from.marks && self.making.is_none() {
             // The filter is not run again, so that rows do not jump while they are being marked.
             self.shown.follow_marks(listings);
             self.made_from.marks = now.marks;
-            self.result_revision += 1;
+        } else {
+            return;
         }
-        self.viewer.refresh(self.shown.listing(listings));
+        self.result_revision += 1;
+    }
+
+    fn make(&mut self, listings: &Listings, outbox: &mut Outbox) -> Option<Progress> {
+        match self.making.as_mut()?.step(listings) {
+            Ok(Made::Partly(progress)) => return Some(progress),
+            Ok(Made::Whole(shown, parts)) => {
+                self.shown = shown;
+                self.viewer.listing_changed(parts);
+            }
+            Err(problem) => outbox.complain(problem),
+        }
+        self.making = None;
+        None
+    }
+
+    pub fn toil(&self) -> Option<Toil> {
+        match &self.making {
+            Some(making) if making.is_comparison => Some(Toil::Comparing),
+            Some(_) => Some(Toil::Joining),
+            None => self.filtering.map(|_| Toil::Filtering),
+        }
+    }
+
+    /// The memory that the long work has yet to take.
+    pub fn bytes_needed(&self) -> u64 {
+        self.making.as_ref().map_or(0, |making| making.bytes_needed)
+    }
+
+    pub fn give_up_filter(&mut self) {
+        (self.viewer).give_up_filter("This filter was cancelled. Enter runs it again");
+        self.filtering = None;
+        self.result_revision += 1;
+    }
+
+    pub fn edition(&self, listings: &Listings) -> Edition {
+        Edition(Ingredients {
+            growth: 0,
+            ..Ingredients::of(self.lens(), listings)
+        })
     }
 
     /// The result as of the last refresh.
@@ -165,9 +243,9 @@ impl Presenter {
     /// Whether the user is waiting to see other rows, which comes before any long work.
     pub fn owes_rows(&self, desk: &Desk) -> bool {
         let now = Ingredients::of(self.lens(), &desk.listings);
-        self.page_stamp(desk) != self.sent_page
-            || !now.has_content_of(&self.made_from)
-            || now.marks != self.made_from.marks
+        let is_behind =
+            self.page_stamp(desk) != self.sent_page || now.marks != self.made_from.marks;
+        !now.has_content_of(&self.made_from) || (is_behind && self.toil().is_none())
     }
 
     /// `is_due` says that rows which have come meanwhile are worth showing.
@@ -175,7 +253,7 @@ impl Presenter {
         // A summary is counted from the listing as it is now.
         let owes_summary = self.summary_stamp(is_busy) != self.sent_summary;
         self.refresh(&desk.listings, is_due || owes_summary, outbox);
-        if self.page_stamp(desk) == self.sent_page {
+        if self.page_stamp(desk) == self.sent_page || self.toil().is_some() {
             return;
         }
         self.sent_page = self.page_stamp(desk);
@@ -206,6 +284,13 @@ impl Presenter {
     pub fn send_summary(&mut self, listings: &Listings, is_busy: bool, outbox: &mut Outbox) {
         /// Counting more rows than this takes long enough for the page to draw meanwhile.
         const MANY_ROWS: u32 = 400_000;
+        if self.toil().is_some() {
+            if !self.last_summary.busy {
+                Rc::make_mut(&mut self.last_summary).busy = true;
+                outbox.send(Reply::Summary(self.last_summary.clone()));
+            }
+            return;
+        }
         if self.summary_stamp(is_busy) == self.sent_summary {
             return;
         }
@@ -214,11 +299,12 @@ impl Presenter {
             outbox.emit(Effect::Flush);
         }
         let summary = self.viewer.summary(self.shown.listing(listings));
-        outbox.send(Reply::Summary(Rc::new(Summary {
+        self.last_summary = Rc::new(Summary {
             generation: self.generation,
             busy: is_busy,
             ..summary
-        })));
+        });
+        outbox.send(Reply::Summary(self.last_summary.clone()));
     }
 
     fn detail(&self, desk: &Desk) -> Option<Detail> {

@@ -1,19 +1,18 @@
 //! Hands each request, event and time slice to the part that it is for.
 
-use std::collections::VecDeque;
 use std::rc::Rc;
 
+use super::backlog::Backlog;
 use super::history::Sequel;
-use super::jobs::Purpose;
 use super::parts::Parts;
 use super::persistence::Errand;
 use super::port::{Effect, Event, Outbox, Port};
 use super::rehearsal::rehearse;
 use super::scheduler::{Scheduler, Worker};
 use super::workspace::{is_busy, workspace};
-use super::{answers, marker, opening, outcomes, showing};
+use super::{answers, marker, opening, outcomes, room, showing};
 use crate::document::Input;
-use crate::protocol::{Gesture, JobId, ListingKey, Origin, Reply, Request, Workspace};
+use crate::protocol::{CANCELLED, Gesture, ListingKey, Origin, Reply, Request, Workspace};
 
 pub struct Engine {
     router: Router,
@@ -24,7 +23,7 @@ impl Engine {
     pub fn new(port: Box<dyn Port>) -> Self {
         let router = Router {
             parts: Parts::new(Outbox::new(port)),
-            held: VecDeque::new(),
+            backlog: Backlog::default(),
             echo: None,
             edits_seen: 0,
             last_workspace: Rc::default(),
@@ -49,10 +48,15 @@ impl Engine {
                 }
             }
             Event::StoreChanged => parts.persistence.find_all(&parts.desk.listings),
-            Event::FolderProgress(job, progress) => parts.jobs.report(job, progress),
+            Event::FolderProgress(job, progress) => {
+                parts.jobs.report(job, progress);
+                if !room::make_room(parts, 0) {
+                    opening::refuse_for_memory(parts, job);
+                }
+            }
             Event::FolderRead(job, tree) => opening::end_folder(parts, job, tree),
         }
-        self.router.release_held();
+        self.router.serve(false);
         self.router.see_to_store();
         self.scheduler.note_news();
     }
@@ -60,14 +64,15 @@ impl Engine {
     /// Works for a few milliseconds and sends what has changed. Returns whether to call it again
     /// at once. It is also to be called after every request and event.
     pub fn work(&mut self) -> bool {
-        self.scheduler.run(&mut self.router)
+        let has_more = self.scheduler.run(&mut self.router);
+        let Parts { jobs, desk, .. } = &self.router.parts;
+        has_more || jobs.is_any_ready(desk)
     }
 }
 
 struct Router {
     parts: Parts,
-    /// A request that waits for the shown listings' surveys or stored marks, and those behind it.
-    held: VecDeque<Request>,
+    backlog: Backlog,
     echo: Option<u32>,
     edits_seen: u32,
     last_workspace: Rc<Workspace>,
@@ -75,48 +80,51 @@ struct Router {
 
 impl Router {
     fn take(&mut self, request: Request, file: Option<Rc<dyn Input>>) {
-        use Request::*;
-        if matches!(
-            request,
-            Review(_) | View(_) | Ask(..) | Show { .. } | Echo(_) | Keep { .. }
-        ) {
-            self.held.push_back(request);
-            return self.release_held();
-        }
-        // Anything else may change what is shown, so what was meant for this must be done first.
-        while !matches!(request, Cancel(_) | Withdraw(_))
-            && let Some(earlier) = self.held.pop_front()
-        {
-            for id in self.parts.shown_ids() {
-                self.parts.desk.finish_survey(id);
+        match request {
+            Request::Cancel(_) | Request::Withdraw(_) | Request::Ping => self.route(request, file),
+            // The host must know at once whether to read a folder, so what came before is done now.
+            Request::OpenFolder { .. } => {
+                self.serve(true);
+                while !self.backlog.is_empty() && self.step_job() {
+                    self.serve(true);
+                }
+                self.route(request, file);
             }
-            self.route(earlier, None);
+            _ => {
+                if self.backlog.is_overtaken_by(&request) {
+                    self.drop_waiting();
+                }
+                self.backlog.push((request, file));
+            }
         }
-        self.route(request, file);
-        self.release_held();
+        self.serve(false);
     }
 
-    fn release_held(&mut self) {
-        while let Some(request) = self.held.pop_front() {
-            if self.must_wait(&request) {
-                return self.held.push_front(request);
-            }
-            self.route(request, None);
+    /// Acts on the requests whose turn has come.
+    fn serve(&mut self, is_urgent: bool) {
+        if std::mem::take(&mut self.parts.has_given_up) {
+            self.drop_waiting();
+        }
+        while let Some((request, file)) = self.backlog.next_ready(&mut self.parts, is_urgent) {
+            self.route(request, file);
         }
     }
 
-    /// A verdict must know the source around its line, and which stored verdicts it replaces.
-    fn must_wait(&mut self, request: &Request) -> bool {
-        let needs_review = match request {
-            Request::Review(_) | Request::Keep { keep: true, .. } => true,
-            Request::Ask(_, question) => answers::needs_review(question),
-            _ => false,
-        };
-        let mut must_wait = false;
-        for id in self.parts.shown_ids().into_iter().filter(|_| needs_review) {
-            must_wait |= self.parts.survey(id) || self.parts.persistence.awaits_marks(id);
+    fn drop_waiting(&mut self) {
+        for request in self.backlog.take_waiting() {
+            if request.may_move_cursor() {
+                self.parts.presenter.count_move();
+            }
+            let outbox = &mut self.parts.outbox;
+            match request {
+                Request::Review(_) => {
+                    self.edits_seen += 1;
+                    outbox.complain("The marks that were waiting were not made.");
+                }
+                Request::Ask(id, _) => outbox.send(Reply::Answer(id, Err(CANCELLED.to_owned()))),
+                _ => {}
+            }
         }
-        must_wait
     }
 
     fn route(&mut self, request: Request, file: Option<Rc<dyn Input>>) {
@@ -136,11 +144,11 @@ impl Router {
                 answers::answer(&mut self.parts, id, question);
             }
             Request::Withdraw(id) => {
-                self.held
-                    .retain(|held| !matches!(held, Request::Ask(other, _) if *other == id));
-                (parts.jobs)
-                    .take(|job| matches!(job.purpose, Purpose::Lookup(other, _) if other == id));
+                self.backlog.withdraw(id);
+                parts.jobs.take(|job| job.purpose.question() == Some(id));
+                parts.outbox.emit(Effect::AbandonFile(id));
             }
+            Request::Ping => parts.outbox.send(Reply::Pong),
             Request::Echo(number) => self.echo = Some(number),
             Request::Open { key, origin } => {
                 if let Some(file) = file {
@@ -166,7 +174,7 @@ impl Router {
             Request::Attach(key) => opening::attach(parts, &key),
             Request::Close(key) => opening::close(parts, &key),
             Request::CloseTree => opening::set_source(parts, None),
-            Request::Cancel(job) => self.cancel(job),
+            Request::Cancel(job) => opening::cancel(parts, |queued| queued.id == job),
             Request::Show {
                 generation,
                 lens,
@@ -198,36 +206,16 @@ impl Router {
         }
     }
 
-    /// Cancelling a survey also cancels what was waiting for it.
-    fn cancel(&mut self, job: JobId) {
-        let is_survey = |purpose: &Purpose| matches!(purpose, Purpose::Survey(_));
-        let was_surveying = self.parts.jobs.any(is_survey);
-        opening::cancel(&mut self.parts, |queued| queued.id == job);
-        if !was_surveying || self.parts.jobs.any(is_survey) {
-            return;
-        }
-        for request in std::mem::take(&mut self.held) {
-            match request {
-                Request::Review(_) => {
-                    self.edits_seen += 1;
-                    if request.may_move_cursor() {
-                        self.parts.presenter.count_move();
-                    }
-                    self.parts
-                        .outbox
-                        .complain("The marks that were waiting were not made.");
-                }
-                Request::Ask(id, _) => self
-                    .parts
-                    .outbox
-                    .send(Reply::Answer(id, Err("Cancelled.".to_owned()))),
-                Request::Keep { .. } => {}
-                _ => self.route(request, None),
-            }
-        }
-    }
-
     fn keep(&mut self, key: &ListingKey, keep: bool) {
+        /// The review file is several times the listing, and is copied on its way to the store.
+        const COPIES: u64 = 8;
+        let listing = self.parts.desk.listings.find(key).map(|it| it.listing());
+        let bytes = listing.map_or(0, |it| it.copy_bytes() * COPIES);
+        if keep && !room::make_room(&mut self.parts, bytes) {
+            let problem =
+                "This listing is too large to keep in the browser. Save its review file instead.";
+            return self.parts.outbox.complain(problem);
+        }
         let Parts {
             desk,
             persistence,
@@ -288,9 +276,9 @@ impl Worker for Router {
         if !parts.jobs.is_any_ready(&parts.desk) {
             return false;
         }
-        if let Some(turn) = parts.jobs.step(&mut parts.desk) {
+        if let Some(turn) = parts.step_job() {
             outcomes::take_turn(parts, turn);
-            self.release_held();
+            self.serve(false);
             self.see_to_store();
         }
         true
@@ -322,7 +310,7 @@ impl Worker for Router {
 
     fn publish(&mut self, is_due: bool) {
         let now = workspace(&self.parts, &self.last_workspace, self.edits_seen, is_due);
-        let is_busy = is_busy(&self.parts) || !self.held.is_empty();
+        let is_busy = is_busy(&self.parts) || !self.backlog.is_empty();
         let Parts {
             desk,
             presenter,
@@ -345,5 +333,7 @@ impl Worker for Router {
             outbox.send(Reply::Echo(number));
         }
         outbox.emit(Effect::Flush);
+        self.parts.see_to_presenter();
+        self.serve(false);
     }
 }

@@ -1,8 +1,12 @@
 //! Changes which listings are shown, and about which symbol.
 
+use super::desk::OpenedId;
+use super::jobs::{Purpose, Relabel};
 use super::parts::Parts;
+use super::presenter::Toil;
+use crate::document::Relabelling;
 use crate::model::RowId;
-use crate::protocol::{Lens, ListingKey};
+use crate::protocol::{Lens, ListingKey, Reply};
 
 pub fn show(parts: &mut Parts, generation: Option<u32>, lens: Lens, row: Option<RowId>) {
     parts.presenter.show(generation, lens, row);
@@ -26,19 +30,73 @@ pub fn go_to(parts: &mut Parts, key: ListingKey) {
     show(parts, None, lens, None);
 }
 
+/// Labels the shown listing for the lens's symbol: at once if it is small, and else as a job.
 pub fn follow_chosen_symbol(parts: &mut Parts) {
     let lens = parts.presenter.lens();
-    let id = lens.only().and_then(|key| parts.desk.listings.id_of(key));
-    let Some(opened) = id.and_then(|id| parts.desk.listings.get_mut(id)) else {
+    let typed = lens.symbol.as_deref();
+    let opened = (lens
+        .only()
+        .and_then(|key| parts.desk.listings.find_mut(key)))
+    .filter(|it| it.is_complete() && it.chosen_symbol() != typed);
+    let wanted = (opened.as_ref()).map(|it| Purpose::Relabel(it.id, lens.symbol.clone()));
+    (parts.jobs).take(|it| {
+        matches!(it.purpose, Purpose::Relabel(..)) && Some(&it.purpose) != wanted.as_ref()
+    });
+    let wanted = wanted.filter(|wanted| !parts.jobs.any(|it| it == wanted));
+    let Some((opened, purpose)) = opened.zip(wanted) else {
         return;
     };
-    let typed = lens.symbol.as_deref();
-    if opened.is_complete()
-        && opened.chosen_symbol() != typed
-        && let Err(error) = opened.rework().choose_symbol(typed)
-    {
-        parts
-            .outbox
-            .complain(format!("That symbol cannot be used. {error}."));
+    let begun = Relabelling::new(opened.consult().0, typed)
+        .and_then(|mut it| Ok((it.step(opened.consult().0)?, it)));
+    match begun {
+        Ok((true, mut relabelling)) => relabelling.apply(opened.rework()),
+        Ok((false, relabelling)) => {
+            let (id, content) = (opened.id, opened.revisions().content);
+            parts.jobs.start(
+                purpose,
+                Relabel {
+                    id,
+                    content,
+                    relabelling,
+                },
+            );
+        }
+        Err(error) => (parts.outbox).complain(format!("That symbol cannot be used. {error}.")),
     }
+}
+
+/// Returns to the symbol that a listing's labels are for.
+pub fn keep_symbol(parts: &mut Parts, id: OpenedId) {
+    let symbol = parts
+        .desk
+        .listings
+        .get(id)
+        .and_then(|it| it.chosen_symbol());
+    let lens = Lens {
+        symbol: symbol.map(str::to_owned),
+        ..parts.presenter.lens().clone()
+    };
+    fall_back(parts, lens);
+}
+
+/// Shows what needs no such work. A filter stays in its box, since it was typed.
+pub fn give_up(parts: &mut Parts, toil: Toil) {
+    if toil == Toil::Filtering {
+        parts.has_given_up = true;
+        return parts.presenter.give_up_filter();
+    }
+    let mut lens = parts.presenter.lens().clone();
+    lens.listings.truncate(1);
+    lens.against = None;
+    let first = lens.only().and_then(|key| parts.desk.listings.find(key));
+    lens.symbol = first.and_then(|it| it.chosen_symbol()).map(str::to_owned);
+    fall_back(parts, lens);
+}
+
+fn fall_back(parts: &mut Parts, lens: Lens) {
+    parts.has_given_up = true;
+    parts.presenter.show(None, lens.clone(), None);
+    parts.refresh();
+    let generation = parts.presenter.generation();
+    parts.outbox.send(Reply::FellBack { generation, lens });
 }

@@ -3,10 +3,11 @@
 use std::sync::LazyLock;
 
 use super::desk::{Listings, Opened, OpenedId};
-use crate::document::{Part, together};
+use crate::document::{Joiner, Part};
 use crate::model::{Listing, RowId};
 use crate::protocol::Lens;
-use crate::review::{compare, rows_of_later};
+use crate::review::{Comparer, rows_of_later};
+use crate::tree::Progress;
 
 static NOTHING: LazyLock<Listing> = LazyLock::new(Listing::default);
 
@@ -22,57 +23,119 @@ pub enum Shown {
     },
 }
 
+/// What a [`Shown::Made`] is made with, a step at a time.
+pub struct Making {
+    /// For a comparison, the earlier and the later.
+    ids: Vec<OpenedId>,
+    pub is_comparison: bool,
+    /// What it will take, until it has begun.
+    pub bytes_needed: u64,
+    maker: Option<Maker>,
+}
+
+enum Maker {
+    Comparer(Box<Comparer>),
+    Joiner(Box<Joiner>),
+}
+
+pub enum Made {
+    /// How far it has come.
+    Partly(Progress),
+    Whole(Shown, Vec<Part>),
+}
+
+impl Making {
+    fn new(chosen: &[&Opened], is_comparison: bool) -> Self {
+        /// A row's origin and, in a comparison, its sketch and its fate.
+        const MORE_FOR_A_ROW: [u64; 2] = [12, 80];
+        let bytes = |listing: &Listing| {
+            listing.copy_bytes()
+                + listing.rows.len() as u64 * MORE_FOR_A_ROW[usize::from(is_comparison)]
+        };
+        Self {
+            ids: chosen.iter().map(|opened| opened.id).collect(),
+            is_comparison,
+            bytes_needed: chosen.iter().map(|opened| bytes(opened.listing())).sum(),
+            maker: None,
+        }
+    }
+
+    /// Whether all of it takes only a few milliseconds.
+    pub fn is_small(&self) -> bool {
+        self.maker.is_none() && self.bytes_needed < 4 << 20
+    }
+
+    /// The error is a message for the user.
+    pub fn step(&mut self, listings: &Listings) -> Result<Made, String> {
+        let chosen: Vec<_> = self.ids.iter().filter_map(|&id| listings.get(id)).collect();
+        let all: Vec<_> = chosen.iter().map(|opened| opened.listing()).collect();
+        self.bytes_needed = 0;
+        let maker = match &mut self.maker {
+            Some(maker) => maker,
+            none if self.is_comparison => {
+                none.insert(Maker::Comparer(Box::new(Comparer::new(all[0], all[1]))))
+            }
+            none => none.insert(Maker::Joiner(Box::new(Joiner::new(&all)?))),
+        };
+        let (listing, origins, parts) = match maker {
+            Maker::Comparer(comparer) => {
+                let Some(listing) = comparer.step(all[0], all[1]).map_err(|it| it.to_string())?
+                else {
+                    return Ok(Made::Partly(Progress::of(
+                        comparer.percent(all[0], all[1]),
+                        100,
+                    )));
+                };
+                let rows = rows_of_later(&listing, all[1]).into_iter();
+                let origins = rows.map(|row| Some((chosen[1].id, row?))).collect();
+                (listing, origins, Vec::new())
+            }
+            Maker::Joiner(joiner) => {
+                let total = all.iter().map(|it| it.rows.len()).sum();
+                let Some(listing) = joiner.step(&all) else {
+                    return Ok(Made::Partly(Progress::of(joiner.rows_done(), total)));
+                };
+                let mut origins = Vec::with_capacity(total);
+                for opened in &chosen {
+                    origins.extend(
+                        opened
+                            .listing()
+                            .rows
+                            .ids()
+                            .map(|row| Some((opened.id, row))),
+                    );
+                }
+                let parts = chosen.iter().map(|it| Part { title: it.title() });
+                (listing, origins, parts.collect())
+            }
+        };
+        let listing = Box::new(listing);
+        Ok(Made::Whole(Shown::Made { listing, origins }, parts))
+    }
+}
+
 impl Shown {
-    /// Listings are put together or compared only once they are complete.
-    pub fn new(lens: &Lens, listings: &Listings) -> Result<(Self, Vec<Part>), String> {
-        let chosen: Vec<_> = lens
-            .listings
-            .iter()
+    /// What a lens shows at once, and what is to be made for it. Listings are put together or compared
+    /// only once they are complete.
+    pub fn new(lens: &Lens, listings: &Listings) -> (Self, Option<Making>) {
+        let chosen: Vec<_> = (lens.listings.iter())
             .filter_map(|key| listings.find(key))
             .collect();
         let all_complete = chosen.iter().all(|opened| opened.is_complete());
-        let shown = match (
+        let making = match (
             &chosen[..],
             lens.against.as_ref().map(|key| listings.find(key)),
         ) {
             // A part must not pass for the whole.
-            _ if chosen.len() < lens.listings.len() => Self::Nothing,
-            ([only], None) => Self::One(only.id),
+            _ if chosen.len() < lens.listings.len() => None,
+            ([only], None) => return (Self::One(only.id), None),
             ([later], Some(Some(earlier))) if all_complete && earlier.is_complete() => {
-                Self::comparison(earlier, later)?
+                Some(Making::new(&[earlier, later], true))
             }
-            ([_, _, ..], None) if all_complete => return Self::together(&chosen),
-            _ => Self::Nothing,
+            ([_, _, ..], None) if all_complete => Some(Making::new(&chosen, false)),
+            _ => None,
         };
-        Ok((shown, Vec::new()))
-    }
-
-    fn together(chosen: &[&Opened]) -> Result<(Self, Vec<Part>), String> {
-        let titled = chosen
-            .iter()
-            .map(|opened| (opened.title(), opened.listing()));
-        let (listing, parts) = together(titled.collect())?;
-        let mut origins = Vec::with_capacity(listing.rows.len());
-        for opened in chosen {
-            origins.extend(
-                opened
-                    .listing()
-                    .rows
-                    .ids()
-                    .map(|row| Some((opened.id, row))),
-            );
-        }
-        let listing = Box::new(listing);
-        Ok((Self::Made { listing, origins }, parts))
-    }
-
-    fn comparison(earlier: &Opened, later: &Opened) -> Result<Self, String> {
-        let listing = compare(earlier.listing(), later.listing()).map_err(|it| it.to_string())?;
-        let rows = rows_of_later(&listing, later.listing()).into_iter();
-        Ok(Self::Made {
-            origins: rows.map(|row| Some((later.id, row?))).collect(),
-            listing: Box::new(listing),
-        })
+        (Self::Nothing, making)
     }
 
     pub fn listing<'a>(&'a self, listings: &'a Listings) -> &'a Listing {

@@ -23,7 +23,9 @@ pub fn workspace(parts: &Parts, last: &Rc<Workspace>, edits_seen: u32, is_due: b
             None => persistence.info(opened),
         }
     };
-    let mut jobs = parts.jobs.infos();
+    let mut jobs = parts.jobs.infos(|job| {
+        is_due || !job.purpose.is_often_brief() || last.jobs.iter().any(|it| it.id == job.id)
+    });
     for job in jobs.iter_mut().filter(|_| !is_due) {
         if let Some(earlier) = last.jobs.iter().find(|earlier| earlier.id == job.id) {
             job.percent = earlier.percent;
@@ -31,6 +33,10 @@ pub fn workspace(parts: &Parts, last: &Rc<Workspace>, edits_seen: u32, is_due: b
     }
     Workspace {
         listings: desk.listings.revealed().map(info).collect(),
+        put_away: (desk.put_away.iter())
+            .filter(|it| desk.listings.find(&it.key).is_none())
+            .cloned()
+            .collect(),
         tree: desk.source().map(Source::info),
         jobs,
         stored: persistence.describe(&desk.listings),
@@ -51,7 +57,11 @@ pub fn is_busy(parts: &Parts) -> bool {
     let holds_up = |it: &Purpose| {
         matches!(
             it,
-            Purpose::Tree(_) | Purpose::Attach(_) | Purpose::Survey(_)
+            Purpose::Tree(_)
+                | Purpose::Attach(_)
+                | Purpose::Survey(_)
+                | Purpose::Sketch(_)
+                | Purpose::Relabel(..)
         )
     };
     parts.persistence.is_starting()

@@ -73,6 +73,11 @@ impl Decoded {
         &self.text[self.consumed..]
     }
 
+    /// How much of the raw input has been read, before any decompression.
+    pub fn bytes_read(&self) -> u64 {
+        self.log.bytes_read.get()
+    }
+
     pub(super) fn has_ended(&self) -> bool {
         self.has_ended
     }

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use crate::model::MAX_ROWS;
+use crate::model::{MAX_ROWS, OutOfMemory};
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum ImportError {
@@ -34,6 +34,10 @@ pub enum ImportError {
         MAX_ROWS / 1_000_000
     )]
     TooManyRows,
+    #[error("The listing has more than 40 million hits. Narrow the search or split the file.")]
+    TooManyHits,
+    #[error(transparent)]
+    OutOfMemory(#[from] OutOfMemory),
     #[error("Line {number} is longer than 256 MiB. Leave out the file that it comes from.")]
     LineTooLong { number: u32 },
     #[error(

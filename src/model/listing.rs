@@ -47,6 +47,14 @@ impl Listing {
         copy
     }
 
+    /// About the memory that a copy of its rows and hits takes.
+    pub fn copy_bytes(&self) -> u64 {
+        const FOR_A_ROW: u64 = 25;
+        const FOR_A_HIT: u64 = 36;
+        let (rows, hits) = (self.rows.len() as u64, self.hits.entry_count() as u64);
+        self.rows.all_text().len() as u64 + rows * FOR_A_ROW + hits * FOR_A_HIT
+    }
+
     /// Which of several listings a row is from, counted from 0.
     pub fn part_of(&self, row: RowId) -> usize {
         let later = self.part_starts.partition_point(|&start| start <= row);

@@ -37,6 +37,7 @@ pub use names::{NameColumn, NameId, Names};
 pub use pattern::{Finder, Pattern, wildcard_matches};
 pub use pattern_budget::{OverBudget, PatternBudget};
 pub use room::OutOfMemory;
+pub(crate) use room::grow;
 pub use rows::{MAX_ROWS, MAX_TEXT_BYTES, OverLimit, Role, Row, RowId, Rows, check_limits};
 pub use surroundings::{Passage, Print, Spot, Surroundings, TreeFiles, TreeName};
 pub use vocabulary::Vocabulary;

@@ -7,7 +7,7 @@ use std::collections::TryReserveError;
 pub struct OutOfMemory;
 
 #[inline]
-pub(super) fn grow<T>(column: &mut Vec<T>, more: usize) -> Result<(), OutOfMemory> {
+pub(crate) fn grow<T>(column: &mut Vec<T>, more: usize) -> Result<(), OutOfMemory> {
     if column.capacity() - column.len() >= more {
         return Ok(());
     }

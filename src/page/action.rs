@@ -42,6 +42,10 @@ pub enum Action {
     Sidebar(bool),
     Dragging(bool),
     UpdateReady(bool),
+    /// A second has passed while the page waited for the engine.
+    Tick,
+    /// Ends a worker that does not answer, and starts another.
+    StopEngine,
     /// Why the worker stopped.
     Crashed(String),
 }

@@ -22,7 +22,7 @@ impl FirstScreen {
             return vec![reply];
         };
         match &reply {
-            Reply::Echo(_) => return vec![reply],
+            Reply::Echo(_) | Reply::Pong => return vec![reply],
             Reply::Workspace(_) | Reply::Page { .. } => {}
             Reply::Summary(summary) if summary.total == 0 && (summary.busy || is_awaiting) => {}
             _ => return self.end().into_iter().chain([reply]).collect(),

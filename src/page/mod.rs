@@ -14,6 +14,7 @@ mod suspects;
 
 mod address;
 mod opening;
+mod pulse;
 mod recovery;
 mod replies;
 mod reviewing;

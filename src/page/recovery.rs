@@ -18,6 +18,7 @@ pub fn recover(state: &mut State, reason: Option<&str>) {
     state.suspects.stops += 1;
     if state.suspects.stops > 2 {
         state.effects.push(Effect::StopWorker);
+        state.line.silence = None;
         let reason = reason.unwrap_or("it did not answer");
         let problem = format!(
             "The engine stopped again: {reason}.{loss} Reload the page; saved marks are safe."

@@ -9,6 +9,7 @@ use crate::protocol::{ListingKey, Notice, Reply, Workspace};
 use crate::view_state::Change;
 
 pub fn receive_all(state: &mut State, replies: Vec<Reply>) {
+    state.line.silence = Some(0);
     for reply in replies {
         let is_awaiting = state.is_awaiting || !state.fetching.is_empty();
         for reply in state.first_screen.pass(reply, is_awaiting) {
@@ -45,6 +46,12 @@ pub fn receive(state: &mut State, reply: Reply) {
             }
         }
         Reply::Echo(number) => state.is_awaiting = number != state.line.last_echo,
+        Reply::Pong => {}
+        Reply::FellBack { generation, lens } if generation == state.generation => {
+            (state.view.lens, state.view.row) = (lens, None);
+            address::replace_address(state, &state.view.clone());
+        }
+        Reply::FellBack { .. } => {}
         Reply::Summary(summary) => state.summary = summary,
         Reply::Page {
             generation,

@@ -60,7 +60,12 @@ pub fn tree_of_view(state: &State) -> Option<TreeKey> {
         };
     };
     let Some(listing) = state.workspace.listing(key) else {
-        return state.view.tree.clone();
+        let is_put_away = state.workspace.put_away.iter().any(|it| it.key == *key);
+        return if is_put_away {
+            state.open_tree()
+        } else {
+            state.view.tree.clone()
+        };
     };
     // A kept search, or a report's, knows only its tree's name.
     let by_name = || {

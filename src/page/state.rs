@@ -87,6 +87,8 @@ impl Meant {
 #[derive(Default)]
 pub(super) struct Line {
     pub last_echo: u32,
+    /// For how many seconds it has been waited for since it last spoke. `None` before it first does.
+    pub silence: Option<u32>,
     pub moves_sent: u32,
     pub moves_seen: u32,
     pub edits_sent: u32,

@@ -3,7 +3,7 @@
 use super::action::Action;
 use super::effect::Effect;
 use super::state::State;
-use super::{address, opening, recovery, replies, reviewing, searching};
+use super::{address, opening, pulse, recovery, replies, reviewing, searching};
 use crate::protocol::{Origin, Request};
 
 /// The effects are to be carried out in order.
@@ -43,6 +43,8 @@ pub fn update(state: &mut State, action: Action) -> Vec<Effect> {
         Action::Sidebar(is_open) => state.is_sidebar_open = is_open,
         Action::Dragging(is_dragging) => state.is_dragging = is_dragging,
         Action::UpdateReady(is_offered) => state.has_update = is_offered,
+        Action::Tick => pulse::tick(state),
+        Action::StopEngine => recovery::recover(state, None),
         Action::Crashed(reason) => recovery::recover(state, Some(&reason)),
     }
     searching::catch_up(state);

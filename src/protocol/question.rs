@@ -15,6 +15,9 @@ use crate::tree::{Meaning, OutlineEntry, Reference, Site, Skipped};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct QuestionId(pub u32);
 
+/// The answer to a question whose work the user cancelled.
+pub const CANCELLED: &str = "Cancelled.";
+
 pub trait Question: Into<AnyQuestion> + Clone + PartialEq + 'static {
     type Answer: Serialize + DeserializeOwned;
 

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use super::key::{ListingKey, TreeKey};
+use super::lens::Lens;
 use super::question::QuestionId;
 use super::request::Edit;
 use super::screen::{Page, Summary};
@@ -23,6 +24,12 @@ pub enum Reply {
     /// What was opened under this key failed or was cancelled. It comes before the workspace loses it.
     Failed(ListingKey),
     Echo(u32),
+    Pong,
+    /// The work for the lens of this generation was cancelled or refused, and this one is shown instead.
+    FellBack {
+        generation: u32,
+        lens: Lens,
+    },
     Page {
         generation: u32,
         /// How many requests that may move the cursor the engine has seen.

@@ -27,6 +27,8 @@ pub enum Request {
     Withdraw(QuestionId),
     /// Is sent back once all that came before it shows in the workspace and the summary.
     Echo(u32),
+    /// Is answered at once, whatever else waits.
+    Ping,
 
     /// Comes with a file: a listing, a review file or an archive.
     Open {

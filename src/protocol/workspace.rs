@@ -15,6 +15,7 @@ use crate::review::{Loan, Offer, PassageDiff, VersionId};
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Workspace {
     pub listings: Vec<ListingInfo>,
+    pub put_away: Vec<PutAway>,
     pub tree: Option<TreeInfo>,
     pub jobs: Vec<JobInfo>,
     /// The reviews in this browser's storage.
@@ -86,6 +87,13 @@ impl ListingInfo {
     pub fn title(&self) -> String {
         format!("{} · {}", self.name(), self.extent)
     }
+}
+
+/// A search of the open tree whose result was let go of for room. Showing it runs it again.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PutAway {
+    pub key: ListingKey,
+    pub lines: u32,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

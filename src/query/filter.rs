@@ -8,16 +8,16 @@ use super::grammar::{parse_clauses, parse_until_fault};
 use super::picks::Picks;
 use super::values::{ANY_WRITE, field_matcher, line_range, text_finder};
 use super::{Column, Dialect, Expr, Field, NameMatcher, QueryError, Term, Value, WithContext};
-use crate::model::{Finder, HitId, Listing, Role, RowId};
+use crate::model::{Finder, HitId, Listing, NameId, PatternBudget, Role, RowId};
 
-/// The memory that a filter's compiled regular expressions may take together.
-const MAX_COMPILED_BYTES: usize = 128 << 20;
+/// In plain scans of the same text. Most regular expressions take fewer, and some far more.
+const REGEX_COST: usize = 32;
 
 /// The default lets everything through.
 #[derive(Clone, Debug, Default)]
 pub struct Filter {
     clauses: Vec<Clause>,
-    compiled_bytes: usize,
+    budget: PatternBudget,
     highlights: Vec<Finder>,
     /// The words that a row must have, and whether any other clause is about no one field.
     words: Vec<String>,
@@ -119,7 +119,7 @@ impl Filter {
     }
 
     fn add(&mut self, clause: &Expr) -> Result<(), QueryError> {
-        let test = Test::new(clause, &mut self.compiled_bytes)?;
+        let test = Test::new(clause, &mut self.budget)?;
         let field = clause.only_field();
         match clause {
             Expr::Term(Term {
@@ -141,6 +141,21 @@ impl Filter {
     /// Whether marking a row may change what passes.
     pub fn tests_marks(&self) -> bool {
         self.clauses.iter().any(|clause| clause.test.is_of_marks())
+    }
+
+    /// Whether it may take far longer than a scan of the text, and so calls for a [`Screening`](super::Screening).
+    pub fn is_slow(&self) -> bool {
+        self.text_cost() > REGEX_COST / 2
+    }
+
+    /// Whether a screening holds whatever is marked after it.
+    pub fn screening_outlasts_marks(&self) -> bool {
+        !(self.clauses.iter()).any(|clause| clause.field.is_none() && clause.test.is_of_marks())
+    }
+
+    /// In plain scans of the rows' text.
+    pub(super) fn text_cost(&self) -> usize {
+        self.clauses.iter().map(|it| it.test.text_cost()).sum()
     }
 
     /// `sifted` is this filter's own result.
@@ -166,20 +181,25 @@ impl Filter {
 
     pub fn select(&self, listing: &Listing) -> Selection {
         let hits = self.keep(listing, match_entries(listing), |_| true);
+        let rows = self.rows_around(listing, &hits);
+        Selection { rows, hits }
+    }
+
+    /// The rows of the hits that passed this filter, with their context.
+    pub fn rows_around(&self, listing: &Listing, hits: &[HitId]) -> Vec<RowId> {
         let mut context = WithContext::new(&listing.rows);
-        let rows = if self.clauses.is_empty() {
+        if self.clauses.is_empty() {
             listing
                 .rows
                 .ids()
                 .take(listing.hits.labelled_rows())
                 .collect()
         } else {
-            rows_of(listing, &hits)
+            rows_of(listing, hits)
                 .flat_map(|row| context.around(row))
                 .map(RowId)
                 .collect()
-        };
-        Selection { rows, hits }
+        }
     }
 
     /// `earlier` is another filter's result on the same listing. While a word is being typed, only
@@ -191,6 +211,11 @@ impl Filter {
             survivors.unwrap_or_else(|| match_entries(listing)),
             |field| field.is_none(),
         );
+        self.sift_by_fields(listing, candidates)
+    }
+
+    /// `candidates` have passed the clauses that are about no one field.
+    pub(super) fn sift_by_fields(&self, listing: &Listing, candidates: Vec<HitId>) -> Sifted {
         let mut fields: Vec<Field> = self
             .clauses
             .iter()
@@ -227,7 +252,7 @@ impl Filter {
             .flat_map(move |finder| finder.find_all(text))
     }
 
-    fn keep(
+    pub(super) fn keep(
         &self,
         listing: &Listing,
         hits: Vec<HitId>,
@@ -255,21 +280,20 @@ fn match_entries(Listing { rows, hits, .. }: &Listing) -> Vec<HitId> {
 }
 
 impl Test {
-    /// Compiles `expr`, and adds the memory that this takes to `compiled_bytes`.
-    fn new(expr: &Expr, compiled_bytes: &mut usize) -> Result<Self, QueryError> {
+    fn new(expr: &Expr, budget: &mut PatternBudget) -> Result<Self, QueryError> {
         let mut each = |parts: &[Expr]| {
-            let tests = parts.iter().map(|part| Self::new(part, compiled_bytes));
+            let tests = parts.iter().map(|part| Self::new(part, budget));
             tests.collect::<Result<_, _>>()
         };
         Ok(match expr {
             Expr::And(parts) => Self::All(each(parts)?),
             Expr::Or(parts) => Self::Any(each(parts)?),
-            Expr::Not(inner) => Self::Not(Box::new(Self::new(inner, compiled_bytes)?)),
-            Expr::Term(term) => Self::of_term(term, compiled_bytes)?,
+            Expr::Not(inner) => Self::Not(Box::new(Self::new(inner, budget)?)),
+            Expr::Term(term) => Self::of_term(term, budget)?,
         })
     }
 
-    fn of_term(term: &Term, compiled_bytes: &mut usize) -> Result<Self, QueryError> {
+    fn of_term(term: &Term, budget: &mut PatternBudget) -> Result<Self, QueryError> {
         let test = match term.field {
             None => Self::Text(text_finder(term)?),
             Some(Field::Line) => Self::Line(line_range(term)?),
@@ -277,15 +301,19 @@ impl Test {
             Some(field) => Self::Field(field, field_matcher(field, term)?),
         };
         if let Self::Text(finder) | Self::Field(_, NameMatcher::Regex(finder)) = &test {
-            *compiled_bytes += finder.compiled_bytes();
-        }
-        if *compiled_bytes > MAX_COMPILED_BYTES {
-            let limit = MAX_COMPILED_BYTES >> 20;
-            let message =
-                format!("The filter's patterns need over {limit} MiB; use fewer or simpler ones");
-            return Err(QueryError::new(message, &term.span));
+            (budget.admit(finder)).map_err(|error| QueryError::new(error, &term.span))?;
         }
         Ok(test)
+    }
+
+    fn text_cost(&self) -> usize {
+        match self {
+            Self::Text(finder) if finder.compiled_bytes() > 0 => REGEX_COST,
+            Self::Text(_) => 1,
+            Self::Line(_) | Self::Field(..) | Self::Store => 0,
+            Self::Not(test) => test.text_cost(),
+            Self::All(tests) | Self::Any(tests) => tests.iter().map(Self::text_cost).sum(),
+        }
     }
 
     fn is_of_marks(&self) -> bool {
@@ -322,13 +350,15 @@ impl Test {
             }
             Self::Field(field, matcher) => {
                 let column = Column::new(listing, *field);
-                let passes: Vec<_> = column
-                    .names()
-                    .iter()
-                    .map(|name| matcher.matches(name.unwrap_or_default()))
-                    .collect();
                 let mut keys = column.keys(&hits).into_iter();
-                hits.retain(|_| keys.next().is_some_and(|key| passes[key.index()]));
+                let test = |key| matcher.matches(column.name(key));
+                let name_count = column.names().id_count();
+                if hits.len() < name_count {
+                    hits.retain(|_| keys.next().is_some_and(test));
+                } else {
+                    let passes: Vec<_> = (0..name_count as u32).map(NameId).map(test).collect();
+                    hits.retain(|_| keys.next().is_some_and(|key| passes[key.index()]));
+                }
             }
             Self::Store => hits.retain(|&hit| listing.hits.is_store(hit)),
             Self::Not(test) => test.drop_passing(listing, &mut hits),
@@ -364,26 +394,31 @@ fn keep_with_text(listing: &Listing, finder: &Finder, hits: &mut Vec<HitId>) {
     const SPARSE: usize = 5;
     /// The finder takes this many bytes at a time, so it is quicker if it may overrun a row.
     const OVERRUN: usize = 16;
-    let rows = &listing.rows;
-    let text = rows.all_text();
-    let mut has_text = vec![false; rows.len()];
-    if hits.len() < listing.hits.entry_count() / SPARSE {
+    let (rows, row_of) = (&listing.rows, |hit: &HitId| listing.hits.row(*hit));
+    let (Some(first), Some(last)) = (hits.first(), hits.last()) else {
+        return;
+    };
+    let is_sparse = hits.len() < (last.index() - first.index()) / SPARSE;
+    let (first, last) = (row_of(first).index(), row_of(last));
+    let text = &rows.all_text()[..=rows.span(last).end];
+    // From row `first` on.
+    let mut has_text = vec![false; last.index() + 1 - first];
+    if is_sparse {
         for row in rows_of(listing, hits) {
             let span = rows.span(row);
             let found = finder.find(
                 &text[..text.ceil_char_boundary(span.end + OVERRUN)],
                 span.start,
             );
-            has_text[row.index()] = found.is_some_and(|found| found.start <= span.end);
+            has_text[row.index() - first] = found.is_some_and(|found| found.start <= span.end);
         }
     } else {
-        let mut row = 0;
-        while let Some(found) = (row < rows.len())
-            .then(|| finder.find(text, rows.span(RowId(row as u32)).start))
-            .flatten()
+        let mut row = first;
+        while row <= last.index()
+            && let Some(found) = finder.find(text, rows.span(RowId(row as u32)).start)
         {
             row = rows.row_at(found.start, row);
-            if let Some(has) = has_text.get_mut(row) {
+            if let Some(has) = has_text.get_mut(row - first) {
                 *has = true;
             }
             row += 1;
@@ -393,7 +428,7 @@ fn keep_with_text(listing: &Listing, finder: &Finder, hits: &mut Vec<HitId>) {
     let mut kept = 0;
     for index in 0..hits.len() {
         hits[kept] = hits[index];
-        kept += usize::from(has_text[listing.hits.row(hits[index]).index()]);
+        kept += usize::from(has_text[row_of(&hits[index]).index() - first]);
     }
     hits.truncate(kept);
 }

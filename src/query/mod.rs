@@ -17,6 +17,7 @@ mod field;
 mod filter;
 mod grammar;
 mod picks;
+mod screening;
 mod values;
 
 pub use column::Column;
@@ -25,4 +26,5 @@ pub use expression::{Expr, QueryError, Term, Value};
 pub use field::{Dialect, Field, fixed_words};
 pub use filter::{Filter, Offer, Selection, Sifted, rows_of};
 pub use grammar::{parse, parse_opengrok_title};
+pub use screening::Screening;
 pub use values::{ANY_WRITE, NameMatcher, path_matcher};

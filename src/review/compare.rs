@@ -3,74 +3,192 @@
 //! Invariant: every row of the new listing is in the result, in its order, and so is every row of
 //! the old one that has no partner, after the row that it used to follow.
 
+use std::collections::VecDeque;
+
 use super::matching::Matching;
-use super::sketch::{Sketch, rows_of_line};
-use crate::model::{Change, Changes, Listing, NameId, Provenance, Role, RowId, check_limits};
+use super::sketch::{Sketch, Sketcher, rows_of_line};
+use crate::model::{
+    Change, Changes, Listing, NameId, OutOfMemory, Provenance, Role, RowId, check_limits,
+};
+
+const ROWS_IN_A_STEP: usize = 16_384;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("Together these listings pass 1 GiB of text or 20 million rows. Compare a part of each.")]
-pub struct TooLarge;
+pub enum TooLarge {
+    #[error(
+        "Together these listings pass 1 GiB of text or 20 million rows. Compare a part of each."
+    )]
+    ForAListing,
+    #[error(transparent)]
+    ForMemory(#[from] OutOfMemory),
+}
 
 /// Both listings must be labelled. The result keeps their labels and marks.
 pub fn compare(old: &Listing, new: &Listing) -> Result<Listing, TooLarge> {
-    let mut fates = Fates {
-        partners: vec![None; old.rows.len()],
-        changes: vec![(Change::New, RowId(0)); new.rows.len()],
-        paths: vec![None; old.rows.paths.names().id_count()],
-    };
-    // Context goes first, so that the matches have the last word on paths.
-    for role in [Role::Context, Role::Match] {
-        fates.decide(old, new, role);
+    let mut comparer = Comparer::new(old, new);
+    loop {
+        if let Some(comparison) = comparer.step(old, new)? {
+            return Ok(comparison);
+        }
     }
-    let mut gone = fates.place_gone_rows(old, new);
-    // Context that the later search did not ask for has not gone anywhere.
-    if new.rows.match_count() == new.rows.len() {
-        gone.retain(|&(_, row)| old.rows.role(row) == Role::Match);
-    }
-    let row_count = new.rows.len() + gone.len();
-    let gone_bytes: usize = gone
-        .iter()
-        .map(|&(_, row)| old.rows.span(row).len() + 1)
-        .sum();
-    let byte_count = new.rows.all_text().len() + gone_bytes;
-    if check_limits(row_count as u64, byte_count as u64).is_err() {
-        return Err(TooLarge);
+}
+
+/// Does what [`compare`] does, a step at a time.
+pub struct Comparer {
+    fates: Fates,
+    /// The rows that are being matched.
+    role: Role,
+    stage: Stage,
+}
+
+enum Stage {
+    Start,
+    Sketching([Sketcher; 2]),
+    /// With how many pairs of files are linked.
+    Linking([(Sketch, Vec<RowId>); 2], Matching, usize),
+    Copying(Box<Copier>),
+}
+
+impl Comparer {
+    pub fn new(old: &Listing, new: &Listing) -> Self {
+        let has_context = old.rows.match_count() < old.rows.len();
+        Self {
+            fates: Fates {
+                partners: vec![None; old.rows.len()],
+                changes: vec![(Change::New, RowId(0)); new.rows.len()],
+                paths: vec![None; old.rows.paths.names().id_count()],
+            },
+            // Context goes first, so that the matches have the last word on paths.
+            role: if has_context {
+                Role::Context
+            } else {
+                Role::Match
+            },
+            stage: Stage::Start,
+        }
     }
 
-    let mut result = Listing {
-        subject: new.subject.clone(),
-        provenance: provenance(old, new),
-        tree: new.tree.clone(),
-        ..Listing::default()
-    };
-    result.rows.reserve(row_count, byte_count);
-    result
-        .hits
-        .reserve(row_count, new.hits.entry_count() + gone.len());
-    let mut changes = Changes::default();
-    let mut gone = gone.into_iter().peekable();
-    for place in 0..=new.rows.len() {
-        while let Some((_, row)) = gone.next_if(|&(before, _)| before == place) {
-            let file = fates.paths[old.rows.paths.ids()[row.index()].index()];
-            let path = file.and_then(|file| new.rows.paths.names().get(file));
-            copy_to_path(&mut result, old, row, path);
-            changes.kinds.push(Change::Gone);
+    /// Works for a few milliseconds. Pass the same listings each time.
+    pub fn step(&mut self, old: &Listing, new: &Listing) -> Result<Option<Listing>, TooLarge> {
+        self.stage = match std::mem::replace(&mut self.stage, Stage::Start) {
+            Stage::Start => Stage::Sketching([old, new].map(|it| Sketcher::of_role(it, self.role))),
+            Stage::Sketching([mut of_old, mut of_new]) => {
+                if of_old.step(old) && of_new.step(new) {
+                    let sides = [of_old.finish(old), of_new.finish(new)];
+                    let matching = Matching::of_files(&sides[0].0, &sides[1].0);
+                    Stage::Linking(sides, matching, 0)
+                } else {
+                    Stage::Sketching([of_old, of_new])
+                }
+            }
+            Stage::Linking(sides, mut matching, mut linked) if linked < matching.pairs.len() => {
+                let mut lines = 0;
+                while linked < matching.pairs.len() && lines < ROWS_IN_A_STEP {
+                    lines += matching.link(&sides[0].0, &sides[1].0, linked);
+                    linked += 1;
+                }
+                Stage::Linking(sides, matching, linked)
+            }
+            Stage::Linking(sides, matching, _) => {
+                self.fates.decide([old, new], sides, matching);
+                match std::mem::replace(&mut self.role, Role::Match) {
+                    Role::Context => Stage::Start,
+                    Role::Match => Stage::Copying(Box::new(Copier::new(&self.fates, old, new)?)),
+                }
+            }
+            Stage::Copying(mut copier) => {
+                if copier.step(&self.fates, old, new) {
+                    copier.result.changes = Some(copier.changes);
+                    return Ok(Some(copier.result));
+                }
+                Stage::Copying(copier)
+            }
+        };
+        Ok(None)
+    }
+
+    pub fn percent(&self, old: &Listing, new: &Listing) -> usize {
+        let third = |done: usize, total: usize| (done as u64 * 33 / total.max(1) as u64) as usize;
+        match &self.stage {
+            _ if self.role == Role::Context => 0,
+            Stage::Start => 0,
+            Stage::Sketching([a, b]) => third(
+                a.rows_done() + b.rows_done(),
+                old.rows.len() + new.rows.len(),
+            ),
+            Stage::Linking(_, matching, linked) => 33 + third(*linked, matching.pairs.len()),
+            Stage::Copying(copier) => 66 + third(copier.place, new.rows.len()),
         }
-        if let Some(&(change, earlier)) = fates.changes.get(place) {
-            let row = RowId(place as u32);
+    }
+}
+
+/// Copies the rows of both listings into the result.
+struct Copier {
+    result: Listing,
+    changes: Changes,
+    gone: VecDeque<(usize, RowId)>,
+    /// The index of the next new row.
+    place: usize,
+}
+
+impl Copier {
+    fn new(fates: &Fates, old: &Listing, new: &Listing) -> Result<Self, TooLarge> {
+        let mut gone = fates.place_gone_rows(old, new);
+        // Context that the later search did not ask for has not gone anywhere.
+        if new.rows.match_count() == new.rows.len() {
+            gone.retain(|&(_, row)| old.rows.role(row) == Role::Match);
+        }
+        let of_gone = |size: &dyn Fn(RowId) -> usize| -> usize {
+            gone.iter().map(|&(_, row)| size(row)).sum()
+        };
+        let row_count = new.rows.len() + gone.len();
+        let byte_count = new.rows.all_text().len() + of_gone(&|row| old.rows.span(row).len() + 1);
+        let entry_count = new.hits.entry_count() + of_gone(&|row| old.hits.entries(row).len());
+        check_limits(row_count as u64, byte_count as u64).map_err(|_| TooLarge::ForAListing)?;
+        let mut result = Listing {
+            subject: new.subject.clone(),
+            provenance: provenance(old, new),
+            tree: new.tree.clone(),
+            ..Listing::default()
+        };
+        result.rows.try_reserve(row_count, byte_count)?;
+        result.hits.try_reserve(row_count, entry_count)?;
+        Ok(Self {
+            result,
+            changes: Changes::default(),
+            gone: gone.into(),
+            place: 0,
+        })
+    }
+
+    /// Says whether it is done.
+    fn step(&mut self, fates: &Fates, old: &Listing, new: &Listing) -> bool {
+        for _ in 0..ROWS_IN_A_STEP {
+            if let Some(&(_, row)) = self.gone.front().filter(|it| it.0 == self.place) {
+                let file = fates.paths[old.rows.paths.ids()[row.index()].index()];
+                let path = file.and_then(|file| new.rows.paths.names().get(file));
+                copy_to_path(&mut self.result, old, row, path);
+                self.changes.kinds.push(Change::Gone);
+                self.gone.pop_front();
+                continue;
+            }
+            let Some(&(change, earlier)) = fates.changes.get(self.place) else {
+                return true;
+            };
+            let row = RowId(self.place as u32);
             if new.is_listed(row, new.rows.role(row)) {
-                let copy = result.copy_row(new, row);
-                changes.kinds.push(change);
+                let copy = self.result.copy_row(new, row);
+                self.changes.kinds.push(change);
                 if change == Change::Changed {
-                    changes
+                    self.changes
                         .before
                         .insert(copy, old.rows.text(earlier).to_owned());
                 }
             }
+            self.place += 1;
         }
+        false
     }
-    result.changes = Some(changes);
-    Ok(result)
 }
 
 /// For each row of a comparison, the row of the later listing that it is, unless it is gone.
@@ -126,13 +244,13 @@ struct Fates {
 }
 
 impl Fates {
-    fn decide(&mut self, old: &Listing, new: &Listing, role: Role) {
-        if role == Role::Context && old.rows.match_count() == old.rows.len() {
-            return;
-        }
-        let (old_sketch, old_rows) = Sketch::of_rows(old, role);
-        let (new_sketch, new_rows) = Sketch::of_rows(new, role);
-        let matching = Matching::new(&old_sketch, &new_sketch);
+    fn decide(
+        &mut self,
+        [old, new]: [&Listing; 2],
+        sides: [(Sketch, Vec<RowId>); 2],
+        matching: Matching,
+    ) {
+        let [(old_sketch, old_rows), (new_sketch, new_rows)] = sides;
         for (path, file) in self.paths.iter_mut().zip(matching.files) {
             *path = file.map(NameId).or(*path);
         }

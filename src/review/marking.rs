@@ -13,7 +13,7 @@ use super::passage_diff::PassageDiff;
 use super::pen::{Pen, Signature};
 use super::reading;
 use super::sheet::Sheet;
-use super::sketch::VersionId;
+use super::sketch::{Sketcher, VersionId};
 use crate::model::{Listing, Mark, RowId, Verdict};
 
 /// Every method takes the listing that the review is of. Its rows must be complete and, if it has
@@ -75,6 +75,16 @@ impl Review {
 
     pub(super) fn sheet(&mut self, listing: &Listing) -> &mut Sheet {
         (self.sheet).get_or_insert_with(|| Sheet::new(listing, self.unattached))
+    }
+
+    /// Takes a sketch that was made ahead, so that the first use of a large listing's review is quick.
+    pub fn begin(&mut self, listing: &Listing, sketcher: Sketcher) {
+        (self.sheet)
+            .get_or_insert_with(|| Sheet::from_sketcher(listing, self.unattached, sketcher));
+    }
+
+    pub(super) fn sheet_with_facts(&self) -> Option<&Sheet> {
+        self.sheet.as_ref().filter(|_| self.has_facts())
     }
 
     /// Known once the review has been used.

@@ -23,7 +23,7 @@
 //! review.set_verdict(&mut old, &[RowId(0), RowId(1)], Some(Verdict::Ok), &signature);
 //!
 //! let mut bytes = Vec::new();
-//! review::write_file(&old, &mut review, &mut bytes);
+//! review::write_file(&old, &review, &mut bytes);
 //! let (old, mut saved) = review::read_file(&bytes)?;
 //!
 //! let mut new = open("a.c:3:ep = get();\na.c:7:put(ep, 1);\na.c:8:return ep;\n");
@@ -64,12 +64,12 @@ mod sheet;
 pub mod store;
 
 pub use carry::Kinship;
-pub use compare::{TooLarge, compare, rows_of_later};
-pub use file::{FileError, is_review_file, read_file, write_file};
+pub use compare::{Comparer, TooLarge, compare, rows_of_later};
+pub use file::{FileError, FileReader, FileWriter, is_review_file, read_file, write_file};
 pub use marking::{Replacing, Review};
 pub use merge::{Merge, News};
 pub use passage_diff::PassageDiff;
 pub use pen::Signature;
 pub use relatives::{Loan, Offer, Relatives, could_share_marks};
-pub use sketch::VersionId;
+pub use sketch::{Sketcher, VersionId};
 pub use words::{WordEdit, changed_words};

@@ -12,7 +12,7 @@ use super::entry::Memo;
 use super::ledger::{Amendment, GoneLine, Ledger};
 use super::passage_diff::PassageDiff;
 use super::reading;
-use super::sketch::{Sketch, rows_of_line};
+use super::sketch::{Sketch, Sketcher, rows_of_line};
 use crate::model::{GoneMark, Listing, NameId, RowId};
 
 /// What a gone line said, where this tab has seen it. It is never stored.
@@ -35,7 +35,11 @@ pub struct Sheet {
 impl Sheet {
     /// `unattached` is the `code` that the listing had before a tree was attached to it, if one was.
     pub fn new(listing: &Listing, unattached: Option<u64>) -> Self {
-        let (mut sketch, first_rows) = Sketch::for_marks(listing);
+        Self::from_sketcher(listing, unattached, Sketcher::new(listing))
+    }
+
+    pub fn from_sketcher(listing: &Listing, unattached: Option<u64>, sketcher: Sketcher) -> Self {
+        let (mut sketch, first_rows) = Sketch::for_marks(listing, sketcher);
         if let Some(code) = unattached {
             sketch.identity.unattached = code;
         }

@@ -72,36 +72,95 @@ pub struct Sketch {
     pub tree_files: Option<Arc<TreeFiles>>,
 }
 
-impl Sketch {
-    /// Sketches the text and places of the rows of one role, and gives each line's first row.
-    /// Rows that repeat a line are one line.
-    pub fn of_rows(listing: &Listing, role: Role) -> (Self, Vec<RowId>) {
-        let rows = &listing.rows;
-        let is_first =
-            |row: RowId| !rows.repeats(row) || !listing.is_listed(RowId(row.0 - 1), role);
-        let first_rows: Vec<_> = rows
-            .ids()
-            .filter(|&row| listing.is_listed(row, role) && is_first(row))
-            .collect();
-        let scopes: Vec<_> = rows.scopes.names().iter().map(hash_scope).collect();
-        let mut buffer = Vec::new();
-        let sketch_row = |&row: &RowId| Line {
-            scope: scopes[rows.scopes.ids()[row.index()].index()],
-            number: rows.line(row).unwrap_or(0),
-            file: rows.paths.ids()[row.index()].0,
-            ..Line::of_text(rows.text(row), &mut buffer)
-        };
-        let sketch = Self {
-            paths: rows.paths.names().iter().map(path_components).collect(),
-            lines: first_rows.iter().map(sketch_row).collect(),
-            ..Self::default()
-        };
-        (sketch, first_rows)
+/// Sketches the text and places of the rows of one role, a step at a time. Rows that repeat a line
+/// are one line.
+pub struct Sketcher {
+    role: Role,
+    rows_done: usize,
+    scopes: Vec<u32>,
+    lines: Vec<Line>,
+    first_rows: Vec<RowId>,
+}
+
+impl Sketcher {
+    /// For the rows that take marks.
+    pub fn new(listing: &Listing) -> Self {
+        Self::of_role(listing, Role::Match)
     }
 
+    pub(super) fn of_role(Listing { rows, .. }: &Listing, role: Role) -> Self {
+        let most = match role {
+            Role::Match => rows.match_count(),
+            Role::Context => rows.len() - rows.match_count(),
+        };
+        Self {
+            role,
+            rows_done: 0,
+            scopes: rows.scopes.names().iter().map(hash_scope).collect(),
+            lines: Vec::with_capacity(most),
+            first_rows: Vec::with_capacity(most),
+        }
+    }
+
+    /// About the most memory that a review takes: the sketch, the ledger, and the sketch again on its
+    /// way to the store.
+    pub fn bytes_to_review(listing: &Listing) -> u64 {
+        let spot = if listing.surroundings.is_some() {
+            140
+        } else {
+            0
+        };
+        listing.rows.match_count() as u64 * (120 + spot)
+    }
+
+    /// Works for a few milliseconds, and says whether it is done. Pass the same listing each time.
+    pub fn step(&mut self, listing: &Listing) -> bool {
+        const ROWS_IN_A_STEP: usize = 16_384;
+        let (rows, role) = (&listing.rows, self.role);
+        let end = rows.len().min(self.rows_done + ROWS_IN_A_STEP);
+        let mut buffer = Vec::new();
+        for row in (self.rows_done as u32..end as u32).map(RowId) {
+            let is_first = || !rows.repeats(row) || !listing.is_listed(RowId(row.0 - 1), role);
+            if listing.is_listed(row, role) && is_first() {
+                self.first_rows.push(row);
+                self.lines.push(Line {
+                    scope: self.scopes[rows.scopes.ids()[row.index()].index()],
+                    number: rows.line(row).unwrap_or(0),
+                    file: rows.paths.ids()[row.index()].0,
+                    ..Line::of_text(rows.text(row), &mut buffer)
+                });
+            }
+        }
+        self.rows_done = end;
+        end == rows.len()
+    }
+
+    pub fn rows_done(&self) -> usize {
+        self.rows_done
+    }
+
+    /// Does whatever is left. The sketch comes with each line's first row.
+    pub(super) fn finish(mut self, listing: &Listing) -> (Sketch, Vec<RowId>) {
+        while !self.step(listing) {}
+        let sketch = Sketch {
+            paths: listing
+                .rows
+                .paths
+                .names()
+                .iter()
+                .map(path_components)
+                .collect(),
+            lines: self.lines,
+            ..Sketch::default()
+        };
+        (sketch, self.first_rows)
+    }
+}
+
+impl Sketch {
     /// Sketches the rows that take marks, with their surroundings and their identity.
-    pub fn for_marks(listing: &Listing) -> (Self, Vec<RowId>) {
-        let (mut sketch, first_rows) = Self::of_rows(listing, Role::Match);
+    pub fn for_marks(listing: &Listing, sketcher: Sketcher) -> (Self, Vec<RowId>) {
+        let (mut sketch, first_rows) = sketcher.finish(listing);
         if let Some(surroundings) = &listing.surroundings {
             let spot = |row: &RowId| surroundings.spots[row.index()];
             sketch.spots = first_rows.iter().map(spot).collect();

@@ -8,3 +8,12 @@ pub struct Progress {
     pub done: u64,
     pub total: u64,
 }
+
+impl Progress {
+    pub fn of(done: usize, total: usize) -> Self {
+        Self {
+            done: done as u64,
+            total: total as u64,
+        }
+    }
+}

@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use gloo::events::EventListener;
-use gloo::timers::callback::Timeout;
+use gloo::timers::callback::{Interval, Timeout};
 use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
@@ -13,13 +13,15 @@ use super::bridge::Bridge;
 use super::commands::Commands;
 use super::{browser, preferences, saving, shell};
 use crate::page::{Action, Effect, FileHandle, Shift, Start, State, Target, update};
-use crate::protocol::{Notice, Request};
+use crate::protocol::{CANCELLED, Notice, Request};
 use crate::site;
 
 pub struct App {
     state: State,
     commands: Commands,
     address_bar: AddressBar,
+    /// Runs while the page waits for the engine.
+    pulse: Option<Interval>,
     would_lose_work: Rc<Cell<bool>>,
     _listeners: Vec<EventListener>,
 }
@@ -60,6 +62,7 @@ impl Component for App {
             _listeners: shell::listen(&commands, would_lose_work.clone()),
             commands,
             address_bar: AddressBar::default(),
+            pulse: None,
             would_lose_work,
         };
         app.carry_out(effects);
@@ -76,6 +79,7 @@ impl Component for App {
         let effects = update(&mut self.state, action);
         self.would_lose_work.set(self.state.would_lose_work());
         self.carry_out(effects);
+        self.feel_pulse();
         needs_drawing
     }
 
@@ -98,6 +102,15 @@ impl Component for App {
 }
 
 impl App {
+    fn feel_pulse(&mut self) {
+        if !self.state.is_waiting() {
+            self.pulse = None;
+        } else if self.pulse.is_none() {
+            let commands = self.commands.clone();
+            self.pulse = Some(Interval::new(1000, move || commands.emit(Action::Tick)));
+        }
+    }
+
     fn carry_out(&mut self, effects: Vec<Effect>) {
         for effect in effects {
             self.carry_out_one(effect);
@@ -133,7 +146,9 @@ impl App {
             Effect::Save(what) => {
                 let (view, workspace) = (self.state.view.clone(), self.state.workspace.clone());
                 spawn_local(async move {
-                    if let Err(problem) = saving::save(&commands, what, view, &workspace).await {
+                    if let Err(problem) = saving::save(&commands, what, view, &workspace).await
+                        && problem != CANCELLED
+                    {
                         commands.emit(Notice::Problem(problem));
                     }
                 });

@@ -1,4 +1,4 @@
-//! An allocator that grows WebAssembly's memory in long strides.
+//! An allocator that grows WebAssembly's memory in long strides, and counts what is in use.
 //!
 //! The standard one asks for 64 KiB at a time, and in a browser each request is slow enough to make
 //! up most of the time that loading takes.
@@ -13,6 +13,15 @@ const SHORTEST_STRIDE: usize = 2 << 20;
 const LONGEST_STRIDE: usize = 32 << 20;
 
 pub struct Striding;
+
+/// Of WebAssembly's 4 GiB. The rest is for the gaps between blocks, and for work within one step.
+const BUDGET_BYTES: u64 = 3328 << 20;
+
+static USED_BYTES: AtomicUsize = AtomicUsize::new(0);
+
+pub fn free_bytes() -> u64 {
+    BUDGET_BYTES.saturating_sub(USED_BYTES.load(Relaxed) as u64)
+}
 
 static KNOWN_PAGES: AtomicUsize = AtomicUsize::new(0);
 
@@ -40,14 +49,23 @@ fn keep_ahead(allocated: *mut u8) -> *mut u8 {
 // SAFETY: every call is passed on to the standard allocator as it is.
 unsafe impl GlobalAlloc for Striding {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        keep_ahead(unsafe { System.alloc(layout) })
+        let block = unsafe { System.alloc(layout) };
+        if !block.is_null() {
+            USED_BYTES.fetch_add(layout.size(), Relaxed);
+        }
+        keep_ahead(block)
     }
 
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
+        USED_BYTES.fetch_sub(layout.size(), Relaxed);
         unsafe { System.dealloc(block, layout) }
     }
 
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
-        keep_ahead(unsafe { System.realloc(block, layout, size) })
+        let block = unsafe { System.realloc(block, layout, size) };
+        if !block.is_null() {
+            USED_BYTES.fetch_add(size.wrapping_sub(layout.size()), Relaxed);
+        }
+        keep_ahead(block)
     }
 }

@@ -1,17 +1,19 @@
 //! Gives the engine its time slices, and carries out its effects.
 
 use std::cell::{Cell, OnceCell, RefCell};
+use std::collections::BTreeMap;
 use std::rc::{Rc, Weak};
 
 use gloo::events::EventListener;
-use js_sys::{Array, Date, Uint8Array};
+use js_sys::Date;
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{Blob, DedicatedWorkerGlobalScope, MessageChannel};
 
+use super::download::Download;
 use super::store::Store;
 use crate::document::Input;
 use crate::engine::{Effect, Engine, Event, Port};
-use crate::protocol::{JobId, Reply, Request};
+use crate::protocol::{JobId, QuestionId, Reply, Request};
 use crate::review::store::Task;
 use crate::wire;
 
@@ -34,7 +36,7 @@ impl Host {
         let host = Rc::new_cyclic(|host| Self {
             engine: RefCell::new(Engine::new(Box::new(Post {
                 host: host.clone(),
-                file_parts: Array::new(),
+                downloads: BTreeMap::new(),
                 replies: Vec::new(),
             }))),
             store: OnceCell::new(),
@@ -88,8 +90,7 @@ impl Host {
 
 struct Post {
     host: Weak<Host>,
-    /// The parts of the file that is being written. The page gets it whole, and never copies it.
-    file_parts: Array,
+    downloads: BTreeMap<QuestionId, Download>,
     /// The page draws once for each message, so replies go together.
     replies: Vec<Reply>,
 }
@@ -107,15 +108,16 @@ impl Port for Post {
     fn emit(&mut self, effect: Effect) {
         let host = self.host.upgrade().expect("the host outlives its engine");
         match effect {
-            Effect::Reply(reply @ Reply::File(_)) => {
-                self.replies.push(reply);
-                let parts = std::mem::take(&mut self.file_parts);
-                self.post(Blob::new_with_u8_array_sequence(&parts).ok().as_slice());
+            Effect::Reply(Reply::File(id)) => {
+                self.replies.push(Reply::File(id));
+                let file = self.downloads.remove(&id).and_then(Download::finish);
+                self.post(file.as_slice());
             }
             Effect::Reply(reply) => self.replies.push(reply),
             Effect::Flush if self.replies.is_empty() => {}
             Effect::Flush => self.post(&[]),
-            Effect::FilePart(bytes) => _ = self.file_parts.push(&Uint8Array::from(bytes)),
+            Effect::FilePart(id, bytes) => self.downloads.entry(id).or_default().append(bytes),
+            Effect::AbandonFile(id) => _ = self.downloads.remove(&id),
             Effect::Store(task) => host.run_in_store(task),
             Effect::ReadFolder(job) => host.folder.set(Some(job)),
             Effect::AbandonFolder(job) => {
@@ -126,5 +128,9 @@ impl Port for Post {
 
     fn now(&self) -> f64 {
         Date::now()
+    }
+
+    fn free_bytes(&self) -> u64 {
+        super::heap::free_bytes()
     }
 }

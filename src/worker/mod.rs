@@ -5,6 +5,7 @@
 
 mod blob;
 mod database;
+mod download;
 mod folder;
 mod heap;
 mod host;

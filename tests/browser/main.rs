@@ -16,6 +16,7 @@ mod merging;
 mod offline;
 mod opening;
 mod places;
+mod provenance;
 mod scale;
 mod source;
 mod storage;

@@ -1,9 +1,15 @@
-//! A million rows, and a worker that dies.
+//! A million rows, slow regular expressions, and a worker that dies.
 
 use crate::support::{App, Kind};
+use crate::trees::tar;
 use serde_json::json;
 
-in_both_browsers!(a_million_rows, a_dead_worker_is_replaced);
+in_both_browsers!(
+    a_million_rows,
+    a_dead_worker_is_replaced,
+    a_slow_filter_is_cancelled,
+    a_search_that_is_stuck_in_one_file_is_stopped
+);
 
 fn a_million_rows(kind: Kind) {
     let app = App::start(kind);
@@ -87,4 +93,41 @@ fn a_dead_worker_is_replaced(kind: Kind) {
     app.wait_for_all("[title^='ep '] .count", &["41"]);
     app.search("gate");
     app.wait_for_status("2 of 2 lines");
+}
+
+/// In this text the library's automaton has too many states to keep, and runs a hundred times slower.
+fn hard_lines(count: usize, start: impl Fn(usize) -> String) -> String {
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut letters = || String::from_iter((0..200).map(|_| if random.bool() { 'a' } else { 'b' }));
+    String::from_iter((1..=count).map(|line| format!("{}{} c\n", start(line), letters())))
+}
+
+const SLOW_REGEX: &str = "/[ab]*a[ab]{150}[c-z]/";
+
+fn a_slow_filter_is_cancelled(kind: Kind) {
+    let app = App::start(kind);
+    app.open_file(
+        "hard.txt",
+        hard_lines(200_000, |line| format!("a.txt:{line}:gate ")),
+    );
+    app.wait_for_status("200000 of 200000 lines");
+    app.named("Filter").fill(SLOW_REGEX);
+    app.find_with_text(".job", "Filtering");
+    app.click(".job button", "Cancel");
+    app.wait_for_text("This filter was cancelled");
+    app.filter("line:7", "1 of 200000 lines");
+}
+
+fn a_search_that_is_stuck_in_one_file_is_stopped(kind: Kind) {
+    let app = App::start(kind);
+    let hard = hard_lines(200_000, |_| String::new());
+    app.open_file(
+        "t.tar",
+        tar(&[("a.c", b"int gate;\n"), ("hard.txt", hard.as_bytes())]),
+    );
+    app.search(SLOW_REGEX);
+    app.click(".toast button", "Stop");
+    app.find_with_text("[role=alert]", "was not run again");
+    app.search("gate");
+    app.wait_for_status("1 of 1 lines");
 }

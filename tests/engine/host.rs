@@ -41,6 +41,7 @@ pub struct Seen {
     /// All that nobody has taken yet.
     replies: Vec<Reply>,
     file: Vec<u8>,
+    pub largest_file_part: usize,
     /// Where the engine has gone by itself.
     arrival: Option<ListingKey>,
     task: Option<Task>,
@@ -76,7 +77,11 @@ impl Port for Recorder {
             }
             Effect::Reply(Reply::Opened { key, .. }) => seen.arrival = Some(key),
             Effect::Reply(_) | Effect::Flush => {}
-            Effect::FilePart(bytes) => seen.file.extend(bytes),
+            Effect::FilePart(_, bytes) => {
+                seen.file.extend(bytes);
+                seen.largest_file_part = seen.largest_file_part.max(bytes.len());
+            }
+            Effect::AbandonFile(_) => seen.file.clear(),
             Effect::Store(task) => assert!(seen.task.replace(task).is_none(), "one task at a time"),
             Effect::ReadFolder(job) => seen.folder = Some(job),
             Effect::AbandonFolder(job) => _ = seen.folder.take_if(|folder| *folder == job),
@@ -86,6 +91,10 @@ impl Port for Recorder {
     /// Each look at the clock takes two milliseconds, so a time slice has a step or two.
     fn now(&self) -> f64 {
         self.memory.tick(2.0)
+    }
+
+    fn free_bytes(&self) -> u64 {
+        crate::heap::free_bytes()
     }
 }
 
@@ -256,6 +265,10 @@ impl Host {
 
     pub fn file(&mut self, of: FileOf) -> String {
         let _ = self.ask(WriteFile { of });
+        self.take_file()
+    }
+
+    pub fn take_file(&mut self) -> String {
         String::from_utf8(std::mem::take(&mut self.seen.borrow_mut().file)).unwrap()
     }
 

@@ -118,6 +118,8 @@ impl Tab {
                 assert!(self.state.is_busy() || title == "Exporting", "{title}");
                 return Request::Cancel(job.id);
             }
+            // A job that is mostly brief is shown only once it has lasted.
+            self.host.memory.tick(100.0);
             assert!(self.step(), "there was no job {title:?}");
         }
     }

@@ -174,6 +174,47 @@ fn a_newer_or_damaged_file_is_refused() {
 }
 
 #[test]
+fn a_file_reads_alike_however_it_is_cut_into_pieces() {
+    let mut base = Audit::marked(&plain(), "o..o");
+    let (mut ours, mut theirs) = (
+        base.carried_to(&plain()).with("..b."),
+        base.carried_to(&plain()).with("..t."),
+    );
+    let (_, conflicted) = merged_by_git([ours.file(), base.file(), theirs.file()], "--diff3");
+    let one_line = serde_json::from_str::<serde_json::Value>(VERSION_2)
+        .unwrap()
+        .to_string();
+    let damaged = VERSION_2.replacen("\"bytes\":[", "\"bytes\":[true,", 1);
+    let newer = r#"{"rows": [{"text": 1}, []], "refsift_review": 30}"#;
+    let read = |text: &[u8], size| {
+        let mut reader = review::FileReader::default();
+        text.chunks(size)
+            .for_each(|piece| reader.feed(piece, false));
+        reader.feed(b"", true);
+        let ((listing, review), mut file) = (reader.finish()?, Vec::new());
+        review::write_file(&listing, &review, &mut file);
+        Ok(String::from_utf8(file).unwrap())
+    };
+    let line = VERSION_2
+        .lines()
+        .position(|it| it.contains("\"bytes\""))
+        .unwrap()
+        + 1;
+    let fault = format!("invalid type: boolean `true`, expected usize at line {line}");
+    for (text, expected) in [
+        (VERSION_2.as_bytes(), Ok(VERSION_2.to_owned())),
+        (one_line.as_bytes(), Ok(VERSION_2.to_owned())),
+        (&conflicted, Ok(Audit::read(&conflicted).text_of_file())),
+        (damaged.as_bytes(), Err(FileError::Damaged(fault))),
+        (newer.as_bytes(), Err(FileError::Newer(30))),
+    ] {
+        for size in [1, 2, 3, 7, 8, 100, 10_000] {
+            assert_eq!(read(text, size), expected, "{size}");
+        }
+    }
+}
+
+#[test]
 fn a_damaged_byte_is_an_error_or_a_review_that_can_be_used_and_never_a_panic() {
     let mut random = fastrand::Rng::with_seed(1);
     let mut opened = 0;

@@ -1,14 +1,15 @@
 //! Answers the questions about open listings, and writes what leaves the page.
 
 use crate::engine::desk::Opened;
+use crate::engine::jobs::{ExportReview, ExportRows, Purpose};
 use crate::engine::parts::Parts;
-use crate::engine::port::Effect;
 use crate::export::{Contents, Export, Format, share};
-use crate::model::{GoneMark, RowId, SkippedLine};
+use crate::model::{GoneMark, SkippedLine};
 use crate::protocol::{
-    FileOf, GoneMarks, Leaving, ListingKey, PackLink, Portion, SkippedLines, WhatWouldLeave,
-    WriteFile,
+    FileOf, GoneMarks, Leaving, ListingKey, PackLink, Portion, QuestionId, SkippedLines,
+    WhatWouldLeave, WriteFile,
 };
+use crate::review::FileWriter;
 
 fn opened<'a>(parts: &'a Parts, key: &ListingKey) -> Result<&'a Opened, String> {
     (parts.desk.listings.find(key)).ok_or_else(|| format!("{key} is not open."))
@@ -72,7 +73,7 @@ pub fn leaving(parts: &mut Parts, _: WhatWouldLeave) -> Result<Leaving, String> 
     })
 }
 
-fn review_file(parts: &mut Parts, key: &ListingKey) -> Result<Vec<u8>, String> {
+fn to_write<'a>(parts: &'a mut Parts, key: &ListingKey) -> Result<&'a mut Opened, String> {
     let id = opened(parts, key)?.id;
     parts.desk.finish_survey(id);
     let opened = parts
@@ -80,8 +81,7 @@ fn review_file(parts: &mut Parts, key: &ListingKey) -> Result<Vec<u8>, String> {
         .listings
         .get_mut(id)
         .filter(|it| it.is_complete());
-    let opened = opened.ok_or_else(|| format!("{key} is still being opened."))?;
-    Ok(opened.consult().0.review_file())
+    opened.ok_or_else(|| format!("{key} is still being opened."))
 }
 
 pub fn pack_link(parts: &mut Parts, _: PackLink) -> Result<(String, Contents), String> {
@@ -90,44 +90,46 @@ pub fn pack_link(parts: &mut Parts, _: PackLink) -> Result<(String, Contents), S
     if opened(parts, &key)?.listing().rows.all_text().len() > share::MAX_CONTENT_BYTES {
         return Err(share::ShareError::TooLarge.to_string());
     }
-    let payload = share::pack(&review_file(parts, &key)?).map_err(|error| error.to_string())?;
+    let file = to_write(parts, &key)?.consult().0.review_file();
+    let payload = share::pack(&file).map_err(|error| error.to_string())?;
     Ok((payload, contents_of(parts, [&key])))
 }
 
-pub fn write_file(parts: &mut Parts, WriteFile { of }: WriteFile) -> Result<(), String> {
+pub fn start_file(
+    parts: &mut Parts,
+    question: QuestionId,
+    WriteFile { of }: WriteFile,
+) -> Result<(), String> {
     let is_growing = |it: &Opened| !it.is_complete() && parts.presenter.is_shown(&it.key);
     let (viewer, listing) = parts.presenter.result(&parts.desk.listings);
-    match of {
-        FileOf::Selection => export(parts, Format::Text, &viewer.selected_rows(listing)),
+    let (format, rows) = match of {
+        FileOf::Selection => (Format::Text, viewer.selected_rows(listing)),
         FileOf::View(_) if parts.desk.listings.iter().any(is_growing) => {
             return Err(
                 "The listing is not complete yet, so an export would lack lines.".to_owned(),
             );
         }
-        FileOf::View(format) => export(parts, format, &viewer.shown_rows(listing)),
+        FileOf::View(format) => (format, viewer.shown_rows(listing)),
         FileOf::Review(key) => {
-            let bytes = review_file(parts, &key)?;
-            parts.outbox.emit(Effect::FilePart(&bytes));
+            let opened = to_write(parts, &key)?;
+            let job = ExportReview {
+                question,
+                id: opened.id,
+                revisions: opened.revisions(),
+                writer: FileWriter::new(opened.listing(), opened.review()),
+            };
+            parts.jobs.start(Purpose::Export(question), job);
+            return Ok(());
         }
-    }
-    Ok(())
-}
-
-fn export(parts: &mut Parts, format: Format, rows: &[RowId]) {
-    let (viewer, listing) = parts.presenter.result(&parts.desk.listings);
-    let export = Export {
-        filter: viewer.filter_text(),
-        review: parts
-            .presenter
-            .shown()
-            .only(&parts.desk.listings)
-            .map(Opened::review),
-        ..Export::new(format, listing, rows)
     };
-    let mut bytes = Vec::new();
-    for part in 0..export.part_count() {
-        bytes.clear();
-        export.write_part(part, &mut bytes);
-        parts.outbox.emit(Effect::FilePart(&bytes));
-    }
+    let job = ExportRows {
+        question,
+        format,
+        rows,
+        filter: viewer.filter_text().to_owned(),
+        edition: parts.presenter.edition(&parts.desk.listings),
+        parts_written: 0,
+    };
+    parts.jobs.start(Purpose::Export(question), job);
+    Ok(())
 }

@@ -2,18 +2,7 @@
 
 use super::{about_listings, about_tree, completion};
 use crate::engine::parts::Parts;
-use crate::protocol::{AnyQuestion, FileOf, Question, QuestionId, Reply, WriteFile};
-
-/// Whether the answer holds the hashes of the source around the shown listings' rows.
-pub fn needs_review(question: &AnyQuestion) -> bool {
-    matches!(
-        question,
-        AnyQuestion::PackLink(_)
-            | AnyQuestion::WriteFile(WriteFile {
-                of: FileOf::Review(_)
-            })
-    )
-}
+use crate::protocol::{AnyQuestion, Question, QuestionId, Reply};
 
 pub fn answer(parts: &mut Parts, id: QuestionId, question: AnyQuestion) {
     fn reply<Q: Question>(
@@ -33,11 +22,7 @@ pub fn answer(parts: &mut Parts, id: QuestionId, question: AnyQuestion) {
         AnyQuestion::GoneMarks(it) => return reply(parts, id, it, about_listings::gone_marks),
         AnyQuestion::WhatWouldLeave(it) => return reply(parts, id, it, about_listings::leaving),
         AnyQuestion::PackLink(it) => return reply(parts, id, it, about_listings::pack_link),
-        AnyQuestion::WriteFile(it) => {
-            return reply(parts, id, it, |parts, it| {
-                about_listings::write_file(parts, it).map(|()| parts.outbox.send(Reply::File(id)))
-            });
-        }
+        AnyQuestion::WriteFile(it) => about_listings::start_file(parts, id, it),
         AnyQuestion::SkippedFiles(it) => return reply(parts, id, it, about_tree::skipped_files),
         AnyQuestion::FilesLike(it) => return reply(parts, id, it, about_tree::files_like),
         AnyQuestion::OutlineOf(it) => return reply(parts, id, it, about_tree::outline),

@@ -5,4 +5,4 @@ mod about_tree;
 mod completion;
 mod dispatch;
 
-pub use dispatch::{answer, needs_review};
+pub use dispatch::answer;

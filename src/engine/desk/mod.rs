@@ -5,5 +5,5 @@ mod opened;
 mod source;
 
 pub use listings::Listings;
-pub use opened::{Opened, OpenedId, Stage, Tie};
+pub use opened::{Opened, OpenedId, Revisions, Stage, Tie};
 pub use source::{Desk, Source};

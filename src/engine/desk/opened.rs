@@ -190,6 +190,15 @@ impl Opened {
         self.is_complete() && self.survey.is_some()
     }
 
+    /// Whether its review's first use would take long, since that hashes every row.
+    pub fn needs_sketch(&self) -> bool {
+        const MANY_ROWS: usize = 30_000;
+        self.is_complete()
+            && !self.needs_survey()
+            && self.review().version().is_none()
+            && self.listing().rows.len() > MANY_ROWS
+    }
+
     pub fn survey_progress(&self) -> Progress {
         let survey = self.survey.as_ref().and_then(Option::as_ref);
         survey.map(Survey::progress).unwrap_or_default()

@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use super::listings::Listings;
 use super::opened::{Opened, OpenedId};
+use crate::engine::port::Outbox;
 use crate::model::TreeFiles;
-use crate::protocol::{TreeInfo, TreeKey};
+use crate::protocol::{PutAway, TreeInfo, TreeKey};
 use crate::survey::files_of;
 use crate::tree::Tree;
 
@@ -36,6 +37,7 @@ impl Source {
 #[derive(Default)]
 pub struct Desk {
     pub listings: Listings,
+    pub put_away: Vec<PutAway>,
     source: Option<Source>,
     /// How often the tree has been replaced or closed.
     source_revision: u32,
@@ -63,11 +65,23 @@ impl Desk {
         Ok((source, self.listings.get_mut(id).ok_or("It was closed.")?))
     }
 
+    /// Whether this many bytes are free, besides what it would take to show the largest listing.
+    pub fn has_room(&self, outbox: &Outbox, bytes: u64) -> bool {
+        /// A filter's hits, their layout, and the keys that they are sorted and counted by.
+        const VIEW_BYTES_FOR_A_HIT: u64 = 24;
+        let hits = self
+            .listings
+            .iter()
+            .map(|it| it.listing().hits.entry_count());
+        outbox.free_bytes() > bytes + hits.max().unwrap_or(0) as u64 * VIEW_BYTES_FOR_A_HIT
+    }
+
     /// Listings that were not surveyed by now will be marked without source.
     pub fn set_source(&mut self, named: Option<(TreeKey, Tree)>) {
         for opened in self.listings.iter_mut() {
             opened.untie();
         }
+        self.put_away.clear();
         self.source_revision += 1;
         self.source = named.map(|(key, tree)| Source {
             serial: self.source_revision,

@@ -1,6 +1,9 @@
 //! What a job is.
 
-use crate::engine::desk::{Desk, OpenedId};
+use crate::document::Document;
+use crate::engine::desk::{Desk, Opened, OpenedId};
+use crate::engine::port::Outbox;
+use crate::engine::presenter::{Presenter, Toil};
 use crate::protocol::{ListingKey, QuestionId, TreeKey};
 use crate::tree::{Attached, Progress, Tree};
 
@@ -12,7 +15,19 @@ pub trait Job {
 /// What a job works on.
 pub struct Bench<'a> {
     pub desk: &'a mut Desk,
+    pub presenter: &'a mut Presenter,
+    pub outbox: &'a mut Outbox,
     pub is_loading_tree: bool,
+}
+
+impl Bench<'_> {
+    pub fn opened(&mut self, id: OpenedId) -> Result<&mut Opened, String> {
+        (self.desk.listings.get_mut(id)).ok_or_else(|| "It was closed.".to_owned())
+    }
+
+    pub fn has_room(&self, bytes: u64) -> bool {
+        self.desk.has_room(self.outbox, bytes)
+    }
 }
 
 pub enum Step {
@@ -21,6 +36,8 @@ pub enum Step {
     Rows(Progress),
     /// It is not to be stepped again until this is so.
     Wait(Need),
+    /// It lacks memory. It is stepped again if some can be freed, and fails if not.
+    Cramped,
     Done(Finished),
 }
 
@@ -37,8 +54,13 @@ pub enum Finished {
     Listing(OpenedId),
     Tree(TreeKey, Box<Tree>),
     Attached(OpenedId, Box<Attached>),
-    Survey(OpenedId),
+    /// A listing is surveyed, or sketched.
+    Prepared(OpenedId),
+    /// A review file, in place of the empty listing that held its key.
+    Review(OpenedId, Box<Document>),
     Answer(QuestionId, Vec<u8>),
+    File(QuestionId),
+    Nothing,
 }
 
 /// What a job is for, which decides its title and what goes with it if it is abandoned.
@@ -51,6 +73,11 @@ pub enum Purpose {
     Search(OpenedId, ListingKey),
     Attach(OpenedId),
     Survey(OpenedId),
+    Sketch(OpenedId),
+    /// With the symbol that was typed, if one was.
+    Relabel(OpenedId, Option<String>),
+    Present(Toil),
+    Export(QuestionId),
     /// With what is sought: `the callers of stop`.
     Lookup(QuestionId, String),
 }
@@ -63,6 +90,12 @@ impl Purpose {
             Self::Search(_, key) => format!("Searching for {}", key.label()),
             Self::Attach(_) => "Finding the lines in the tree".to_owned(),
             Self::Survey(_) => "Reading the code around the lines".to_owned(),
+            Self::Sketch(_) => "Getting the lines ready for marks".to_owned(),
+            Self::Relabel(..) => "Labelling the lines".to_owned(),
+            Self::Present(Toil::Comparing) => "Comparing".to_owned(),
+            Self::Present(Toil::Joining) => "Joining the listings".to_owned(),
+            Self::Present(Toil::Filtering) => "Filtering".to_owned(),
+            Self::Export(_) => "Exporting".to_owned(),
             Self::Lookup(_, sought) => format!("Looking for {sought}"),
         }
     }
@@ -70,8 +103,10 @@ impl Purpose {
     pub fn listing(&self) -> Option<OpenedId> {
         match *self {
             Self::Import(id, _) | Self::Reread(id, _) | Self::Search(id, _) => Some(id),
-            Self::Attach(id) | Self::Survey(id) => Some(id),
-            Self::Tree(_) | Self::Lookup(..) => None,
+            Self::Attach(id) | Self::Survey(id) | Self::Sketch(id) | Self::Relabel(id, _) => {
+                Some(id)
+            }
+            Self::Tree(_) | Self::Lookup(..) | Self::Present(_) | Self::Export(_) => None,
         }
     }
 
@@ -80,6 +115,24 @@ impl Purpose {
     }
 
     pub fn reads_tree(&self) -> bool {
-        !matches!(self, Self::Import(..) | Self::Reread(..) | Self::Tree(_))
+        matches!(
+            self,
+            Self::Search(..) | Self::Attach(_) | Self::Survey(_) | Self::Lookup(..)
+        )
+    }
+
+    pub fn question(&self) -> Option<QuestionId> {
+        match *self {
+            Self::Lookup(id, _) | Self::Export(id) => Some(id),
+            _ => None,
+        }
+    }
+
+    /// Whether it is mostly over at once, so that showing it from its start would only flicker.
+    pub fn is_often_brief(&self) -> bool {
+        matches!(
+            self,
+            Self::Sketch(_) | Self::Relabel(..) | Self::Present(_) | Self::Export(_)
+        )
     }
 }

@@ -26,6 +26,7 @@ pub struct Queued {
 /// What came of a step that the rest of the engine must act on.
 pub enum Turn {
     Rows(OpenedId),
+    Cramped(JobId),
     Finished(Finished),
     Failed(Purpose, String),
 }
@@ -80,14 +81,9 @@ impl Jobs {
     }
 
     /// Steps the job whose turn it is.
-    pub fn step(&mut self, desk: &mut Desk) -> Option<Turn> {
-        let is_loading_tree = self.any(Purpose::loads_tree);
-        let mut queued = self.queue.remove(self.next_ready(desk)?)?;
-        let mut bench = Bench {
-            desk,
-            is_loading_tree,
-        };
-        let step = match queued.job.step(&mut bench) {
+    pub fn step(&mut self, bench: &mut Bench) -> Option<Turn> {
+        let mut queued = self.queue.remove(self.next_ready(bench.desk)?)?;
+        let step = match queued.job.step(bench) {
             Ok(Step::Done(finished)) => return Some(Turn::Finished(finished)),
             Err(problem) => return Some(Turn::Failed(queued.purpose, problem)),
             Ok(step) => step,
@@ -99,15 +95,19 @@ impl Jobs {
                 queued.has_begun = true;
             }
             Step::Wait(need) => queued.need = Some(need),
-            Step::Done(_) => {}
+            Step::Cramped | Step::Done(_) => {}
         }
-        let with_rows = (queued.purpose.listing()).filter(|_| matches!(step, Step::Rows(_)));
+        let turn = match step {
+            Step::Rows(_) => queued.purpose.listing().map(Turn::Rows),
+            Step::Cramped => Some(Turn::Cramped(queued.id)),
+            _ => None,
+        };
         self.queue.push_back(queued);
-        with_rows.map(Turn::Rows)
+        turn
     }
 
-    /// In the order that they started.
-    pub fn infos(&self) -> Vec<JobInfo> {
+    /// Of those that pass the test, in the order that they started.
+    pub fn infos(&self, test: impl Fn(&&Queued) -> bool) -> Vec<JobInfo> {
         let info = |Queued {
                         id,
                         purpose,
@@ -123,7 +123,7 @@ impl Jobs {
             },
             is_search: matches!(purpose, Purpose::Search(..)),
         };
-        let mut infos: Vec<_> = self.queue.iter().map(info).collect();
+        let mut infos: Vec<_> = self.queue.iter().filter(test).map(info).collect();
         infos.sort_by_key(|info| info.id);
         infos
     }

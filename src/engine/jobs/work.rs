@@ -7,7 +7,7 @@ use crate::document::{Input, Loader};
 use crate::engine::desk::{OpenedId, Stage, Tie};
 use crate::import::{Format, Options};
 use crate::protocol::TreeKey;
-use crate::tree::{ArchiveLoader, Attach, Progress, Search};
+use crate::tree::{ArchiveLoader, Attach, Progress, Search, SearchError};
 
 pub struct LoadListing {
     id: OpenedId,
@@ -25,11 +25,10 @@ impl LoadListing {
 
 impl Job for LoadListing {
     fn step(&mut self, bench: &mut Bench) -> Result<Step, String> {
-        let opened = bench
-            .desk
-            .listings
-            .get_mut(self.id)
-            .ok_or("It was closed.")?;
+        if !bench.has_room(0) {
+            return Ok(Step::Cramped);
+        }
+        let opened = bench.opened(self.id)?;
         let listing = &mut opened.grow().listing;
         let subject = listing.subject.clone();
         let is_done = self
@@ -66,7 +65,10 @@ pub struct LoadArchive {
 }
 
 impl Job for LoadArchive {
-    fn step(&mut self, _: &mut Bench) -> Result<Step, String> {
+    fn step(&mut self, bench: &mut Bench) -> Result<Step, String> {
+        if !bench.has_room(0) {
+            return Ok(Step::Cramped);
+        }
         Ok(
             match self.loader.step().map_err(|error| error.to_string())? {
                 Some(tree) => Step::Done(Finished::Tree(self.key.clone(), Box::new(tree))),
@@ -94,14 +96,23 @@ impl Job for RunSearch {
         if bench.is_loading_tree {
             return Ok(Step::Wait(Need::TreeLoaded));
         }
+        if !bench.has_room(0) {
+            return Ok(Step::Cramped);
+        }
         let (source, opened) = bench.desk.source_and_listing(self.id)?;
         if opened.stage() == Stage::Hidden {
             opened.tie_to(Tie::Exact, &source.key, &source.tree);
         }
         let listing = &mut opened.grow().listing;
-        let step = self.search.step(&mut source.tree, listing);
-        let is_done = step.map_err(|error| error.to_string())?;
         listing.shapes.take();
+        let is_done = match self.search.step(&mut source.tree, listing) {
+            Err(SearchError::OutOfMemory(_)) => return Ok(Step::Cramped),
+            step => step.map_err(|error| error.to_string())?,
+        };
+        if is_done {
+            listing.rows.shrink_to_fit();
+            listing.hits.shrink_to_fit();
+        }
         let progress = self.search.progress(&source.tree);
         Ok(filling(
             self.id,
@@ -128,6 +139,12 @@ impl Job for AttachTree {
         if bench.is_loading_tree {
             return Ok(Step::Wait(Need::TreeLoaded));
         }
+        // It makes a copy of the listing, with a location for each row.
+        let listing = bench.opened(self.id)?.listing();
+        let bytes = listing.copy_bytes() + listing.rows.len() as u64 * 32;
+        if self.attach.is_none() && !bench.has_room(bytes) {
+            return Ok(Step::Cramped);
+        }
         let (source, opened) = bench.desk.source_and_listing(self.id)?;
         if !opened.is_complete() {
             return Ok(Step::Wait(Need::Complete(self.id)));
@@ -143,17 +160,5 @@ impl Job for AttachTree {
             }
             Some(attached) => Ok(Step::Done(Finished::Attached(self.id, Box::new(attached)))),
         }
-    }
-}
-
-pub struct SurveyListing(pub OpenedId);
-
-impl Job for SurveyListing {
-    fn step(&mut self, bench: &mut Bench) -> Result<Step, String> {
-        if bench.desk.step_survey(self.0) {
-            return Ok(Step::Done(Finished::Survey(self.0)));
-        }
-        let opened = bench.desk.listings.get(self.0).ok_or("It was closed.")?;
-        Ok(Step::More(opened.survey_progress()))
     }
 }

@@ -7,7 +7,8 @@ mod conflict;
 mod marks;
 mod read;
 mod rows;
+mod stream;
 mod write;
 
-pub use read::{FileError, is_review_file, read_file};
-pub use write::{write_file, write_without_marks};
+pub use read::{FileError, FileReader, is_review_file, read_file};
+pub use write::{FileWriter, write_file, write_without_marks};

@@ -1,10 +1,12 @@
 //! Reads a review file of version 1 or 2.
 
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 
-use super::conflict;
+use super::conflict::{self, Sides};
 use super::marks::entry_of;
 use super::rows::{FileGone, Table};
+use super::stream::RowStream;
 use super::write::{VERSION, VERSION_KEY};
 use crate::model::{Basis, Listing, Provenance, SkippedLine, Subject, TreeName};
 use crate::review::entry::Entry;
@@ -12,6 +14,7 @@ use crate::review::ledger::{Draft, Ledger};
 use crate::review::marking::Review;
 use crate::review::reading;
 use crate::review::sheet::{GoneText, Sheet};
+use crate::review::sketch::Sketcher;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum FileError {
@@ -47,7 +50,8 @@ struct Contents {
     doubts: Vec<String>,
     alternatives: Vec<String>,
     skipped: Vec<SkippedLine>,
-    rows: Option<Table>,
+    /// They are read apart from the rest.
+    rows: Option<Vec<IgnoredAny>>,
     gone: Vec<FileGone>,
 }
 
@@ -77,14 +81,56 @@ pub fn is_review_file(head: &[u8]) -> bool {
     keys.iter().any(|key| first_key == Some(key.as_bytes()))
 }
 
-/// Reads decoded text. The listing comes labelled. A file with git's conflict markers is read as
-/// the merge of both sides.
+/// Does all that a [`FileReader`] does.
 pub fn read_file(text: &[u8]) -> Result<(Listing, Review), FileError> {
-    let Some(sides) = conflict::sides(text) else {
-        return read_side(text);
-    };
-    let [ours, theirs] = sides.each_ref().map(|side| read_side(side));
-    let mut sides = [ours?, theirs?];
+    let mut reader = FileReader::default();
+    reader.feed(text, true);
+    reader.finish()
+}
+
+/// Reads decoded text in pieces of any size. The listing comes labelled. A file with git's conflict
+/// markers is read as the merge of both sides.
+#[derive(Default)]
+pub struct FileReader {
+    sides: Sides,
+    sketcher: Option<Sketcher>,
+}
+
+impl FileReader {
+    pub fn feed(&mut self, text: &[u8], is_last: bool) {
+        self.sides.feed(text);
+        self.sides.read(is_last);
+    }
+
+    /// After the last piece, does a few milliseconds of what [`Self::finish`] would have to. Says
+    /// whether that is done.
+    pub fn step_sketch(&mut self) -> bool {
+        let Table {
+            listing, entries, ..
+        } = &self.sides.ours.table;
+        entries.is_empty()
+            || (self.sketcher.get_or_insert_with(|| Sketcher::new(listing))).step(listing)
+    }
+
+    /// The memory that [`Self::step_sketch`] has yet to take.
+    pub fn bytes_to_sketch(&self) -> u64 {
+        let Table {
+            listing, entries, ..
+        } = &self.sides.ours.table;
+        let is_due = self.sketcher.is_none() && !entries.is_empty();
+        u64::from(is_due) * Sketcher::bytes_to_review(listing)
+    }
+
+    pub fn finish(self) -> Result<(Listing, Review), FileError> {
+        let ours = read_side(self.sides.ours, self.sketcher)?;
+        match self.sides.theirs {
+            None => Ok(ours),
+            Some(theirs) => merge_sides([ours, read_side(theirs, None)?]),
+        }
+    }
+}
+
+fn merge_sides(mut sides: [(Listing, Review); 2]) -> Result<(Listing, Review), FileError> {
     // One side may be of a wider search, or of later code.
     for _ in 0..sides.len() {
         let [(listing, review), (other_listing, other)] = &mut sides;
@@ -102,14 +148,25 @@ pub fn read_file(text: &[u8]) -> Result<(Listing, Review), FileError> {
     Err(FileError::Unmergeable)
 }
 
-fn read_side(text: &[u8]) -> Result<(Listing, Review), FileError> {
-    let contents = parse(text)?;
+fn read_side(side: RowStream, sketcher: Option<Sketcher>) -> Result<(Listing, Review), FileError> {
+    let contents = match (parse(&side.rest), side.fault) {
+        (Err(newer @ FileError::Newer(_)), _) => return Err(newer),
+        (_, Some(fault)) => return Err(damaged(fault)),
+        (contents, None) => contents?,
+    };
+    contents.rows.ok_or_else(|| damaged("it has no rows"))?;
     let Table {
         mut listing,
         entries,
         mut seen_lines,
         ..
-    } = contents.rows.ok_or_else(|| damaged("it has no rows"))?;
+    } = side.table;
+    if let Some(surroundings) = &mut listing.surroundings {
+        surroundings.spots.resize(listing.rows.len(), None);
+        surroundings.spots.shrink_to_fit();
+    }
+    listing.rows.shrink_to_fit();
+    listing.hits.shrink_to_fit();
     listing.subject = contents.subject;
     listing.tree = contents.tree;
     listing.provenance = Provenance {
@@ -133,7 +190,8 @@ fn read_side(text: &[u8]) -> Result<(Listing, Review), FileError> {
         return Ok((listing, Review::default()));
     }
 
-    let mut sheet = Sheet::new(&listing, None);
+    let sketcher = sketcher.unwrap_or_else(|| Sketcher::new(&listing));
+    let mut sheet = Sheet::from_sketcher(&listing, None, sketcher);
     let mut draft = Draft::default();
     let mut last_line = None;
     for (row, entry) in entries {

@@ -1,12 +1,10 @@
 //! The rows and the gone lines of a review file. What is unknown or usual is left out.
 
 use std::borrow::Cow;
-use std::fmt;
 
 use foldhash::HashMap;
-use serde::de::{Error, SeqAccess, Visitor};
 use serde::ser::SerializeMap;
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::{Deserialize, Serialize, Serializer};
 use serde_json::value::RawValue;
 
 use super::marks::{
@@ -15,11 +13,13 @@ use super::marks::{
 };
 use crate::hashing::hash_all;
 use crate::model::{
-    Change, Hit, LABELS, Listing, NameId, Passage, Role, Row, RowId, Spot, Surroundings,
-    hit_record, with_label_table,
+    Change, Hit, LABELS, Listing, MAX_HITS, NameId, Passage, Role, Row, RowId, Spot, Surroundings,
+    grow, hit_record, with_label_table,
 };
 use crate::review::entry::Entry;
 use crate::review::ledger::{GoneLine, SeenLines};
+
+const LACKS_MEMORY: &str = "the memory ran out";
 
 type Text<'a> = Option<Cow<'a, str>>;
 
@@ -52,6 +52,10 @@ pub struct FileRow<'a, FileHit> {
 }
 
 with_label_table!(hit_record, { ReadHit { bytes: [usize; 2] } });
+
+#[derive(Deserialize)]
+#[serde(transparent)]
+pub struct ReadRow<'a>(#[serde(borrow)] FileRow<'a, ReadHit<Text<'a>>>);
 
 pub struct WrittenHit<'a>(Hit<'a>);
 
@@ -124,7 +128,7 @@ impl<'a> FileRow<'a, WrittenHit<'a>> {
 }
 
 /// The rows of a file, put in a listing as they are parsed.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Table {
     pub listing: Listing,
     pub entries: Vec<(RowId, Entry)>,
@@ -136,7 +140,7 @@ pub struct Table {
 }
 
 impl Table {
-    fn push(&mut self, row: FileRow<ReadHit<Text>>) -> Result<()> {
+    pub fn push(&mut self, ReadRow(row): ReadRow) -> Result<()> {
         let Listing {
             rows,
             hits,
@@ -145,6 +149,12 @@ impl Table {
         } = &mut self.listing;
         rows.check_room_for(&row.text)
             .map_err(|_| "it passes 1 GiB of text or 20 million rows")?;
+        if hits.entry_count() + row.hits.len() > MAX_HITS {
+            return Err("it passes 40 million hits");
+        }
+        (rows.try_reserve(1, row.text.len() + 1))
+            .and_then(|()| hits.try_reserve(1, row.hits.len() + 1))
+            .map_err(|_| LACKS_MEMORY)?;
         if row.text.contains('\n') {
             return Err("a row holds a line feed");
         }
@@ -207,6 +217,7 @@ impl Table {
                 lines: read_lines(source.lines.as_deref().unwrap_or_default())?,
             });
         }
+        grow(spots, id.index() + 1 - spots.len()).map_err(|_| LACKS_MEMORY)?;
         spots.resize(id.index(), None);
         spots.push(Some(Spot {
             passage: index,
@@ -228,30 +239,6 @@ impl Table {
         }
         self.entries.push((id, self.recent[json].clone()));
         Ok(())
-    }
-}
-
-impl<'de> Deserialize<'de> for Table {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
-        deserializer.deserialize_seq(Self::default())
-    }
-}
-
-impl<'de> Visitor<'de> for Table {
-    type Value = Self;
-
-    fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str("a list of rows")
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(mut self, mut rows: A) -> std::result::Result<Self, A::Error> {
-        while let Some(row) = rows.next_element()? {
-            self.push(row).map_err(A::Error::custom)?;
-        }
-        if let Some(surroundings) = &mut self.listing.surroundings {
-            surroundings.spots.resize(self.listing.rows.len(), None);
-        }
-        Ok(self)
     }
 }
 

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::marks::marks_of;
 use super::rows::{FileGone, FileRow};
-use crate::model::Listing;
+use crate::model::{Listing, RowId};
 use crate::review::entry::{Entry, Memo};
 use crate::review::ledger::SeenLines;
 use crate::review::marking::Review;
@@ -17,18 +17,80 @@ pub const VERSION: u64 = 2;
 pub const VERSION_KEY: &str = "refsift_review";
 
 /// Writes all of a labelled listing.
-pub fn write_file(listing: &Listing, review: &mut Review, out: &mut Vec<u8>) {
-    let sheet = review.has_facts().then(|| &*review.sheet(listing));
-    write_fields(listing, sheet, out).expect("plain data always fits in a vector");
+pub fn write_file(listing: &Listing, review: &Review, out: &mut Vec<u8>) {
+    let mut writer = FileWriter::new(listing, review);
+    while writer.write_part(listing, review, out) < listing.rows.len() {}
 }
 
 pub fn write_without_marks(listing: &Listing) -> Vec<u8> {
     let mut bytes = Vec::new();
-    write_file(listing, &mut Review::default(), &mut bytes);
+    write_file(listing, &Review::default(), &mut bytes);
     bytes
 }
 
-fn write_fields(listing: &Listing, sheet: Option<&Sheet>, out: &mut Vec<u8>) -> io::Result<()> {
+/// Writes a file a few thousand rows at a time.
+pub struct FileWriter {
+    rows_written: usize,
+    /// For each passage of the listing.
+    is_written: Vec<bool>,
+    marks: MarksWriter,
+}
+
+impl FileWriter {
+    pub fn new(listing: &Listing, review: &Review) -> Self {
+        let seen_lines = review
+            .sheet_with_facts()
+            .map(|it| it.ledger().seen_lines.clone());
+        let surroundings = listing.surroundings.as_ref();
+        Self {
+            rows_written: 0,
+            is_written: vec![false; surroundings.map_or(0, |it| it.passages.len())],
+            marks: MarksWriter {
+                unwritten: seen_lines.unwrap_or_default(),
+                written: Memo::default(),
+            },
+        }
+    }
+
+    /// Appends the next part, and says how many rows are written by then. The part with the last row
+    /// ends the file. Neither the listing nor its review may change between parts.
+    pub fn write_part(&mut self, listing: &Listing, review: &Review, out: &mut Vec<u8>) -> usize {
+        let written = self.write_rows(listing, review.sheet_with_facts(), out);
+        written.expect("plain data always fits in a vector");
+        self.rows_written
+    }
+
+    fn write_rows(
+        &mut self,
+        listing: &Listing,
+        sheet: Option<&Sheet>,
+        out: &mut Vec<u8>,
+    ) -> io::Result<()> {
+        const ROWS_IN_A_PART: usize = 4096;
+        if self.rows_written == 0 {
+            write_head(listing, out)?;
+        }
+        let end = listing.rows.len().min(self.rows_written + ROWS_IN_A_PART);
+        for row in (self.rows_written as u32..end as u32).map(RowId) {
+            out.write_all(if row.0 == 0 { b"\n" } else { b",\n" })?;
+            write_value(out, FileRow::new(listing, row, &mut self.is_written))?;
+            if listing.takes_mark(row) {
+                let line = sheet.and_then(|sheet| Some((sheet, sheet.line_of(listing, row)?)));
+                let first = line.filter(|(sheet, line)| sheet.first_row(*line) == row);
+                let entry = first.map_or(&Entry::EMPTY, |(it, line)| it.ledger().get(line));
+                self.marks.add(out, entry);
+            }
+        }
+        self.rows_written = end;
+        if end == listing.rows.len() {
+            write_tail(sheet, &mut self.marks, out)?;
+        }
+        Ok(())
+    }
+}
+
+/// All that comes before the first row.
+fn write_head(listing: &Listing, out: &mut Vec<u8>) -> io::Result<()> {
     let provenance = &listing.provenance;
     write!(out, "{{\"{VERSION_KEY}\": {VERSION}")?;
     write_field(out, "subject", &listing.subject)?;
@@ -46,30 +108,12 @@ fn write_fields(listing: &Listing, sheet: Option<&Sheet>, out: &mut Vec<u8>) -> 
         write_field(out, "alternatives", &provenance.alternatives)?;
     }
     write_list(out, "skipped", &provenance.skipped, write_value)?;
+    out.write_all(b",\n\"rows\": [")
+}
 
-    let mut marks = MarksWriter {
-        unwritten: sheet
-            .map(|it| it.ledger().seen_lines.clone())
-            .unwrap_or_default(),
-        written: Memo::default(),
-    };
-    let passages = listing
-        .surroundings
-        .as_ref()
-        .map_or(0, |it| it.passages.len());
-    let mut is_written = vec![false; passages];
-    write_list(out, "rows", listing.rows.ids(), |out, row| {
-        write_value(out, FileRow::new(listing, row, &mut is_written))?;
-        if listing.takes_mark(row) {
-            let line = sheet.and_then(|sheet| Some((sheet, sheet.line_of(listing, row)?)));
-            let first = line.filter(|(sheet, line)| sheet.first_row(*line) == row);
-            marks.add(
-                out,
-                first.map_or(&Entry::EMPTY, |(it, line)| it.ledger().get(line)),
-            );
-        }
-        Ok(())
-    })?;
+/// All that comes after the last row.
+fn write_tail(sheet: Option<&Sheet>, marks: &mut MarksWriter, out: &mut Vec<u8>) -> io::Result<()> {
+    out.write_all(b"\n]")?;
     let gone = sheet.iter().flat_map(|sheet| {
         let gone = sheet.ledger().gone.iter();
         gone.map(|(line, entry)| (line, entry, sheet.gone_text(line)))

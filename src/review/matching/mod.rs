@@ -26,29 +26,41 @@ pub struct Matching {
 
 impl Matching {
     pub fn new(old: &Sketch, new: &Sketch) -> Self {
+        let mut matching = Self::of_files(old, new);
+        for pair in 0..matching.pairs.len() {
+            matching.link(old, new, pair);
+        }
+        matching
+    }
+
+    /// Pairs the files, and leaves their lines to [`Self::link`].
+    pub fn of_files(old: &Sketch, new: &Sketch) -> Self {
         let (pairs, files) = pair_files(old, new);
-        let mut links = vec![None; old.lines.len()];
+        Self {
+            links: vec![None; old.lines.len()],
+            pairs,
+            files,
+        }
+    }
+
+    /// Links the lines of one pair of files, and says how many they have.
+    pub fn link(&mut self, old: &Sketch, new: &Sketch, index: usize) -> usize {
         let lines = |sketch: &Sketch, indices: &[u32]| -> Vec<Line> {
             indices
                 .iter()
                 .map(|&at| sketch.lines[at as usize])
                 .collect()
         };
-        for file in &pairs {
-            let mut pair = Pair::new(lines(old, &file.old), lines(new, &file.new));
-            pair.link_anchors();
-            pair.link_leftovers();
-            for (&from, link) in file.old.iter().zip(pair.links) {
-                links[from as usize] = link.map(|Link { to, kind }| Link {
-                    to: file.new[to as usize],
-                    kind,
-                });
-            }
+        let file = &self.pairs[index];
+        let mut pair = Pair::new(lines(old, &file.old), lines(new, &file.new));
+        pair.link_anchors();
+        pair.link_leftovers();
+        for (&from, link) in file.old.iter().zip(pair.links) {
+            self.links[from as usize] = link.map(|Link { to, kind }| Link {
+                to: file.new[to as usize],
+                kind,
+            });
         }
-        Self {
-            links,
-            pairs,
-            files,
-        }
+        file.old.len() + file.new.len()
     }
 }

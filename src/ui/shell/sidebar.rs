@@ -8,7 +8,7 @@ use super::facets::FacetList;
 use super::review_section::review_section;
 use crate::page::{Action, Dialog, Seed, State};
 use crate::protocol::{
-    Facet, ListingInfo, ListingKey, Request, StoredReview, TreeKey, is_archive_name,
+    Facet, ListingInfo, ListingKey, PutAway, Request, StoredReview, TreeKey, is_archive_name,
 };
 use crate::ui::browser;
 use crate::ui::commands::Commands;
@@ -30,7 +30,11 @@ pub fn sidebar(state: &State, commands: &Commands) -> Html {
         .last()
         .is_some_and(|listing| state.seed_position(&listing.key).is_none());
     let waiting = workspace.stored.iter().filter(|review| {
-        !review.is_open && (review.has_review || review.is_kept) && !state.is_starting()
+        let is_put_away = workspace.put_away.iter().any(|it| it.key == review.key);
+        !review.is_open
+            && !is_put_away
+            && (review.has_review || review.is_kept)
+            && !state.is_starting()
     });
     let facet =
         |facet: &Rc<Facet>| html! { <FacetList key={facet.field.word()} facet={facet.clone()} /> };
@@ -40,6 +44,7 @@ pub fn sidebar(state: &State, commands: &Commands) -> Html {
                 <h2>{ "Listings" }</h2>
                 <ul>
                     <>{ for listings.iter().map(|info| listing(info, state, commands)) }</>
+                    <>{ for workspace.put_away.iter().map(|it| put_away(it, commands)) }</>
                     <>{ for state.seeds.iter().filter(is_unopened).map(|seed| unopened(seed, state, commands)) }</>
                     <>{ for waiting.map(|review| to_reopen(review, commands)) }</>
                 </ul>
@@ -125,6 +130,17 @@ fn listing(info: &ListingInfo, state: &State, commands: &Commands) -> Html {
                 }
                 { icon_button(Icon::Close, format!("Close {name}"), commands.on(move || Action::Close(close.clone()))) }
             </span>
+        </li>
+    }
+}
+
+fn put_away(PutAway { key, lines }: &PutAway, commands: &Commands) -> Html {
+    let title = "Put away to make room. Click to search again; its marks come back.";
+    html! {
+        <li key={key.to_string()} class="item unopened">
+            <button class="pick" {title} onclick={commands.with(Change::Listing(key.clone()))}>
+                <code>{ key.label() }</code><span class="count">{ grouped(*lines) }</span>
+            </button>
         </li>
     }
 }

@@ -51,6 +51,15 @@ pub fn toasts(state: &State, commands: &Commands) -> Html {
     html! {
         <div class="toasts" aria-live="polite">
             <>{ for state.notices.iter().map(notice) }</>
+            if state.is_stuck() {
+                <div class="toast">
+                    <p>
+                        { "The engine is in a long step that it cannot leave. " }
+                        { "Stopping restarts it with what is open, but without undo." }
+                    </p>
+                    <button onclick={commands.on(|| Action::StopEngine)}>{ "Stop" }</button>
+                </div>
+            }
             if let Some(problem) = problem {
                 <div class="toast problem" role="alert">
                     <p>{ problem.clone() }</p>

@@ -23,7 +23,7 @@ use crate::document::Part;
 use crate::model::{Listing, Role, RowId};
 use crate::protocol::{Completions, Detail, Grouping, Item, Lens, Page, Summary, Tab};
 use crate::query::edit::Draft;
-use crate::query::{Field, Filter, QueryError, Sifted};
+use crate::query::{Field, Filter, QueryError, Screening, Sifted};
 
 #[derive(Default)]
 pub struct Viewer {
@@ -36,6 +36,7 @@ pub struct Viewer {
     folders: OnceCell<Folders>,
     units: OnceCell<Units>,
     one_way: OnceCell<OneWay>,
+    screening: Screening,
     sifted: Option<Sifted>,
     /// The previous filter's result, which the present filter may narrow. It goes once that has run.
     earlier: Option<Sifted>,
@@ -83,6 +84,9 @@ impl Viewer {
         if lens.across != self.lens.across {
             self.units.take();
         }
+        if lens.filter != self.filter_text || !self.filter.screening_outlasts_marks() {
+            self.screening = Screening::default();
+        }
         (self.filter, self.filter_text, self.error) = Filter::without_faults(&lens.filter);
         self.earlier = self.sifted.take().or(self.earlier.take());
         self.arrangement = None;
@@ -94,6 +98,13 @@ impl Viewer {
 
     /// The listing has other rows or labels now.
     pub fn listing_changed(&mut self, parts: Vec<Part>) {
+        self.screening = Screening::default();
+        self.parts = parts;
+        self.listing_grew();
+    }
+
+    /// The listing has more rows after those that it had.
+    pub fn listing_grew(&mut self) {
         self.sought = self.cursor_row().or(self.sought);
         self.folders.take();
         self.units.take();
@@ -102,7 +113,20 @@ impl Viewer {
         self.earlier = None;
         self.arrangement = None;
         self.summary = None;
-        self.parts = parts;
+    }
+
+    /// Runs a slow filter for a few milliseconds. Gives how many rows it has tried, unless
+    /// [`Self::refresh`] is quick from here.
+    pub fn screen(&mut self, listing: &Listing) -> Option<usize> {
+        let is_due = self.sifted.is_none() && self.filter.is_slow();
+        (is_due && !self.screening.step(&self.filter, listing)).then(|| self.screening.rows_tried())
+    }
+
+    /// Lets all rows through in place of a filter that is being screened, and says why.
+    pub fn give_up_filter(&mut self, reason: &str) {
+        self.error = Some(QueryError::new(reason, &(0..self.lens.filter.len())));
+        self.filter = Filter::default();
+        self.filter_text.clear();
     }
 
     pub fn is_fresh(&self) -> bool {
@@ -117,7 +141,10 @@ impl Viewer {
         self.just_marked = 0..0;
         let hits = &self
             .sifted
-            .get_or_insert_with(|| self.filter.sift(listing, self.earlier.take()))
+            .get_or_insert_with(|| match self.earlier.take() {
+                _ if self.filter.is_slow() => self.screening.sift(&self.filter, listing),
+                earlier => self.filter.sift(listing, earlier),
+            })
             .hits;
         let sort = self.lens.effective_sort();
         let units = || {
@@ -243,7 +270,11 @@ impl Viewer {
         let draft = Draft::new(&self.lens.filter);
         let folders = self.folders.get_or_init(|| Folders::new(listing));
         // Rows stay put while they are marked, but a click on a facet filters again.
-        let afresh = (self.filter.tests_marks()).then(|| self.filter.sift(listing, None));
+        let is_screened = self.filter.is_slow() && self.filter.screening_outlasts_marks();
+        let afresh = self.filter.tests_marks().then(|| match is_screened {
+            true => self.screening.sift(&self.filter, listing),
+            false => self.filter.sift(listing, None),
+        });
         let counted = (&self.filter, afresh.as_ref().unwrap_or(sifted));
         let earlier = self.summary.take().filter(|_| afresh.is_none());
         let facet = |field| match &earlier {
@@ -305,7 +336,10 @@ impl Viewer {
     /// The rows that pass the filter, with their context, in the order of the Lines view.
     pub fn shown_rows(&self, listing: &Listing) -> Vec<RowId> {
         self.layout().map_or_else(
-            || self.filter.select(listing).rows,
+            || {
+                let hits = self.sifted.as_ref().map_or(&[][..], |it| &it.hits);
+                self.filter.rows_around(listing, hits)
+            },
             |layout| layout.all_rows(listing),
         )
     }
