@@ -71,9 +71,9 @@ fn csv_has_a_byte_order_mark_and_a_rows_distinct_labels_side_by_side() {
     let expected = concat!(
         "\u{feff}",
         r#""path","line","role","scope","tag","text","access","member","via","callee","in","#,
-        r#""mark","note","verdict","stale","surroundings","author","owner""#,
+        r#""mark","note","verdict","stale","surroundings","author","owner","class""#,
         "\n",
-        r#""a.c","1","match","","","ep->n = f(q->ep);","write read","n","q","f","code","","","","","","","""#,
+        r#""a.c","1","match","","","ep->n = f(q->ep);","write read","n","q","f","code","","","","","","","","""#,
         "\n"
     );
     check(Format::Csv, &["ep->n = f(q->ep);"], expected);

@@ -6,7 +6,9 @@
 use csv::{ByteRecord, QuoteStyle, WriterBuilder};
 
 use super::job::{Export, Part};
-use crate::model::{Change, Doubt, GoneMark, LABELS, LabelSpec, Mark, Marking, Standing, Uses};
+use crate::model::{
+    Change, Doubt, GoneMark, LABELS, LabelSpec, Mark, Marking, Standing, Uses, split_scope,
+};
 
 const ROW_COLUMNS: [&str; 6] = ["path", "line", "role", "scope", "tag", "text"];
 const MARK_COLUMNS: [&str; 2] = ["mark", "note"];
@@ -51,7 +53,8 @@ fn write_records(export: &Export, part: Part, out: &mut Vec<u8>) -> csv::Result<
             leading_columns()
                 .chain(more)
                 .chain(REVIEW_COLUMNS)
-                .chain(last),
+                .chain(last)
+                .chain(["class"]),
         )?;
     }
     let mut record = ByteRecord::new();
@@ -64,7 +67,8 @@ fn write_records(export: &Export, part: Part, out: &mut Vec<u8>) -> csv::Result<
         let line = row.line.map(|line| digits.format(line));
         let role = Some(row.role.word());
         record.clear();
-        for cell in [row.path, line, role, row.scope, row.tag, Some(row.text)] {
+        let (class, function) = split_scope(row.scope);
+        for cell in [row.path, line, role, function, row.tag, Some(row.text)] {
             push_cell(&mut record, cell);
         }
         labels.clear();
@@ -92,6 +96,7 @@ fn write_records(export: &Export, part: Part, out: &mut Vec<u8>) -> csv::Result<
         }
         push_review(&mut record, listing.marks.marking(id).map(|it| &**it));
         label_columns(Uses::CSV_END).for_each(|(index, _)| push_label(&mut record, index));
+        push_cell(&mut record, class);
         writer.write_byte_record(&record)?;
     }
     for gone in export.gone_marks().iter().filter(|_| part.is_last) {
@@ -148,7 +153,7 @@ fn gone_record(gone: &GoneMark, is_comparison: bool) -> ByteRecord {
         ..Marking::clone(&gone.marking)
     };
     push_review(&mut record, Some(&marking));
-    record.extend(label_columns(Uses::CSV_END).map(|_| ""));
+    record.extend(label_columns(Uses::CSV_END).map(|_| "").chain([""]));
     record
 }
 

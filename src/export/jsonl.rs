@@ -5,7 +5,9 @@
 
 use super::job::{Export, Part};
 use super::plain::{push, push_number};
-use crate::model::{Change, Doubt, Hit, LABELS, LabelValue, Mark, Marking, Uses, Verdict};
+use crate::model::{
+    Change, Doubt, Hit, LABELS, LabelValue, Mark, Marking, Uses, Verdict, split_scope,
+};
 
 pub fn write(export: &Export, part: Part, out: &mut Vec<u8>) {
     let listing = export.listing;
@@ -18,7 +20,8 @@ pub fn write(export: &Export, part: Part, out: &mut Vec<u8>) {
             None => push(out, "null"),
         }
         field(out, r#","role":"#, Some(row.role.word()));
-        field(out, r#","scope":"#, row.scope);
+        let (class, function) = split_scope(row.scope);
+        field(out, r#","scope":"#, function);
         field(out, r#","tag":"#, row.tag);
         field(out, r#","text":"#, Some(row.text));
         push(out, r#","hits":["#);
@@ -40,6 +43,7 @@ pub fn write(export: &Export, part: Part, out: &mut Vec<u8>) {
             out.push(b'}');
         }
         out.push(b']');
+        extra(out, r#","class":"#, class);
         if let Some(marking) = listing.marks.marking(id) {
             write_marking(out, marking);
         }

@@ -2,6 +2,7 @@
 
 use super::job::{Export, Part};
 use super::plain::{push, push_harmless, push_number};
+use crate::model::split_scope;
 
 pub fn write(export: &Export, part: Part, out: &mut Vec<u8>) {
     let rows = &export.listing.rows;
@@ -25,7 +26,7 @@ pub fn write(export: &Export, part: Part, out: &mut Vec<u8>) {
             out.push(b' ');
         }
         push(out, row.text);
-        if let Some(scope) = row.scope {
+        if let (_, Some(scope)) = split_scope(row.scope) {
             push(out, "  in ");
             push_harmless(out, scope);
             push(out, "()");

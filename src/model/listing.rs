@@ -7,8 +7,8 @@ use std::sync::OnceLock;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Coverage, Hits, Marks, NameColumn, Pattern, Role, RowId, Rows, Surroundings, TreeName,
-    vocabulary,
+    Alphabet, Coverage, Hits, Marks, NameColumn, Pattern, Role, RowId, Rows, Surroundings,
+    TreeName, vocabulary,
 };
 
 #[derive(Clone, Debug, Default)]
@@ -180,4 +180,17 @@ pub struct Changes {
     pub kinds: Vec<Change>,
     /// The earlier text of each changed row.
     pub before: BTreeMap<RowId, String>,
+}
+
+/// The class and the function of a row's scope, which for a method is `Class.method`.
+#[inline]
+pub fn split_scope(scope: Option<&str>) -> (Option<&str>, Option<&str>) {
+    match scope.and_then(|scope| scope.split_once('.')) {
+        Some((class, name))
+            if !name.is_empty() && !class.is_empty() && Alphabet::Code.holds_all(class) =>
+        {
+            (Some(class), Some(name))
+        }
+        _ => (None, scope),
+    }
 }

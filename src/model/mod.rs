@@ -28,7 +28,7 @@ pub use labels::{
 };
 pub(crate) use labels::{hit_record, if_name, with_label_table};
 pub use line_regex::PatternError;
-pub use listing::{Basis, Change, Changes, Listing, Provenance, SkippedLine, Subject};
+pub use listing::{Basis, Change, Changes, Listing, Provenance, SkippedLine, Subject, split_scope};
 pub use marks::{
     Coverage, Doubt, GoneMark, Mark, Marking, Marks, Opinion, Standing, Verdict, timestamp,
 };

@@ -116,6 +116,10 @@ impl Names {
         !self.text.is_empty()
     }
 
+    pub fn any_holds(&self, character: char) -> bool {
+        self.text.contains(character)
+    }
+
     /// Every name in order of id, from the unknown one on.
     pub fn iter(&self) -> impl Iterator<Item = Option<&str>> {
         (0..self.id_count() as u32).map(|id| self.get(NameId(id)))

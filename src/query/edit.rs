@@ -17,6 +17,17 @@ pub fn term(field: Field, value: &str) -> String {
     format!("{}:{}", field.word(), literal(value))
 }
 
+/// A term that is true of one of a field's values, given them all.
+pub fn term_among(field: Field, value: &str, all: &Names) -> String {
+    let term = term(field, value);
+    // `func:run` is true of `Job.run` too.
+    if field == Field::Func && !term.contains(['.', '"']) && all.any_holds('.') {
+        format!("func:\"{value}\"")
+    } else {
+        term
+    }
+}
+
 /// A term that is true of one of `files`, and of no other.
 pub fn file_term(file: &str, files: &Names) -> String {
     if file.is_empty() {

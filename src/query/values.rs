@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::{Field, QueryError, Term, Value, fixed_words};
-use crate::model::{Finder, wildcard_matches};
+use crate::model::{Finder, split_scope, wildcard_matches};
 
 /// The value of `access:` that stands for several labels: a write, a change, or a known writer's destination.
 pub const ANY_WRITE: &str = "store";
@@ -17,6 +17,8 @@ pub enum NameMatcher {
     /// A wildcard pattern for a path, which may have the `./` that grep puts first.
     Path(String),
     Regex(Finder),
+    /// It is tried on a whole scope, and on a method's name alone.
+    Function(Box<NameMatcher>),
 }
 
 impl NameMatcher {
@@ -32,6 +34,12 @@ impl NameMatcher {
                         .is_some_and(|rest| wildcard_matches(pattern, rest))
             }
             Self::Regex(finder) => finder.occurs_in(name),
+            Self::Function(inner) => {
+                inner.matches(name)
+                    || split_scope(Some(name))
+                        .1
+                        .is_some_and(|method| inner.matches(method))
+            }
         }
     }
 }
@@ -88,6 +96,9 @@ pub(super) fn field_matcher(field: Field, term: &Term) -> Result<NameMatcher, Qu
             .concat();
             let message = format!("{}: is one of {}", field.word(), words.join(", "));
             Err(QueryError::new(message, &term.span))
+        }
+        _ if field == Field::Func && !matches!(term.value, Value::Quoted(_)) => {
+            Ok(NameMatcher::Function(Box::new(matcher)))
         }
         _ => Ok(matcher),
     }

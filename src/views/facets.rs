@@ -9,7 +9,7 @@ use super::folders::{FolderChoices, Folders};
 use super::picking::Picking;
 use crate::model::{LABELS, Listing, NameId, Uses};
 use crate::protocol::Facet;
-use crate::query::edit::{Draft, term};
+use crate::query::edit::{Draft, term_among};
 use crate::query::{Column, Field, Filter, Sifted, fixed_words};
 
 /// The fields that have a facet, in the sidebar's order.
@@ -111,7 +111,7 @@ pub fn facet(
     }
     let value = |key: &NameId| {
         let name = column.name(*key);
-        let term = term(field, name);
+        let term = term_among(field, name, column.names());
         let choice = draft.choice(&term);
         picking.value(name, term, choice, counts[key.index()])
     };

@@ -8,7 +8,7 @@ use super::layout::{Folds, GridLine, Layout};
 use crate::document::Part;
 use crate::model::{Access, Certainty, HitId, Label, Listing, RowId};
 use crate::protocol::{Emphasis, GroupItem, Item, LineItem, Span, Tick};
-use crate::query::edit::{file_term, part_term, term};
+use crate::query::edit::{file_term, part_term, term_among};
 use crate::query::{Column, Field, Filter};
 use crate::review::changed_words;
 use crate::syntax::{Language, colour};
@@ -55,7 +55,7 @@ impl Lines<'_> {
             let name = column.name(group.key).to_owned();
             match field {
                 Field::Path => (file_term(&name, column.names()), name),
-                _ => (term(field, &name), name),
+                _ => (term_among(field, &name, column.names()), name),
             }
         };
         let (group, (own_term, name)) = (self.layout.group(index), named(index));

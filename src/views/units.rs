@@ -10,7 +10,7 @@ use crate::document::Part;
 use crate::model::{Access, HitId, Listing, NameId, RowId};
 use crate::protocol::{Across, Sort, Unit};
 use crate::query::Field;
-use crate::query::edit::{file_term, part_term, term};
+use crate::query::edit::{file_term, part_term, term_among};
 
 /// More lines than this between two rows start a new stretch.
 const STRETCH_GAP: u32 = 60;
@@ -151,7 +151,11 @@ impl Units {
                 let name = row
                     .scope
                     .map_or("(no function)".to_owned(), |scope| format!("{scope}()"));
-                let terms = term(Field::Func, row.scope.unwrap_or_default());
+                let terms = term_among(
+                    Field::Func,
+                    row.scope.unwrap_or_default(),
+                    listing.rows.scopes.names(),
+                );
                 (
                     name,
                     if self.has_many_paths {

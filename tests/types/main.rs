@@ -3,6 +3,7 @@
 
 mod calls;
 mod checks;
+mod classes;
 mod navigation;
 mod owners;
 mod properties;

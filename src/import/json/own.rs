@@ -17,6 +17,8 @@ struct RowRecord<'a> {
     #[serde(borrow)]
     scope: Option<JsonString<'a>>,
     #[serde(borrow)]
+    class: Option<JsonString<'a>>,
+    #[serde(borrow)]
     tag: Option<JsonString<'a>>,
     #[serde(borrow)]
     text: JsonString<'a>,
@@ -53,11 +55,14 @@ fn add(record: &RowRecord, sink: &mut Sink) -> serde_json::Result<()> {
         return Err(Error::custom("it has no `path`, `line` or `role`"));
     }
     let [path, scope, tag] = [&record.path, &record.scope, &record.tag].map(text_of);
+    let method = text_of(&record.class)
+        .zip(scope)
+        .map(|(class, name)| format!("{class}.{name}"));
     let id = sink.row(Row {
         path,
         line: record.line,
         role: record.role.unwrap_or_default(),
-        scope,
+        scope: method.as_deref().or(scope),
         tag,
         text,
     });

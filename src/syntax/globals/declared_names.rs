@@ -36,11 +36,15 @@ pub fn each_declared_name<'a>(
 /// C puts the `b` of `struct a { struct b { … } x; }` at the top level.
 fn inner_records<'a>(body: &'a str, found: &mut impl FnMut(&'a str)) {
     for opener in memchr::memchr_iter(b'{', body.as_bytes()) {
-        let head = body[..opener].trim_ascii_end();
-        let name = &head[Alphabet::Code.name_around(head, head.len())];
-        if is_name(name) && !matches!(name, "struct" | "union" | "enum") {
-            found(name);
-        }
+        let head = &body[body[..opener]
+            .rfind([';', '{', '}'])
+            .map_or(0, |end| end + 1)..opener];
+        let after_keyword = words(head)
+            .skip_while(|word| !matches!(*word, "struct" | "union" | "class"))
+            .skip(1);
+        after_keyword
+            .take_while(|&word| is_name(word))
+            .for_each(&mut *found);
     }
 }
 
@@ -59,7 +63,7 @@ fn in_declarators<'a>(text: &'a str, mut has_type: bool, found: &mut impl FnMut(
             // C has no keyword `class`, and Linux has a `struct class`.
             "class" if follows_keyword => run.extend((depth == 0).then_some(word)),
             "static" | "extern" | "inline" | "const" | "volatile" | "typedef" | "struct"
-            | "union" | "class" | "enum" => continue,
+            | "union" | "class" | "enum" | "final" => continue,
             _ if is_name(word) && depth > 0 => {}
             _ if is_name(word) => run.push(word),
             "*" if depth == 0 => {
@@ -74,7 +78,7 @@ fn in_declarators<'a>(text: &'a str, mut has_type: bool, found: &mut impl FnMut(
             }
             _ => {
                 // The first word is the type, unless it is a record's own name or stands alone.
-                let first = usize::from(!has_type && word != "{").min(run.len());
+                let first = usize::from(!has_type && !matches!(word, "{" | ":")).min(run.len());
                 let last_plain = run.iter().rposition(|word| !may_be_attribute(word));
                 run[last_plain.unwrap_or(0).max(first)..]
                     .iter()

@@ -1,6 +1,8 @@
 //! A tree's surveyed files as a whole: where each lies, and which files its `#include`s mean.
 
 use std::sync::OnceLock;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
 use super::index::{Entry, Index};
 use super::survey::{Survey, hash_of_name};
@@ -8,6 +10,10 @@ use super::visibility::{Nearest, Nearness, Seat, nearest};
 
 /// A name with more equally likely meanings than this has none that is known.
 pub const MOST_CANDIDATES: usize = 64;
+
+const STEPS_WORTH_KEEPING: usize = 48;
+/// Each takes a bit for every file of the tree.
+const MOST_KEPT: usize = 1024;
 
 /// What is worked out once from the surveys. Files are numbered by their position among those.
 #[derive(Debug)]
@@ -20,6 +26,9 @@ pub struct Layout {
     endings: OnceLock<Index>,
     /// What each file includes directly.
     included: Box<[OnceLock<Box<[u32]>>]>,
+    /// All that a header includes, where that took many steps to find. It changes time, and never a result.
+    reaches: Box<[OnceLock<Box<Reach>>]>,
+    kept: AtomicUsize,
 }
 
 impl Layout {
@@ -37,6 +46,8 @@ impl Layout {
             seats,
             endings: OnceLock::new(),
             included: surveys.iter().map(|_| OnceLock::new()).collect(),
+            reaches: surveys.iter().map(|_| OnceLock::new()).collect(),
+            kept: AtomicUsize::new(0),
         }
     }
 }
@@ -48,6 +59,7 @@ pub struct Files<'a> {
 }
 
 /// A set of files.
+#[derive(Debug)]
 pub struct Reach(Box<[u64]>);
 
 impl Reach {
@@ -173,18 +185,61 @@ impl<'a> Files<'a> {
             })
     }
 
-    /// The files that one includes, directly or through others, going only through those that `follows`.
-    pub fn reach(self, user: u32, follows: impl Fn(u32) -> bool) -> Reach {
+    /// The files that one includes, directly or through others.
+    pub fn reach(self, user: u32) -> Reach {
+        let kept = |file: u32| {
+            self.layout
+                .reaches
+                .get(file as usize)?
+                .get()
+                .map(|reach| &**reach)
+        };
+        let (reach, steps) = self.walk(user, &kept, |_| true);
+        // A few headers lead to most of a tree's, and most files include one of them.
+        if steps > 4 * STEPS_WORTH_KEEPING && self.layout.kept.load(Relaxed) < MOST_KEPT {
+            for &header in self.included_by(user) {
+                let (reach, steps) = self.walk(header, &kept, |_| true);
+                if steps > STEPS_WORTH_KEEPING && self.layout.kept.fetch_add(1, Relaxed) < MOST_KEPT
+                {
+                    self.layout.reaches[header as usize].get_or_init(|| Box::new(reach));
+                }
+            }
+        }
+        reach
+    }
+
+    /// The same, but not through public headers.
+    pub fn private_reach(self, user: u32) -> Reach {
+        self.walk(user, &|_| None, |file| !self.seat(file).is_public)
+            .0
+    }
+
+    /// Also says how many files were stepped through. `known` gives what a file reaches, if that was kept.
+    fn walk(
+        self,
+        user: u32,
+        known: &dyn Fn(u32) -> Option<&'a Reach>,
+        follows: impl Fn(u32) -> bool,
+    ) -> (Reach, usize) {
         let mut reach = Reach(vec![0; self.surveys.len().div_ceil(64)].into());
-        let mut pending = vec![user];
+        let (mut pending, mut steps) = (vec![user], 0);
         while let Some(file) = pending.pop() {
+            steps += 1;
+            if let Some(known) = known(file) {
+                reach
+                    .0
+                    .iter_mut()
+                    .zip(&known.0)
+                    .for_each(|(all, more)| *all |= more);
+                continue;
+            }
             for &header in self.included_by(file) {
                 if reach.insert(header) && follows(header) {
                     pending.push(header);
                 }
             }
         }
-        reach
+        (reach, steps)
     }
 }
 

@@ -118,10 +118,10 @@ impl<'a> Resolver<'a> {
         found: impl Iterator<Item = Entry> + Clone,
     ) -> Option<MacroEffects> {
         let files = self.globals.files();
-        let is_private = |file| !files.seat(file).is_public;
+
         let headers = self
             .private_headers
-            .get_or_init(|| files.reach(self.file, is_private));
+            .get_or_init(|| files.private_reach(self.file));
         self.vote(
             found.clone().filter(|entry| headers.holds(entry.file)),
             name,

@@ -124,6 +124,11 @@ impl Language {
         self.dialect().traits.has_macros
     }
 
+    /// Whether `self.name = …` or `this.name = …` is enough to give a class that member.
+    pub(in crate::syntax) fn assigning_makes_members(self) -> bool {
+        matches!(self, Self::Python | Self::JavaScript)
+    }
+
     /// Whether a line that starts with `#` is a directive.
     pub fn has_directives(self) -> bool {
         self.dialect().traits.has_directives

@@ -41,6 +41,7 @@ impl Analyser {
             return self.file(text, language, file, globals);
         }
         language.read_structure(&mut code);
+        code.record_names.sort_unstable();
         list_names(&code, &mut self.names);
         self.numbers.resize(code.tokens.len(), 0);
         for (number, &name) in (0..).zip(&self.names) {

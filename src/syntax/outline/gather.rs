@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::facts::{Declaration, DeclarationWriter, Facts, Storage};
+use super::owners::owning_record;
 use super::scopes::{Scope, Scopes};
 use crate::syntax::Tag;
 use crate::syntax::tokens::{Code, Declarator, Group, REACH, TokenKind};
@@ -14,7 +15,7 @@ pub fn gather_facts(
     tagged: impl Iterator<Item = (usize, Tag)>,
 ) -> Facts {
     code.declarators.sort_by_key(|declarator| declarator.name);
-    code.record_names.sort_unstable();
+
     let code = &*code;
     let mut declarators = code.declarators.iter().peekable();
     let mut declarations = DeclarationWriter::default();
@@ -174,29 +175,4 @@ fn loop_end(code: &Code, name: usize) -> Option<usize> {
             return Some(from - 1);
         }
     }
-}
-
-/// The name of the record that a name is declared in. A record with no name of its own goes by its
-/// typedef's, as in `typedef struct { … } name;`, or else by that of the record around it.
-fn owning_record(code: &Code, name: usize) -> Option<usize> {
-    let is_in_record = |&opener: &usize| {
-        matches!(
-            code.group(opener),
-            Group::Record | Group::Enum | Group::Claimed
-        )
-    };
-    code.ancestors(name)
-        .take_while(is_in_record)
-        .find_map(|body| {
-            let named = code
-                .record_names
-                .binary_search_by_key(&body, |&(body, _)| body);
-            let after = code.skip(body);
-            let typedef = (code.traits.has_macros && code.token(after).tag == Some(Tag::Typedef))
-                .then_some(after);
-            named
-                .ok()
-                .map(|index| code.record_names[index].1)
-                .or(typedef)
-        })
 }

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::owners::owning_record;
 use crate::syntax::tokens::{Code, Function};
 
 /// The bytes of a function or a prototype, and of its name.
@@ -9,11 +10,17 @@ use crate::syntax::tokens::{Code, Function};
 pub struct Scope {
     extent: Range<u32>,
     name: Range<u32>,
+    /// Empty unless it is a method.
+    class: Range<u32>,
 }
 
 impl Scope {
     pub fn extent(&self) -> Range<usize> {
         self.extent.start as usize..self.extent.end as usize
+    }
+
+    pub fn class(&self) -> Option<Range<usize>> {
+        (!self.class.is_empty()).then_some(self.class.start as usize..self.class.end as usize)
     }
 
     pub fn name(&self) -> Range<usize> {
@@ -32,10 +39,12 @@ pub struct Scopes {
 impl Scopes {
     pub fn new(code: &Code) -> Self {
         let scope = |function: &Function| {
+            let class = owning_record(code, function.name).map(|class| code.token(class));
             let (name, last) = (code.token(function.name), code.token(function.last));
             Scope {
                 extent: code.token(function.first).start..last.end.max(name.end),
                 name: name.start..name.end,
+                class: class.map_or(0..0, |class| class.start..class.end),
             }
         };
         let mut all: Box<[Scope]> = code.functions.iter().map(scope).collect();
@@ -56,6 +65,16 @@ impl Scopes {
             .partition_point(|&(from, _)| from as usize <= offset);
         self.all
             .get(self.changes[passed.checked_sub(1)?].1 as usize)
+    }
+
+    /// The class of the innermost method around an offset, which may lie in functions within that.
+    pub fn class_at(&self, offset: usize) -> Option<Range<usize>> {
+        const DEEPEST: usize = 16;
+        let outer = |inner: &&Scope| self.innermost_at(inner.extent().start.checked_sub(1)?);
+        let around = std::iter::successors(self.innermost_at(offset), outer).take(DEEPEST);
+        around
+            .take_while(|scope| scope.extent().contains(&offset))
+            .find_map(Scope::class)
     }
 
     /// The bytes of the innermost function around an offset, or else those between two functions.

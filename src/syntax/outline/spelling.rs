@@ -3,7 +3,7 @@
 
 use crate::model::{Access, Label, Place};
 use crate::syntax::Tag;
-use crate::syntax::usage::{Holder, is_destination};
+use crate::syntax::usage::{Holder, changes_its_object, is_destination};
 
 /// What is known of one name. Other names are numbered as their [`Links`] number them.
 pub struct LabelParts {
@@ -46,9 +46,8 @@ impl Scratch {
         let call = parts
             .call
             .map(|(callee, argument)| (links.name(callee), argument));
-        let stores = |&(callee, argument): &(&str, u8)| {
-            parts.is_pointed_to && is_destination(callee, argument, parts.access)
-        };
+        let stores =
+            |&(callee, argument): &(&str, u8)| is_destination(callee, argument, parts.access);
         Label {
             place: Some(Place::Code),
             access: parts.access,
@@ -60,7 +59,15 @@ impl Scratch {
                 .map(|(_, argument)| argument)
                 .filter(|&argument| argument != 0),
             through: parts.through.map(|name| links.name(name)),
-            writer: call.filter(stores).map(|(callee, _)| callee),
+            writer: match parts.access {
+                _ if !parts.is_pointed_to => None,
+                Some(Access::Call) => self
+                    .member
+                    .rsplit('.')
+                    .next()
+                    .filter(|method| changes_its_object(method)),
+                _ => call.filter(stores).map(|(callee, _)| callee),
+            },
             ..Label::default()
         }
     }

@@ -2,6 +2,7 @@
 //!
 //! An outline holds no text. Its methods take the text that it was made from.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use memchr::memmem;
@@ -63,6 +64,33 @@ impl Outline {
     /// The name of the innermost function around an offset. Its head and a prototype count.
     pub fn scope_at(&self, offset: usize) -> Option<Range<usize>> {
         self.scopes.innermost_at(offset).map(Scope::name)
+    }
+
+    /// That name as a listing has it: after its class and a dot, if it is a method.
+    #[inline]
+    pub fn spelled_scope_at<'a>(&self, text: &'a str, offset: usize) -> Option<Cow<'a, str>> {
+        let scope = self.scopes.innermost_at(offset)?;
+        let name = &text[scope.name()];
+        Some(scope.class().map_or(name.into(), |class| {
+            [&text[class], ".", name].concat().into()
+        }))
+    }
+
+    /// The class of the method that an offset is in.
+    #[inline]
+    pub(in crate::syntax) fn class_at(&self, offset: usize) -> Option<Range<usize>> {
+        self.scopes.class_at(offset)
+    }
+
+    /// What stands before the member at `start`, by offset.
+    pub(in crate::syntax) fn holder_at(&self, text: &str, start: usize) -> Holder {
+        match self
+            .name_in(text, &(start..start + 1))
+            .map(|name| self.details.holder(name))
+        {
+            Some(Holder::Name(holder)) => Holder::Name(self.names.starts()[holder] as usize),
+            _ => Holder::Unknown,
+        }
     }
 
     /// The bytes of each function or prototype and of its name, in order of their start.

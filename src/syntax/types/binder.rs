@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::classes::Classes;
 use super::declared::{Base, Declared, Target};
 use super::evaluate::Evaluator;
 use super::initialisers::is_designator;
@@ -48,6 +49,7 @@ struct Region {
 pub struct Binder<'a> {
     own: OwnFile<'a>,
     evaluator: Evaluator<'a>,
+    classes: Classes<'a>,
     macros: Resolver<'a>,
     region: Region,
     /// The members that the region declares.
@@ -55,7 +57,6 @@ pub struct Binder<'a> {
 }
 
 impl<'a> Binder<'a> {
-    /// Outside C and C++ only locals are resolved.
     pub fn new(own: OwnFile<'a>, globals: &'a Globals, parsed: &'a Declarations) -> Self {
         Self {
             own,
@@ -63,6 +64,7 @@ impl<'a> Binder<'a> {
                 Library::new(globals, parsed, own.number),
                 Some(own),
             )),
+            classes: Classes::new(own),
             macros: Resolver::new(globals, own.number),
             region: Region::default(),
             region_members: None,
@@ -74,21 +76,66 @@ impl<'a> Binder<'a> {
     #[inline]
     pub fn members(&mut self, span: &Range<usize>) -> Option<Vec<Member>> {
         let standing = self.own.outline.standing(self.own.text, span)?;
+        let (own, start) = (self.own, standing.start);
+        let traits = &own.outline.language().dialect().traits;
+        let in_region = |this: &mut Self| {
+            this.in_region(start, &mut |it, macros, piece, at| {
+                member_at(it, macros, piece, at)
+            })
+        };
         let declared = match standing.kind {
-            NameKind::Member | NameKind::Declared(Tag::Member)
-                if !self.own.outline.language().has_macros() =>
-            {
-                Some(Vec::new())
+            _ if !traits.has_macros => return self.classes.members(standing),
+            // A template's arguments may hold any of the marks that would bound an operand.
+            NameKind::Member if traits.has_classes => {
+                Some(in_region(self).flatten().unwrap_or_default())
             }
-            NameKind::Member => Some(self.used_member(standing.start)),
-            NameKind::MemberArgument => self
-                .in_region(standing.start, &mut |it, macros, piece, at| {
-                    member_at(it, macros, piece, at)
-                })?,
-            NameKind::Declared(Tag::Member) => Some(self.declared_member(standing.start)),
+            NameKind::Member => Some(self.used_member(start)),
+            NameKind::MemberArgument => in_region(self)?,
+            NameKind::Declared(Tag::Member) => Some(self.declared_member(start)),
+            NameKind::Declared(Tag::Function | Tag::Prototype | Tag::Variable)
+                if traits.has_classes =>
+            {
+                return self.classes.members(standing);
+            }
+            NameKind::Other(Lead::Nothing)
+                if traits.has_classes && self.may_be_of_a_class(start) =>
+            {
+                in_region(self)?
+            }
             NameKind::Declared(_) | NameKind::Other(_) => None,
         };
         Some(Member::list(&declared?))
+    }
+
+    /// Whether a bare name of C++ follows `::`, or is one that the class of its method has.
+    fn may_be_of_a_class(&mut self, start: usize) -> bool {
+        let (text, lookup) = (self.own.text, &mut self.evaluator.lookup);
+        let bodies = lookup
+            .class_at(start)
+            .map(|class| lookup.bodies(Some(start), class))
+            .unwrap_or_default();
+        text[..start].ends_with("::")
+            || !lookup
+                .members(&bodies, Alphabet::Code.name_from(text, start))
+                .is_empty()
+    }
+
+    /// Whether a name that is no known member lies in a method and means nothing else, so that a base
+    /// which is not at hand may have it.
+    pub fn may_be_inherited(&mut self, span: &Range<usize>) -> bool {
+        let is_bare = self
+            .own
+            .outline
+            .standing(self.own.text, span)
+            .is_some_and(|it| it.kind == NameKind::Other(Lead::Nothing));
+        is_bare
+            && self.classes.may_be_inherited(span.start)
+            && self.binding(span).targets.is_empty()
+    }
+
+    /// Outside C and C++: the members of this name that the file declares, whichever class has them.
+    pub fn declared_members(&mut self, name: &'a str) -> Vec<Member> {
+        self.classes.declared(name)
     }
 
     /// Most members need only their own operand to be lexed.
@@ -147,6 +194,8 @@ impl<'a> Binder<'a> {
         let text = region.body.as_deref().unwrap_or(&own.text[bytes.clone()]);
         let (top, around) = match region.body {
             Some(_) => (Group::Block, Around::At(bytes.start)),
+            // A constructor is a function only within its class.
+            None if own.outline.class_at(start).is_some() => (Group::Record, Around::Verbatim),
             None => (Group::File, Around::Verbatim),
         };
         let code = &if is_new {

@@ -72,6 +72,8 @@ impl Declared {
 pub struct Record {
     /// Its tag, else its typedef's name, else the path of the names that hold it: `ib_wc.ex`.
     pub name: Arc<str>,
+    /// The classes that it derives from, each by its last name.
+    pub bases: Vec<Arc<str>>,
     /// In order, each with its position for an initialiser. Those of `#if` branches share positions.
     pub members: Vec<(u32, Arc<Declared>)>,
     /// The named ones, those within nameless members included, by name.
@@ -325,7 +327,7 @@ impl<'a> Reader<'a> {
         self.declared(declarator, base, None)
     }
 
-    /// What follows the `=` of `auto name = …`.
+    /// What follows the `=` of `auto name = …`, or the `:` of `for (auto name : …)`.
     fn initialiser(&self, declarator: &Declarator) -> Option<Range<usize>> {
         let (piece, assign) = (self.piece, declarator.extent.end);
         let is_deduced = || {
@@ -334,7 +336,11 @@ impl<'a> Reader<'a> {
                 Specifier::Deduced
             )
         };
-        (piece.code.kind(assign) == TokenKind::Assign && is_deduced()).then(|| {
+        (matches!(
+            piece.code.kind(assign),
+            TokenKind::Assign | TokenKind::Colon
+        ) && is_deduced())
+        .then(|| {
             let end = piece
                 .code
                 .find(assign, &[TokenKind::Semicolon, TokenKind::Comma]);
@@ -346,6 +352,8 @@ impl<'a> Reader<'a> {
         let (piece, tokens) = (self.piece, declarator.written_type.clone());
         let code = piece.code;
         match Specifier::read(piece, tokens.clone()) {
+            // `using Name = T *;`
+            _ if tokens.start > declarator.name => Base::Written(piece.text(tokens).into()),
             Specifier::Scalar => Base::Scalar,
             Specifier::Tag(name) => Base::Tag(code.word(name).into()),
             Specifier::Body {
@@ -359,12 +367,17 @@ impl<'a> Reader<'a> {
                 Base::Body(self.body(keyword, name, opener, &path))
             }
             Specifier::Deduced => self.initialiser(declarator).map_or(Base::Scalar, |value| {
-                Base::Written(format!("typeof({})", piece.text(value)).into())
+                let each = if code.before(value.start) == TokenKind::Colon {
+                    "*(@).begin()"
+                } else {
+                    "@"
+                };
+                Base::Written(format!("typeof({})", each.replace('@', piece.text(value))).into())
             }),
             Specifier::Words
                 if piece
                     .siblings(tokens.clone())
-                    .all(|at| !code.kind(at).is_opener()) =>
+                    .all(|at| !code.kind(at).is_opener() && code.kind(at) != TokenKind::Path) =>
             {
                 let names = piece
                     .siblings(tokens)
@@ -426,8 +439,29 @@ impl<'a> Reader<'a> {
         by_name.dedup_by(|one, other| one.name == other.name && one.origin == other.origin);
         Arc::new(Record {
             name,
+            bases: bases_of(self.piece.code, opener),
             members,
             by_name,
         })
     }
+}
+
+/// The `A` and the `B` of `class C : public A, b::B<T> {`, given its brace.
+fn bases_of(code: &Code, opener: usize) -> Vec<Arc<str>> {
+    let (mut bases, mut at) = (Vec::new(), opener);
+    let mut is_last_of_item = true;
+    while at > 1 && code.traits.has_classes {
+        at -= 1;
+        match code.kind(at) {
+            TokenKind::Colon => return bases,
+            TokenKind::CloseAngle => at = code.mate(at),
+            TokenKind::Comma => is_last_of_item = true,
+            TokenKind::Name if std::mem::take(&mut is_last_of_item) => {
+                bases.push(code.word(at).into())
+            }
+            TokenKind::Name | TokenKind::Path | TokenKind::Storage => {}
+            _ => break,
+        }
+    }
+    Vec::new()
 }

@@ -1,82 +1,24 @@
-//! Works out the type of an expression. Only types that lead to a record matter, so any other is none at all.
+//! Works out the type of an expression.
 
 use std::ops::Range;
 use std::sync::Arc;
 
 use super::declared::{Base, Declared, Reader, Record};
 use super::lookup::{Lookup, Meaning, Meanings};
-use super::macros::{Macro, UNKNOWN};
+use super::macros::Macro;
 use super::piece::{Around, Piece, Splice, Stretch, parse};
-use super::written::{Layer, Layers, Specifier};
+use super::standard;
+use super::type_set::{
+    Core, Type, Types, addressed, called, dereferenced, of_core, of_tag, unite, with_layers,
+};
+use super::written::{Layers, Specifier};
 use crate::syntax::Tag;
-use crate::syntax::tokens::{Buffers, Group, TokenKind};
+use crate::syntax::tokens::{Buffers, Code, Group, TokenKind};
 
 /// How many typedefs, macros and brackets deep an answer is sought.
 const DEEPEST: u32 = 96;
 /// The work allowed for one answer, in tokens. Macros with many definitions multiply it.
 const FUEL: usize = 400_000;
-
-#[derive(Clone, Debug)]
-pub enum Core {
-    Tag(Arc<str>),
-    Body(Arc<Record>),
-}
-
-#[derive(Clone, Debug)]
-pub struct Type {
-    pub core: Core,
-    pub layers: Layers,
-}
-
-impl PartialEq for Type {
-    fn eq(&self, other: &Self) -> bool {
-        self.layers == other.layers
-            && match (&self.core, &other.core) {
-                (Core::Tag(one), Core::Tag(other)) => one == other,
-                (Core::Body(one), Core::Body(other)) => Arc::ptr_eq(one, other),
-                _ => false,
-            }
-    }
-}
-
-/// One for each configuration that gives another.
-pub type Types = Vec<Type>;
-
-pub fn unite(all: &mut Types, more: Types) {
-    for one in more {
-        if !all.contains(&one) {
-            all.push(one);
-        }
-    }
-}
-
-pub fn with_layers(mut types: Types, change: impl Fn(Layers) -> Option<Layers>) -> Types {
-    types.retain_mut(|one| {
-        change(one.layers)
-            .map(|layers| one.layers = layers)
-            .is_some()
-    });
-    types
-}
-
-/// `*p` and `p[i]`. A function stays what it is.
-pub fn dereferenced(types: Types) -> Types {
-    with_layers(types, |layers| match layers.top()? {
-        Layer::Function => Some(layers),
-        Layer::Pointer | Layer::Array => Some(layers.without_top()),
-    })
-}
-
-fn called(types: Types) -> Types {
-    with_layers(dereferenced(types), |layers| {
-        (layers.top()? == Layer::Function).then(|| layers.without_top())
-    })
-}
-
-fn of_core(core: Core) -> Types {
-    let layers = Layers::default();
-    vec![Type { core, layers }]
-}
 
 pub struct Evaluator<'a> {
     pub lookup: Lookup<'a>,
@@ -221,7 +163,10 @@ impl<'a> Evaluator<'a> {
                 let around = meanings.within.unwrap_or(match *meaning {
                     // The `p` of `typeof(p) p` is an outer one.
                     Meaning::Own(offset) => Around::At(offset.saturating_sub(1)),
-                    Meaning::Parsed(_) => Around::Nowhere,
+                    Meaning::Parsed(_) => declared
+                        .owner
+                        .as_deref()
+                        .map_or(Around::Nowhere, Around::Class),
                 });
                 unite(&mut types, self.type_of(&declared, around));
             }
@@ -244,7 +189,7 @@ impl<'a> Evaluator<'a> {
             }
         }
         if types.is_empty()
-            && !self.lookup.language.keeps_names_apart()
+            && self.lookup.has_classes()
             && !self.lookup.records(self.offset, word).is_empty()
         {
             return of_tag(word.into());
@@ -273,7 +218,18 @@ impl<'a> Evaluator<'a> {
                 let names = piece
                     .siblings(tokens.clone())
                     .filter(|&at| code.kind(at) == TokenKind::Name);
-                let mut each = names.map(|at| this.type_word(piece, at));
+                // In `a::T` only the last name is the type.
+                let qualifies = |at: usize| {
+                    let next = if code.kind(at + 1) == TokenKind::OpenAngle {
+                        code.skip(at + 1)
+                    } else {
+                        at + 1
+                    };
+                    code.kind(next) == TokenKind::Path
+                };
+                let mut each = names
+                    .filter(|&at| !qualifies(at))
+                    .map(|at| this.type_word(piece, at));
                 each.find(|types| !types.is_empty()).unwrap_or_default()
             }
         });
@@ -290,7 +246,43 @@ impl<'a> Evaluator<'a> {
             });
             return types;
         }
-        self.type_named(code.word(at), Around::Inside(piece, at))
+        if code.before(at) == TokenKind::Path {
+            if code.before(at - 1) == TokenKind::CloseAngle && code.word(at).ends_with("iterator") {
+                let containers =
+                    self.deeper(0, |this| this.type_word(piece, code.mate(at - 2) - 1));
+                return containers.iter().flat_map(standard::iterator_of).collect();
+            }
+            let mut members = self.members_after_path(piece, at);
+            members.retain(|member| member.tag == Tag::Typedef);
+            types = self.types_of_members(&members);
+        }
+        // The standard library's classes are not the tree's, whatever their names.
+        let is_standard = code.before(at) == TokenKind::Path && code.word(at - 2) == "std";
+        if types.is_empty() && !is_standard {
+            types = self.type_named(code.word(at), Around::Inside(piece, at));
+        }
+        if code.kind(at + 1) == TokenKind::OpenAngle
+            && types.iter().all(|one| one.element.is_none())
+        {
+            let template = if is_standard {
+                format!("std::{}", code.word(at))
+            } else {
+                code.word(at).to_owned()
+            };
+            let held = piece
+                .items(at + 1)
+                .nth(standard::held_argument(&template))
+                .unwrap_or_default();
+            let held = self.type_name(piece, held);
+            let whole = standard::holding(&template, held);
+            match (types.is_empty(), whole.first()) {
+                (false, Some(whole)) => types
+                    .iter_mut()
+                    .for_each(|one| one.element.clone_from(&whole.element)),
+                _ => types = whole,
+            }
+        }
+        types
     }
 
     /// The type that `tokens` name, if they are no expression.
@@ -379,12 +371,22 @@ impl<'a> Evaluator<'a> {
         let (types, next) = match code.kind(at) {
             _ if tokens.is_empty() => return Types::new(),
             Star => return dereferenced(operand()),
-            Ampersand => {
-                return with_layers(operand(), |layers| Some(layers.under(Layer::Pointer)));
-            }
+            Ampersand => return addressed(operand()),
             // `++p` and `__extension__ p`
             Increment | Then => return operand(),
+            Name | Path if self.lookup.has_classes() => self.qualified_name(piece, at),
             Name => self.name(piece, at),
+            // `static_cast<T>(x)`
+            Keyword if code.kind(at + 1) == OpenAngle => (
+                self.type_name(piece, at + 2..code.mate(at + 1)),
+                code.skip(code.skip(at + 1)),
+            ),
+            Keyword if code.word(at) == "new" => {
+                let end = piece
+                    .siblings(at + 2..tokens.end)
+                    .find(|&it| matches!(code.kind(it), OpenParen | OpenBrace | OpenSquare));
+                return addressed(self.type_name(piece, at + 1..end.unwrap_or(tokens.end)));
+            }
             Keyword if code.word(at) == "_Generic" => {
                 (self.any_of(piece, at + 1), code.skip(at + 1))
             }
@@ -411,6 +413,65 @@ impl<'a> Evaluator<'a> {
             _ => return Types::new(),
         };
         self.postfix(piece, types, next..tokens.end)
+    }
+
+    /// `this`, `a::b`, `f<T>` or `T(…)` in C++. Gives the token after it.
+    fn qualified_name(&mut self, piece: &Piece, first: usize) -> (Types, usize) {
+        let (code, last) = (piece.code, last_of_path(piece.code, first));
+        let (word, has_arguments) = (code.word(last), code.kind(last + 1) == TokenKind::OpenAngle);
+        let end = if has_arguments {
+            code.skip(last + 1)
+        } else {
+            last + 1
+        };
+        if word == "this" {
+            let class = self.offset.and_then(|offset| self.lookup.class_at(offset));
+            return (
+                addressed(class.map(|class| of_tag(class.into())).unwrap_or_default()),
+                end,
+            );
+        } else if word == "move" && last > first {
+            return (
+                self.expression(piece, end + 1..code.mate(end)),
+                code.skip(end),
+            );
+        }
+        let argument = |this: &mut Self| this.type_name(piece, last + 2..end - 1);
+        if let Some(made) = has_arguments
+            .then(|| standard::made_by(word, argument(self)))
+            .flatten()
+        {
+            return (made, code.skip(end));
+        }
+        let members = self.members_after_path(piece, last);
+        let (types, next) = if members.is_empty() {
+            self.name(piece, last)
+        } else {
+            (self.types_of_members(&members), end)
+        };
+        // A constructor has no type, and makes its class.
+        if types.is_empty() && matches!(code.kind(end), TokenKind::OpenParen | TokenKind::OpenBrace)
+        {
+            return (self.type_name(piece, first..end), code.skip(end));
+        }
+        (types, next.max(end))
+    }
+
+    /// The `b` of `A::b`, if `A` is a class.
+    pub fn members_after_path(&mut self, piece: &Piece, name: usize) -> Vec<Arc<Declared>> {
+        let code = piece.code;
+        if code.before(name) != TokenKind::Path {
+            return Vec::new();
+        }
+        let class = if code.before(name - 1) == TokenKind::CloseAngle {
+            code.mate(name - 2) - 1
+        } else {
+            name - 2
+        };
+        let types = self.deeper(0, |this| this.type_word(piece, class));
+        let mut members = self.members(&types, code.word(name));
+        members.retain(|member| member.target.is_some());
+        members
     }
 
     /// A name, with its call if it is a macro. Gives the token after them.
@@ -488,11 +549,20 @@ impl<'a> Evaluator<'a> {
             types = match code.kind(at) {
                 TokenKind::OpenSquare => dereferenced(types),
                 TokenKind::OpenParen => called(types),
-                TokenKind::Increment => types,
+                TokenKind::Increment | TokenKind::OpenAngle => types,
                 TokenKind::Dot | TokenKind::Arrow => {
                     at += 1;
-                    let members = self.members_at(piece, types, at);
-                    self.types_of_members(&members)
+                    let holder = self.holder_of(piece, types, at);
+                    let members = self.members(&holder, code.word(at));
+                    let mut types = self.types_of_members(&members);
+                    if types.is_empty() && holder.iter().any(|one| one.element.is_some()) {
+                        types = holder
+                            .iter()
+                            .flat_map(|one| standard::result_of(one, code.word(at)))
+                            .collect();
+                        at += usize::from(code.kind(at + 1) == TokenKind::OpenParen);
+                    }
+                    types
                 }
                 _ => break,
             };
@@ -504,23 +574,29 @@ impl<'a> Evaluator<'a> {
     pub fn types_of_members(&mut self, members: &[Arc<Declared>]) -> Types {
         let mut types = Types::new();
         for member in members {
-            unite(&mut types, self.type_of(member, Around::Nowhere));
+            let around = member
+                .owner
+                .as_deref()
+                .filter(|_| self.lookup.has_classes())
+                .map_or(Around::Nowhere, Around::Class);
+            unite(&mut types, self.type_of(member, around));
         }
         types
     }
 
     /// The member whose name is token `at`, of a holder that has these types.
-    pub fn members_at(
-        &mut self,
-        piece: &Piece,
-        mut holder: Types,
-        at: usize,
-    ) -> Vec<Arc<Declared>> {
-        // A class may give `->` any meaning.
-        if piece.code.before(at) == TokenKind::Arrow && !self.lookup.language.keeps_names_apart() {
-            holder.retain(|one| one.layers.top().is_some());
-        }
+    pub fn members_at(&mut self, piece: &Piece, holder: Types, at: usize) -> Vec<Arc<Declared>> {
+        let holder = self.holder_of(piece, holder, at);
         self.members(&holder, piece.code.word(at))
+    }
+
+    /// What the `.` or `->` before token `at` looks into. In C only the record matters.
+    fn holder_of(&self, piece: &Piece, mut types: Types, at: usize) -> Types {
+        if self.lookup.has_classes() && piece.code.before(at) == TokenKind::Arrow {
+            types = dereferenced(types);
+        }
+        types.retain(|one| one.layers.top().is_none() || !self.lookup.has_classes());
+        types
     }
 
     pub fn bodies(&mut self, of: &Type) -> Vec<Arc<Record>> {
@@ -545,10 +621,14 @@ impl<'a> Evaluator<'a> {
         let mut undefined = Vec::new();
         for one in holder {
             let bodies = self.bodies(one);
-            found.extend(bodies.iter().flat_map(|record| record.named(name)).cloned());
+            found.extend(self.lookup.members(&bodies, name));
             match &one.core {
                 // The tag says who owns the member, even if the tree lacks the header.
-                Core::Tag(tag) if bodies.is_empty() && self.lookup.macros(tag).is_empty() => {
+                Core::Tag(tag)
+                    if bodies.is_empty()
+                        && one.element.is_none()
+                        && self.lookup.macros(tag).is_empty() =>
+                {
                     undefined.push(tag.clone())
                 }
                 _ => {}
@@ -620,10 +700,19 @@ impl<'a> Evaluator<'a> {
     }
 }
 
-fn of_tag(tag: Arc<str>) -> Types {
-    if tag.contains(UNKNOWN) {
-        Types::new()
-    } else {
-        of_core(Core::Tag(tag))
-    }
+/// The `c` of `a::b<T>::c`.
+fn last_of_path(code: &Code, first: usize) -> usize {
+    let next = |&name: &usize| {
+        let after = if code.kind(name + 1) == TokenKind::OpenAngle {
+            code.skip(name + 1)
+        } else {
+            name + 1
+        };
+        (code.kind(after) == TokenKind::Path && code.kind(after + 1) == TokenKind::Name)
+            .then_some(after + 1)
+    };
+    let first = first + usize::from(code.kind(first) == TokenKind::Path);
+    std::iter::successors(Some(first), next)
+        .last()
+        .unwrap_or(first)
 }

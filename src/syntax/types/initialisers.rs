@@ -4,9 +4,10 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::declared::{Declared, Record};
-use super::evaluate::{Evaluator, Types, dereferenced, unite};
+use super::evaluate::Evaluator;
 use super::piece::{Around, Piece, Splice};
 use super::positions::Positions;
+use super::type_set::{Types, dereferenced, unite};
 use super::written::Layer;
 use crate::syntax::Tag;
 use crate::syntax::tokens::{Code, Group, REACH, TokenKind};

@@ -217,7 +217,7 @@ impl<'a> Library<'a> {
     /// Those that the file includes. One that lies within a platform's folder sees no other platform's.
     fn included(&self, entries: &[Entry]) -> Vec<Entry> {
         let files = self.globals.files();
-        let reach = || self.reach.get_or_init(|| files.reach(self.file, |_| true));
+        let reach = || self.reach.get_or_init(|| files.reach(self.file));
         let mut included: Vec<_> = entries
             .iter()
             .copied()

@@ -178,7 +178,9 @@ impl<'a> Lookup<'a> {
             match piece.around {
                 Around::Verbatim => return self.meanings_at(Some(piece.origin(at)), name),
                 Around::At(offset) => return self.meanings_at(Some(offset), name),
-                Around::Nowhere => return self.meanings_at(None, name),
+                around @ (Around::Class(_) | Around::Nowhere) => {
+                    return self.meanings_around(around, name);
+                }
                 Around::Inside(outer, call) => (piece, at) = (outer, call),
             }
         }
@@ -188,7 +190,11 @@ impl<'a> Lookup<'a> {
     pub fn meanings_around<'p>(&mut self, around: Around<'p>, name: &str) -> Meanings<'p> {
         match around {
             Around::Inside(piece, at) => self.meanings_in(piece, at, name),
-            _ => self.meanings_at(offset_of(around), name),
+            Around::Class(class) => self
+                .in_class(None, class, name)
+                .unwrap_or_else(|| self.meanings_at(None, name)),
+            Around::At(offset) => self.meanings_at(Some(offset), name),
+            Around::Verbatim | Around::Nowhere => self.meanings_at(None, name),
         }
     }
 
@@ -239,6 +245,12 @@ impl<'a> Lookup<'a> {
         if !self.language.has_macros() {
             return meanings;
         }
+        if let Some(members) = offset
+            .and_then(|at| self.class_at(at))
+            .and_then(|class| self.in_class(offset, class, name))
+        {
+            return members;
+        }
         let (macro_sight, macros) = self.seen_macros(name);
         let (sight, declarations) = self.outside_functions(offset, name, Namespace::Values);
         // A macro may wrap the function of its name, so a declaration is kept unless it is only a guess.
@@ -252,6 +264,88 @@ impl<'a> Lookup<'a> {
             meanings.declarations = self.made_by_macros(name);
         }
         meanings
+    }
+
+    pub fn has_classes(&self) -> bool {
+        self.language.dialect().traits.has_classes
+    }
+
+    /// The class of the method that an offset of the file is in.
+    pub fn class_at(&self, offset: usize) -> Option<&'a str> {
+        let own = self.own.filter(|_| self.has_classes())?;
+        Some(&own.text[own.outline.class_at(offset)?])
+    }
+
+    /// `None` if the class has no such member. Its own name is a type within it, and no constructor.
+    fn in_class(
+        &mut self,
+        offset: Option<usize>,
+        class: &str,
+        name: &str,
+    ) -> Option<Meanings<'static>> {
+        let bodies = if name == class {
+            Vec::new()
+        } else {
+            self.bodies(offset, class)
+        };
+        let mut members = self.members(&bodies, name);
+        members.retain(|member| Some(&*member.name) != member.owner.as_deref());
+        (!members.is_empty()).then(|| Meanings {
+            declarations: members.into_iter().map(Meaning::Parsed).collect(),
+            ..Meanings::default()
+        })
+    }
+
+    /// The members of one name that some records have, or else that their nearest bases have.
+    pub fn members(&mut self, records: &[Arc<Record>], name: &str) -> Vec<Arc<Declared>> {
+        const MOST_BASES: usize = 64;
+        let (mut level, mut passed) = (records.to_vec(), Vec::new());
+        loop {
+            let found: Vec<_> = level
+                .iter()
+                .flat_map(|record| record.named(name))
+                .cloned()
+                .collect();
+            if !found.is_empty() || level.is_empty() || passed.len() > MOST_BASES {
+                return found;
+            }
+            let known = passed.len();
+            for base in level.iter().flat_map(|record| &record.bases) {
+                if !passed.contains(base) {
+                    passed.push(base.clone());
+                }
+            }
+            level = passed[known..]
+                .iter()
+                .flat_map(|base| self.bodies(None, base))
+                .collect();
+        }
+    }
+
+    /// The members that a name with nothing before it is, in a method.
+    pub fn bare_members(&mut self, piece: &Piece, at: usize) -> Vec<Arc<Declared>> {
+        let (code, name) = (piece.code, piece.code.word(at));
+        // In `: size(size)` the first is the member, although an argument hides it.
+        let meanings = match self.class_at(piece.origin(at)) {
+            None => return Vec::new(),
+            Some(class) if code.group(at + 1) == Group::Targets => {
+                self.in_class(None, class, name).unwrap_or_default()
+            }
+            Some(_) => self.meanings_in(piece, at, name),
+        };
+        let member = |meaning| match meaning {
+            Meaning::Parsed(declared)
+                if declared.owner.is_some() && declared.tag != Tag::Typedef =>
+            {
+                Some(declared)
+            }
+            _ => None,
+        };
+        meanings
+            .declarations
+            .into_iter()
+            .filter_map(member)
+            .collect()
     }
 
     /// The definitions of `struct tag` as seen at an offset of the file, or outside its functions.
@@ -348,19 +442,5 @@ impl<'a> Lookup<'a> {
             .iter()
             .filter_map(|meaning| body(self.declared(meaning)?))
             .collect()
-    }
-}
-
-/// The offset of the file that a piece ultimately stands at.
-pub fn offset_of(mut around: Around) -> Option<usize> {
-    loop {
-        around = match around {
-            Around::Inside(piece, at) if matches!(piece.around, Around::Verbatim) => {
-                return Some(piece.origin(at));
-            }
-            Around::Inside(piece, _) => piece.around,
-            Around::At(offset) => return Some(offset),
-            Around::Verbatim | Around::Nowhere => return None,
-        };
     }
 }

@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use super::declared::{Declared, Target};
-use super::evaluate::{Core, Evaluator, Type, Types, unite};
+use super::evaluate::Evaluator;
 use super::initialisers::{is_designator, type_of_list};
 use super::library::{Declarations, Library};
 use super::lookup::Lookup;
 use super::piece::{Around, Piece};
-use super::written::Layers;
+use super::type_set::{Core, Types, of_core, unite};
+
 use crate::syntax::globals::{Globals, Shelf};
 use crate::syntax::tokens::{Code, TokenKind};
 use crate::syntax::usage::{MacroLookup, is_member_argument, is_offsetof};
@@ -17,8 +18,8 @@ use crate::syntax::usage::{MacroLookup, is_member_argument, is_offsetof};
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Member {
     pub owner: Arc<str>,
-    /// Where a macro stands for a path of members, the owner of the path's other end.
-    pub other_owner: Option<Arc<str>>,
+    /// Those that it is also found under: the other end of a path that a macro stands for, or a class's bases.
+    pub other_owners: Vec<Arc<str>>,
     pub name: Box<str>,
     /// `None` if the tree does not define its record.
     pub target: Option<Target>,
@@ -40,7 +41,7 @@ impl Member {
             let mut owners = declared.reached_from.iter().chain(&declared.owner).cloned();
             Some(Self {
                 owner: owners.next().filter(|owner| !owner.is_empty())?,
-                other_owner: owners.next(),
+                other_owners: owners.collect(),
                 name: declared.name.clone(),
                 target: declared.target.filter(|target| target.line > 0),
             })
@@ -125,10 +126,13 @@ pub(super) fn member_at(
             let types = evaluator.types_of_members(&members);
             evaluator.postfix(piece, types, first + 1..at - 1)
         }
+    } else if code.before(at) == TokenKind::Path {
+        return Some(evaluator.members_after_path(piece, at)).filter(|members| !members.is_empty());
     } else if code.is_member(at) {
         evaluator.unary(piece, first..at - 1)
     } else {
-        return None;
+        return Some(evaluator.lookup.bare_members(piece, at))
+            .filter(|members| !members.is_empty());
     };
     Some(evaluator.members_at(piece, holder, at))
 }
@@ -207,14 +211,15 @@ pub(super) fn members_in_view(
     };
     let find = |evaluator: &mut Evaluator| {
         let mut types = evaluator.type_named(first, Around::Nowhere);
-        let of_core = |core| Type {
-            core,
-            layers: Layers::default(),
-        };
+
         let bodies = evaluator.lookup.bodies(None, first);
         unite(
             &mut types,
-            bodies.into_iter().map(Core::Body).map(of_core).collect(),
+            bodies
+                .into_iter()
+                .map(Core::Body)
+                .flat_map(of_core)
+                .collect(),
         );
         for meaning in evaluator.lookup.meanings_at(None, first).declarations {
             let declared = evaluator.lookup.declared(&meaning);

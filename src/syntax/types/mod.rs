@@ -15,10 +15,15 @@ mod library;
 mod own_file;
 
 mod lookup;
+mod type_set;
+
+mod standard;
 
 mod evaluate;
 mod initialisers;
 mod members;
+
+mod classes;
 mod slots;
 mod through;
 

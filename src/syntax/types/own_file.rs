@@ -70,9 +70,16 @@ impl<'a> OwnFile<'a> {
         function: Option<Range<usize>>,
         wanted: fn(Tag) -> bool,
     ) -> Vec<usize> {
-        let all = declarations
-            .iter()
-            .filter(|&&(start, tag)| wanted(tag) && self.function_of(start) == function);
+        let is_method = |start, tag| {
+            matches!(tag, Tag::Function | Tag::Prototype)
+                && self
+                    .facts
+                    .declaration_at(self.text, start)
+                    .is_some_and(|it| it.owner.is_some())
+        };
+        let all = declarations.iter().filter(|&&(start, tag)| {
+            wanted(tag) && self.function_of(start) == function && !is_method(start, tag)
+        });
         all.map(|&(start, _)| start).collect()
     }
 
@@ -120,6 +127,9 @@ impl<'a> OwnFile<'a> {
         let (extent, name) = (&declaration.extent, &declaration.name);
         let is_function = matches!(declaration.tag, Tag::Function | Tag::Prototype);
         match declaration.written_type.clone() {
+            Some(written) if written.start > name.start => {
+                spell(name.start.saturating_sub("using ".len())..written.end)
+            }
             Some(written) if is_function => spell(written.start..name.end),
             // A record with no tag is named by its first declarator.
             Some(written) if self.text[written.clone()].contains('{') => {
@@ -127,9 +137,7 @@ impl<'a> OwnFile<'a> {
             }
             Some(written) => {
                 let is_deduced = self.text[written.clone()].contains("auto");
-                let value = is_deduced
-                    .then(|| self.text[extent.end..].find(';'))
-                    .flatten();
+                let value = is_deduced.then(|| self.value_bytes(extent.end));
                 spell(written);
                 spell(extent.start..extent.end + value.unwrap_or(0));
             }
@@ -139,30 +147,54 @@ impl<'a> OwnFile<'a> {
         statement
     }
 
+    /// The length of the ` = value` or ` : range` that starts at `from`.
+    fn value_bytes(&self, from: usize) -> usize {
+        let mut depth = 0;
+        let mut tokens = Scanner::new(self.text, from, Language::Cpp.dialect()).take(REACH * 4);
+        let end = tokens.find(|(kind, _)| {
+            depth += i32::from(kind.is_opener()) - i32::from(kind.is_closer());
+            depth < 0 || (depth == 0 && *kind == TokenKind::Semicolon)
+        });
+        end.map_or(0, |(_, span)| span.start - from)
+    }
+
+    /// The offset of the `{` around `offset`, if it is near.
+    pub(super) fn enclosing_brace(&self, offset: usize) -> Option<usize> {
+        let mut depth = 0;
+        let mut bytes = self.code_before(offset);
+        let found = bytes.find(|&(_, byte)| {
+            depth += i32::from(byte == b'}') - i32::from(byte == b'{');
+            depth < 0
+        });
+        found.map(|(at, _)| at)
+    }
+
+    /// The bytes outside comments and strings that lie shortly before an offset, the last first.
+    fn code_before(&self, offset: usize) -> impl Iterator<Item = (usize, u8)> {
+        const FURTHEST: usize = 1 << 12;
+        let (mut non_code, mut at) = (self.outline.non_code_before(offset).peekable(), offset);
+        let each = std::iter::from_fn(move || {
+            while let Some(part) = non_code.next_if(|part| part.end >= at) {
+                at = part.start;
+            }
+            at = at.checked_sub(1)?;
+            Some((at, self.text.as_bytes()[at]))
+        });
+        each.take(FURTHEST)
+    }
+
     /// The start of a stretch of text that holds the whole operand before a member.
     pub(super) fn operand_bound(&self, member: usize) -> usize {
-        const FURTHEST: usize = 1 << 12;
-        let bytes = self.text.as_bytes();
-        let mut non_code = self.outline.non_code_before(member).peekable();
-        let (mut at, mut depth) = (member, 0_u32);
-        while at > member.saturating_sub(FURTHEST) {
-            if let Some(part) = non_code.next_if(|part| part.end >= at) {
-                at = part.start;
-                continue;
-            }
-            match bytes[at - 1] {
+        let mut depth = 0_u32;
+        let within = self.code_before(member).take_while(|(_, byte)| {
+            match byte {
                 b')' | b']' => depth += 1,
                 b'(' | b'[' if depth > 0 => depth -= 1,
-                b'(' | b'[' | b';' | b'{' | b'}' | b'=' | b',' | b'!' | b'&' | b'|' | b'?'
-                | b'*'
-                    if depth == 0 =>
-                {
-                    break;
-                }
-                _ => {}
+                _ => return depth > 0 || !b"([;{}=,!&|?*".contains(byte),
             }
-            at -= 1;
-        }
-        self.text.floor_char_boundary(at)
+            true
+        });
+        self.text
+            .floor_char_boundary(within.last().map_or(member, |(at, _)| at))
     }
 }

@@ -57,6 +57,8 @@ pub enum Around<'a> {
     At(usize),
     /// Among its own declarations, and then at this token of the piece that it stands in.
     Inside(&'a Piece<'a>, usize),
+    /// Among its own declarations, and then the members of the class that has this name.
+    Class(&'a str),
     /// Among its own declarations only.
     Nowhere,
 }

@@ -8,7 +8,7 @@ use super::library::{Declarations, Library};
 use super::through::Carriers;
 use crate::model::Alphabet;
 use crate::syntax::Language;
-use crate::syntax::globals::{Globals, Resolver, Shelf};
+use crate::syntax::globals::{Globals, Resolver, Shelf, is_compiled};
 use crate::syntax::tokens::TokenKind;
 use crate::syntax::usage::MacroLookup;
 
@@ -49,6 +49,14 @@ impl<'a> Screen<'a> {
             || before.ends_with("->")
             || before.ends_with("*/")
             || self.may_be_member_argument(span)
+    }
+
+    /// Whether a header may turn out to be C++, whose methods name members with nothing before them.
+    pub fn may_have_methods(&self) -> bool {
+        let has =
+            |word: &&str| memchr::memmem::find(self.text.as_bytes(), word.as_bytes()).is_some();
+        !is_compiled(self.library.globals.path(self.library.file))
+            && ["::", "class", "template", "namespace"].iter().any(has)
     }
 
     /// Whether the word at `span` starts an argument that its callee may take as a member's name.

@@ -5,6 +5,7 @@
 //! wrote always gives at least `address`. Inside `sizeof` all else is a read, except a call.
 
 use super::effect::{Effect, Indirection, MacroLookup, strength};
+use super::streams::is_extracted;
 use crate::model::Access;
 use crate::syntax::Tag;
 use crate::syntax::conventions::{is_capitals, is_named_as_loop};
@@ -20,6 +21,7 @@ pub struct Usage {
     /// The macro that decided the access.
     pub through: Option<usize>,
     /// The chain is what its argument of a function points to, as `p->a` is in `f(p->a + n)` and `n` is not.
+    /// Or it is the object of a method.
     pub is_pointed_to: bool,
 }
 
@@ -152,6 +154,8 @@ impl Walk<'_, '_> {
                         Group::Call | Group::Loop | Group::Record | Group::Arguments
                     ) =>
                 {
+                    self.usage.is_pointed_to = self.usage.member.is_some()
+                        && (code.traits.has_classes || !code.traits.has_macros);
                     return Some(self.access_of_callee(at));
                 }
                 // `x<T>(…)`
@@ -267,6 +271,9 @@ impl Walk<'_, '_> {
                     _ => Access::Read,
                 }
             }
+            _ if code.traits.has_references && is_extracted(code, self.left..self.right) => {
+                Access::Write
+            }
             // `f(a, x + 1)`
             TokenKind::Operator if matches!(before, TokenKind::OpenParen | TokenKind::Comma) => {
                 if matches!(code.word(self.right), "+" | "-") {
@@ -365,6 +372,14 @@ impl Walk<'_, '_> {
     fn argument(&mut self, opener: usize) -> bool {
         self.note_argument(opener);
         let (code, name) = (self.code, opener - 1);
+        // `std::tie(a, b) = pair`
+        if code.traits.has_references
+            && code.word(name) == "tie"
+            && code.kind(code.skip(opener)) == TokenKind::Assign
+        {
+            self.record(Access::Write);
+            return false;
+        }
         let spread = match self.viewpoint {
             Viewpoint::MacroParameter { spread } => spread,
             Viewpoint::Source => 0,

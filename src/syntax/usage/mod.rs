@@ -6,6 +6,7 @@ mod chain;
 mod effect;
 mod known_macros;
 mod links;
+mod streams;
 mod writers;
 
 pub use chain::{Viewpoint, usage};
@@ -14,4 +15,4 @@ pub use known_macros::{KnownMacros, known_effects};
 pub use links::{
     Holder, Lead, Neighbours, enclosing_call, holder, is_member_argument, is_offsetof, neighbours,
 };
-pub use writers::is_destination;
+pub use writers::{changes_its_object, is_destination};

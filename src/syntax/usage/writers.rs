@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use crate::model::{Access, Position, wildcard_matches};
 use crate::syntax::conventions::KNOWN_WRITERS;
@@ -16,12 +16,17 @@ struct Table {
     /// Patterns by their first two bytes. Those that start with `*` are under none.
     patterns: HashMap<&'static [u8], Vec<(&'static str, Positions)>>,
     endings: Vec<(&'static str, Positions)>,
+    methods: HashSet<&'static str>,
 }
 
 static TABLE: LazyLock<Table> = LazyLock::new(|| {
     let mut table = Table::default();
     let lines = KNOWN_WRITERS.lines().filter(|line| !line.starts_with('#'));
     for (positions, names) in lines.filter_map(|line| line.split_once(':')) {
+        if positions == "." {
+            table.methods.extend(names.split_whitespace());
+            continue;
+        }
         let bits = |word: &str| {
             let position: u32 = word.trim_end_matches('+').parse().unwrap_or(0);
             (if word.ends_with('+') {
@@ -70,6 +75,12 @@ fn positions(name: &str) -> Option<Positions> {
         });
         found.map(|&(_, positions)| positions)
     })
+}
+
+/// Whether a method of this name changes its object, as the standard containers' do.
+#[inline]
+pub fn changes_its_object(method: &str) -> bool {
+    TABLE.methods.contains(method)
 }
 
 /// Whether `callee` is known to store into what its argument at `position` points to.

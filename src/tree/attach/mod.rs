@@ -243,6 +243,7 @@ impl Attach {
         let id = RowId(self.listing.rows.len() as u32);
         let location = self.locations[id.index()];
 
+        let scope;
         let mut row: Row = from.rows.get(id);
         row.path = row
             .path
@@ -281,8 +282,8 @@ impl Attach {
                 self.listing.hits.push(Hit { span, label });
             }
             let code = line.end - text[line].trim_start().len();
-            let scope = outline.scope_at(first.unwrap_or(code));
-            row.scope = scope.map(|name| &text[name]).or(row.scope);
+            scope = outline.spelled_scope_at(text, first.unwrap_or(code));
+            row.scope = scope.as_deref().or(row.scope);
             row.tag = tag.or(row.tag);
         } else {
             for hit in hits {

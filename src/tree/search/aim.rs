@@ -46,6 +46,11 @@ pub(super) struct Aim {
     pub owners: Vec<Arc<str>>,
     /// The files that are known to declare the member.
     pub declaring_files: Vec<u32>,
+    /// Their languages.
+    pub languages: Vec<Language>,
+    /// Outside C and C++, all classes that have a member of that name. Any other may inherit it.
+    pub rivals: Vec<Arc<str>>,
+
     pub carriers: Option<Carriers>,
     /// The members that the function is put in.
     pub slots: Vec<Slot>,
@@ -91,10 +96,13 @@ impl Sight<'_, '_> {
         spans
     }
 
-    /// Whether a name that means nothing by itself is an argument, which a macro may take as a member.
+    /// Whether a name that means nothing by itself may be a member all the same: a macro's argument, or
+    /// one that a class inherits.
     fn may_be_member(&mut self, span: &Range<usize>, screen: &mut Screen) -> bool {
-        self.outline.language().keeps_names_apart()
-            && self.outline.scope_at(span.start).is_some()
+        if !self.outline.language().keeps_names_apart() {
+            return self.binder.may_be_inherited(span);
+        }
+        self.outline.scope_at(span.start).is_some()
             && screen.may_be_member_argument(span)
             && self.binder.binding(span).targets.is_empty()
     }
@@ -120,6 +128,8 @@ impl Aim {
             home: None,
             owners: Vec::new(),
             declaring_files: Vec::new(),
+            languages: Vec::new(),
+            rivals: Vec::new(),
             carriers: None,
             slots: Vec::new(),
             other_names: NameSet::default(),
@@ -130,7 +140,7 @@ impl Aim {
         let is_at_home = |home: &Home| member.target.is_none_or(|target| target == home.target);
         [&member.owner]
             .into_iter()
-            .chain(&member.other_owner)
+            .chain(&member.other_owners)
             .any(|it| self.owners.contains(it))
             && self.home.as_ref().is_none_or(is_at_home)
     }
@@ -142,6 +152,14 @@ impl Aim {
         (is_unknown || !members.is_empty()).then_some(members)
     }
 
+    /// Whether a member's class is known only by name, and no class of that name declares it.
+    fn may_inherit(&self, members: &[Member]) -> bool {
+        let may = |it: &Member| {
+            it.target.is_none() && !self.wants(it) && self.rivals.binary_search(&it.owner).is_err()
+        };
+        !self.referent.holder.is_empty() && members.iter().any(may)
+    }
+
     /// Whether a file can have hits at all.
     pub fn reaches(&self, file: FileId, language: Language) -> bool {
         match &self.home {
@@ -150,7 +168,10 @@ impl Aim {
                 home.language.shares_names_with(language) || language == Language::Assembly
             }
             None if self.referent.place.is_some() => false,
-            None if !self.declaring_files.is_empty() => language.has_macros(),
+            None if !self.languages.is_empty() => self
+                .languages
+                .iter()
+                .any(|it| it.shares_names_with(language)),
             None => {
                 language.has_expressions()
                     || (language == Language::Assembly && self.referent.holder.is_empty())
@@ -181,7 +202,9 @@ impl Aim {
             }
         }
         (has_name
-            && (self.declaring_files.contains(&file.id.0) || self.may_define_owner(file.text)))
+            && (screen.may_have_methods()
+                || self.declaring_files.contains(&file.id.0)
+                || self.may_define_owner(file.text)))
             || screen.names_a_carrier(carriers)
     }
 
@@ -213,6 +236,11 @@ impl Aim {
                         && is_declaration() =>
                 {
                     None
+                }
+                Some(members)
+                    if !sight.outline.language().has_macros() && self.may_inherit(&members) =>
+                {
+                    Some(Some(Vec::new()))
                 }
                 Some(members) if !self.referent.holder.is_empty() => self.chosen(members).map(Some),
                 None if !self.referent.holder.is_empty() => sight
@@ -400,7 +428,7 @@ impl Aim {
             if let Some(slot) = sight.binder.slots(&span).iter().find(is_wanted) {
                 let member = |owner| Member {
                     owner,
-                    other_owner: None,
+                    other_owners: Vec::new(),
                     name: slot.name.clone(),
                     target: None,
                 };

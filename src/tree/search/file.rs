@@ -88,9 +88,9 @@ impl Match {
                     batch.push_hit(Hit { span, label });
                 }
             }
-            let scope = outline.scope_at(first.start).map(|name| &text[name]);
+            let scope = outline.spelled_scope_at(text, first.start);
             let number = self.analysis.lines.line_at(text, line.start);
-            batch.end_row(number, scope, &text[line]);
+            batch.end_row(number, scope.as_deref(), &text[line]);
             effort.label(in_line.len());
             rest = later;
         }

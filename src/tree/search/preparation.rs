@@ -28,6 +28,8 @@ enum Stage {
 #[derive(Default)]
 pub(in crate::tree) struct Findings {
     members: Vec<Member>,
+    /// Outside C and C++, the members of that name in any class.
+    of_classes: Vec<Member>,
     slots: Vec<Slot>,
     /// Where the function is named without being called, and whether it is put in a member there.
     pub addresses: Vec<(FileId, Range<usize>, bool)>,
@@ -36,6 +38,7 @@ pub(in crate::tree) struct Findings {
 impl Findings {
     pub(super) fn absorb(&mut self, other: Self) {
         self.members.extend(other.members);
+        self.of_classes.extend(other.of_classes);
         self.slots.extend(other.slots);
         self.addresses.extend(other.addresses);
     }
@@ -191,11 +194,30 @@ impl Preparation {
 
     fn settle_owners(&mut self, probe: &mut Probe, tree: &Tree) -> Option<Stage> {
         let aim = probe.aim.as_deref_mut()?;
-        let members = std::mem::take(&mut self.findings.members);
+        let mut members = std::mem::take(&mut self.findings.members);
+        let of_classes = std::mem::take(&mut self.findings.of_classes);
+        aim.rivals = of_classes
+            .iter()
+            .map(|member| member.owner.clone())
+            .collect();
+        aim.rivals.sort();
+        members.extend(of_classes.into_iter().filter(|it| {
+            aim.referent
+                .holder
+                .last()
+                .is_some_and(|class| *class == *it.owner)
+        }));
         aim.declaring_files = members
             .iter()
             .filter_map(|member| Some(member.target?.file))
             .collect();
+        aim.languages = aim
+            .declaring_files
+            .iter()
+            .map(|&file| tree.catalog().language(FileId(file)))
+            .collect();
+        aim.languages.dedup();
+
         let is_defined = !aim.declaring_files.is_empty();
         aim.owners = members.into_iter().map(|member| member.owner).collect();
         self.notices.extend(notices::of_member(aim, is_defined));
@@ -274,7 +296,22 @@ fn members_in(
     effort: &mut Effort,
 ) -> Option<Findings> {
     let (holder, name) = (aim.referent.holder(), &*aim.referent.name);
-    file.language.has_macros().then_some(())?;
+    if !file.language.has_macros() {
+        file.language.has_expressions().then_some(())?;
+        return look_into(file, &[name], cache, effort, |sight| {
+            let spelled = sight
+                .occurrences(name)
+                .pop()
+                .map(|span| &sight.file.text[span]);
+            let of_classes = spelled
+                .map(|name| sight.binder.declared_members(name))
+                .unwrap_or_default();
+            Findings {
+                of_classes,
+                ..Findings::default()
+            }
+        });
+    }
     look_into(file, &[holder[0], name], cache, effort, |sight| Findings {
         members: sight.binder.members_of(&holder, Some(name)),
         ..Findings::default()
