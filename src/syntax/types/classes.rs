@@ -144,7 +144,7 @@ impl<'a> Classes<'a> {
                 TokenKind::Dot | TokenKind::Assign
                     if previous == TokenKind::Name && angles == 0 =>
                 {
-                    drop(bases.pop())
+                    _ = bases.pop()
                 }
                 TokenKind::Name
                     if angles == 0

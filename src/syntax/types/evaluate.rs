@@ -241,10 +241,12 @@ impl<'a> Evaluator<'a> {
         let (code, mut types) = (piece.code, Types::new());
         if code.kind(at + 1) == TokenKind::OpenParen && code.kind(at + 2) != TokenKind::Star {
             let definitions = self.lookup.macros(code.word(at));
-            self.expansions(piece, at, &definitions, &mut |this, inner| {
-                unite(&mut types, this.type_name(inner, inner.tokens()));
-            });
-            return types;
+            let look = &mut |this: &mut Self, inner: &Piece| {
+                unite(&mut types, this.type_name(inner, inner.tokens()))
+            };
+            if self.expansions(piece, at, &definitions, look).is_some() {
+                return types;
+            }
         }
         if code.before(at) == TokenKind::Path {
             if code.before(at - 1) == TokenKind::CloseAngle && code.word(at).ends_with("iterator") {

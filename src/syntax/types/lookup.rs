@@ -143,7 +143,13 @@ impl<'a> Lookup<'a> {
             .facts
             .declaration_at(own.text, offset)
             .and_then(|declaration| {
-                let all = self.read(own.statement_of(&declaration), Group::File);
+                // Only within a function is `T name(a, b);` a variable.
+                let top = if declaration.tag == Tag::Local {
+                    Group::Block
+                } else {
+                    Group::File
+                };
+                let all = self.read(own.statement_of(&declaration), top);
                 let name = &own.text[declaration.name];
                 all.into_iter()
                     .find(|it| it.origin == offset && *it.name == *name)

@@ -67,7 +67,7 @@ impl Layers {
                 left -= 1;
                 match code.kind(left) {
                     TokenKind::Star => add(Layer::Pointer),
-                    kind if kind.is_closer() => {
+                    kind if kind.is_closer() || kind == TokenKind::CloseAngle => {
                         left = code.mate(left).clamp(declarator.start, left)
                     }
                     _ => {}
