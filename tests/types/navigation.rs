@@ -109,3 +109,39 @@ fn callees_lead_into_functions_and_from_members_to_what_they_hold() {
     );
     assert_eq!(callees("core.c", "open();"), [""; 0]);
 }
+
+#[test]
+fn a_methods_definition_is_its_own_class() {
+    let definitions = |sources: Sources, text| {
+        let (mut tree, file, line, column) = find(sources, sources[0].0, text);
+        let mut lookup = Definitions::at(&mut tree, file, line, column).unwrap();
+        while !lookup.step(&mut tree) {}
+        Vec::from_iter(
+            lookup
+                .sites(&tree)
+                .iter()
+                .map(|site| format!("{}:{}", site.path, site.line)),
+        )
+    };
+    let cpp = [
+        (
+            "user.cpp",
+            "#include \"a.h\"\nvoid f(B *b) { b->run(); b->stop(); }",
+        ),
+        (
+            "a.h",
+            "class A { void run(); };\nclass B { void run(); void stop(); };",
+        ),
+        ("a.cpp", "void A::run() {}\nvoid B::run() {}"),
+    ];
+    assert_eq!(definitions(&cpp, "run"), ["a.cpp:2"]);
+    assert_eq!(definitions(&cpp, "stop"), ["a.h:2"]);
+    let java = [
+        ("U.java", "class U { void f(Bb b) { b.run(); } }"),
+        (
+            "All.java",
+            "class Aa { void run() {} }\nclass Bb { void run() {} }",
+        ),
+    ];
+    assert_eq!(definitions(&java, "run"), ["All.java:2"]);
+}

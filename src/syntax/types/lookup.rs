@@ -368,18 +368,13 @@ impl<'a> Lookup<'a> {
     ) -> (Sight, Vec<Meaning>) {
         let wanted = [is_value, is_record][namespace as usize];
         let in_file = self.own_declarations(name);
-        let within = |function| {
-            self.own
-                .map(|own| own.within(&in_file, function, wanted))
-                .unwrap_or_default()
-        };
-        let inner = offset
-            .and_then(|offset| self.own?.function_of(offset))
-            .map(|it| within(Some(it)));
-        if let Some(inner) = inner.filter(|inner| !inner.is_empty()) {
+        let (own, inner) = self
+            .own
+            .map(|own| own.in_view(&in_file, offset, wanted))
+            .unwrap_or_default();
+        if !inner.is_empty() {
             return (Sight::Own, inner.into_iter().map(Meaning::Own).collect());
         }
-        let own = within(None);
         let (known, library) = self.known(name);
         let seen =
             known.declarations[namespace as usize].get_or_insert_with(|| match own.is_empty() {

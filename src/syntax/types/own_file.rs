@@ -56,31 +56,39 @@ impl<'a> OwnFile<'a> {
         found
     }
 
-    /// The name of the function that an offset is in, other than as that name.
-    pub(super) fn function_of(&self, offset: usize) -> Option<Range<usize>> {
-        self.outline
-            .scope_at(offset)
-            .filter(|name| name.start != offset)
-    }
-
-    /// Of one name's `declarations`, those that are `wanted` and lie in a function, or else outside all.
-    pub(super) fn within(
+    /// Of one name's `declarations`, those that are `wanted`: the ones outside all functions, and the ones
+    /// in a function around `offset`. No method is among them.
+    pub(super) fn in_view(
         &self,
         declarations: &[(usize, Tag)],
-        function: Option<Range<usize>>,
+        offset: Option<usize>,
         wanted: fn(Tag) -> bool,
-    ) -> Vec<usize> {
-        let is_method = |start, tag| {
-            matches!(tag, Tag::Function | Tag::Prototype)
+    ) -> (Vec<usize>, Vec<usize>) {
+        let (mut outer, mut inner) = (Vec::new(), Vec::new());
+        for &(start, tag) in declarations.iter().filter(|(_, tag)| wanted(*tag)) {
+            let is_method = matches!(tag, Tag::Function | Tag::Prototype)
                 && self
                     .facts
                     .declaration_at(self.text, start)
-                    .is_some_and(|it| it.owner.is_some())
-        };
-        let all = declarations.iter().filter(|&&(start, tag)| {
-            wanted(tag) && self.function_of(start) == function && !is_method(start, tag)
-        });
-        all.map(|&(start, _)| start).collect()
+                    .is_some_and(|it| it.owner.is_some());
+            match self
+                .outline
+                .scope_at(start)
+                .filter(|name| name.start != start)
+            {
+                _ if is_method => {}
+                None => outer.push(start),
+                Some(_)
+                    if offset.is_some_and(|it| {
+                        self.outline.region_at(self.text, start).contains(&it)
+                    }) =>
+                {
+                    inner.push(start)
+                }
+                Some(_) => {}
+            }
+        }
+        (outer, inner)
     }
 
     /// The bytes of each call of a macro at the top level, under each of its first arguments that is one name.

@@ -78,7 +78,8 @@ pub fn usage(
         viewpoint,
         left: name,
         right: name + 1,
-        is_inside: code.is_member(name),
+        is_inside: code.is_member(name)
+            || (code.traits.has_references && code.before(name) == TokenKind::Path),
         indirection: Indirection::None,
         has_ampersand: false,
         usage: Usage::default(),

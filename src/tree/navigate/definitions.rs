@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::meaning::name_at;
 use super::site::Site;
-use crate::syntax::{Lead, Storage, Tag, Target, is_compiled, nearness};
+use crate::syntax::{Lead, Member, Storage, Tag, Target, is_compiled, nearness};
 use crate::tree::effort::Effort;
 use crate::tree::search::{Match, Plan, Scan};
 use crate::tree::{FileId, Progress, Tree};
@@ -17,14 +17,16 @@ enum Fit {
     OtherKind,
     Declaration,
     Definition,
+    /// No other file can have a better one.
+    Resolved,
 }
 
 pub struct Definitions {
     name: String,
     /// The declarations that the name resolves to, each with its own name, the last first.
     known: Vec<(Target, String)>,
-    /// Absent if those, or the name's own file, have the answer.
-    scan: Option<Scan>,
+    has_asked_own_file: bool,
+    scan: Scan,
     best: BestSites,
 }
 
@@ -32,7 +34,8 @@ pub struct Definitions {
 struct BestSites {
     /// What stands before the name that was asked about, which says which kind of thing it is.
     lead: Lead,
-    is_hopeless: bool,
+    /// The type that it is a member of, if that is known.
+    owner: Option<String>,
     from: FileId,
     fit: Fit,
     sites: Vec<Site>,
@@ -77,29 +80,22 @@ impl Definitions {
                 );
             }
         }
-        let mut best = BestSites {
-            lead,
-            // The tag of a record that the tree lacks says that no other record's member is meant.
-            is_hopeless: known.is_empty() && members.is_some_and(|members| !members.is_empty()),
-            from: file,
-            fit: Fit::OtherKind,
-            sites: Vec::new(),
-        };
-        if known.is_empty()
-            && let Some(here) = scan.match_in(tree, file)
-        {
-            best.add(tree, &here);
-        }
-        // Many types have a member of one name, and the nearest need not be the one.
-        let goes_on = known.is_empty()
-            && !best.is_hopeless
-            && (best.fit < Fit::Definition || lead == Lead::MemberAccess);
         known.reverse();
         Some(Self {
             name,
             known,
-            scan: goes_on.then_some(scan),
-            best,
+            has_asked_own_file: false,
+            scan,
+            best: BestSites {
+                lead,
+                owner: members
+                    .as_deref()
+                    .and_then(Member::shared_owner)
+                    .map(str::to_owned),
+                from: file,
+                fit: Fit::OtherKind,
+                sites: Vec::new(),
+            },
         })
     }
 
@@ -109,28 +105,44 @@ impl Definitions {
 
     /// Works for a few milliseconds, and says whether it is finished.
     pub fn step(&mut self, tree: &mut Tree) -> bool {
+        let best = &mut self.best;
         if let Some((target, name)) = self.known.last() {
             if tree.request(FileId(target.file)) {
-                self.best.sites.extend(site_of(tree, *target, name));
+                best.sites.extend(site_of(tree, *target, name));
+                // A method that its class only declares is defined elsewhere.
+                let only_declares = best
+                    .sites
+                    .iter()
+                    .all(|site| site.tag == Some(Tag::Prototype));
+                best.fit = if only_declares {
+                    Fit::Declaration
+                } else {
+                    Fit::Resolved
+                };
                 self.known.pop();
             }
             return false;
         }
-        let Some(scan) = &mut self.scan else {
-            return true;
-        };
-        scan.step(tree, &mut |tree, found| {
-            if found.file != self.best.from {
-                self.best.add(tree, found);
+        if best.fit != Fit::Resolved && !std::mem::replace(&mut self.has_asked_own_file, true) {
+            if let Some(here) = self.scan.match_in(tree, best.from) {
+                best.add(tree, &here);
             }
-        })
+            // Many types have a member of one name, and the nearest need not be the one.
+            if best.fit == Fit::Definition && best.lead != Lead::MemberAccess {
+                best.fit = Fit::Resolved;
+            }
+        }
+        best.fit == Fit::Resolved
+            || self.scan.step(tree, &mut |tree, found| {
+                if found.file != best.from {
+                    best.add(tree, found);
+                }
+            })
     }
 
     /// Counts files.
     pub fn progress(&self, tree: &Tree) -> Progress {
-        self.scan
-            .as_ref()
-            .map_or_else(Progress::default, |scan| scan.progress(tree))
+        self.scan.progress(tree)
     }
 
     /// The likeliest first: those in the name's own language, the nearest, and headers. If the tree
@@ -182,7 +194,7 @@ impl BestSites {
             outline.language().static_means_private()
                 && declaration.is_some_and(|it| it.storage == Storage::Static)
         };
-        for span in found.spans.iter().filter(|_| !self.is_hopeless) {
+        for span in &found.spans {
             let Some(tag) = outline
                 .tag_at(text, span.clone())
                 .filter(|tag| !tag.is_local())
@@ -194,7 +206,21 @@ impl BestSites {
                 Tag::Member => Lead::MemberAccess,
                 _ => Lead::Nothing,
             };
+            let owner = || {
+                found
+                    .analysis
+                    .facts
+                    .declaration_at(text, span.start)?
+                    .owner
+                    .map(|owner| &text[owner])
+            };
+            let is_anothers = self.owner.is_some() && owner() != self.owner.as_deref();
+            let site = || Site::new(tree, found.file, &found.analysis, span.clone());
             let fit = match tag.is_definition() {
+                // A class may inherit the member, but a C struct has its own.
+                _ if is_anothers && outline.language().keeps_names_apart() => continue,
+                _ if is_anothers => Fit::OtherKind,
+                _ if self.fit == Fit::Declaration && self.sites.contains(&site()) => continue,
                 _ if lead_of_uses != self.lead && outline.language().keeps_names_apart() => {
                     Fit::OtherKind
                 }
@@ -208,8 +234,7 @@ impl BestSites {
                 self.sites.clear();
             }
             if fit == self.fit {
-                self.sites
-                    .push(Site::new(tree, found.file, &found.analysis, span.clone()));
+                self.sites.push(site());
             }
         }
     }
