@@ -156,6 +156,8 @@ pub struct Provenance {
     pub alternatives: Vec<String>,
     /// The producer dropped indentation, as cscope does, so an offset in a row is no column of its file.
     pub lacks_indentation: bool,
+    /// The searched archive has this folder before each path, and so may a filter.
+    pub top_folder: Option<String>,
 }
 
 /// A line of input that was not understood.

@@ -7,7 +7,9 @@ use super::edit::Choice;
 use super::grammar::{parse_clauses, parse_until_fault};
 use super::picks::Picks;
 use super::values::{ANY_WRITE, field_matcher, line_range, text_finder};
-use super::{Column, Dialect, Expr, Field, NameMatcher, QueryError, Term, Value, WithContext};
+use super::{
+    Column, Dialect, Expr, Field, NameMatcher, QueryError, Term, UnderTopFolder, Value, WithContext,
+};
 use crate::model::{Finder, HitId, Listing, NameId, PatternBudget, Role, RowId};
 
 /// In plain scans of the same text. Most regular expressions take fewer, and some far more.
@@ -351,7 +353,22 @@ impl Test {
             Self::Field(field, matcher) => {
                 let column = Column::new(listing, *field);
                 let mut keys = column.keys(&hits).into_iter();
-                let test = |key| matcher.matches(column.name(key));
+                let top_folder = listing
+                    .provenance
+                    .top_folder
+                    .as_ref()
+                    .filter(|_| *field == Field::Path);
+                let paths = column
+                    .names()
+                    .iter()
+                    .flatten()
+                    .filter(|path| !path.is_empty());
+                let in_archive =
+                    top_folder.and_then(|folder| UnderTopFolder::new(matcher, folder, paths));
+                let test = |key| match &in_archive {
+                    Some(matcher) => matcher.matches(column.name(key)),
+                    None => matcher.matches(column.name(key)),
+                };
                 let name_count = column.names().id_count();
                 if hits.len() < name_count {
                     hits.retain(|_| keys.next().is_some_and(test));

@@ -18,6 +18,7 @@ mod filter;
 mod grammar;
 mod picks;
 mod screening;
+mod top_folder;
 mod values;
 
 pub use column::Column;
@@ -27,4 +28,5 @@ pub use field::{Dialect, Field, fixed_words};
 pub use filter::{Filter, Offer, Selection, Sifted, rows_of};
 pub use grammar::{parse, parse_opengrok_title};
 pub use screening::Screening;
+pub use top_folder::UnderTopFolder;
 pub use values::{ANY_WRITE, NameMatcher, path_matcher};

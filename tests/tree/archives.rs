@@ -1,4 +1,6 @@
-use refsift::tree::{ArchiveKind, LoadError};
+use refsift::model::{Listing, RowId};
+use refsift::query::Filter;
+use refsift::tree::{ArchiveKind, LoadError, Search};
 use tar::EntryType;
 
 use crate::support::*;
@@ -197,6 +199,48 @@ fn an_archive_of_one_folder_has_the_paths_of_that_folder() {
             describe(&open(tar_of(members)).unwrap()),
             expected,
             "{members}"
+        );
+    }
+}
+
+#[test]
+fn a_link_made_for_the_folder_or_for_the_archives_own_paths_finds_the_same() {
+    let mut tree = open(tar_of("lx/ lx/include/lx.h lx/mm/a.c lx/net/a.c")).unwrap();
+    assert_eq!(tree.file("lx/net/a.c"), tree.file("net/a.c"));
+    let all = search(&mut tree, "x");
+    for (term, expected) in [
+        ("path:^net/", &["net/a.c"][..]),
+        ("path:^lx/net/", &["net/a.c"]),
+        ("path:\"lx/net/a.c\"", &["net/a.c"]),
+        (r"path:/^lx\/net/", &["net/a.c"]),
+        ("-path:^lx/net/ -path:lx/include", &["mm/a.c"]),
+        ("path:lx", &["include/lx.h"]),
+        (
+            "-path:^l -path:*/mm/",
+            &["include/lx.h", "mm/a.c", "net/a.c"],
+        ),
+    ] {
+        let paths = |listing: &Listing, rows: Vec<RowId>| {
+            Vec::from_iter(
+                rows.into_iter()
+                    .map(|row| listing.rows.get(row).path.unwrap().to_owned()),
+            )
+        };
+        let query = format!("x {term}");
+        for found in [
+            search(&mut tree, &query),
+            Search::new(&query).unwrap().run(&mut tree).unwrap(),
+        ] {
+            assert_eq!(
+                paths(&found, found.rows.ids().collect()),
+                expected,
+                "{term}"
+            );
+        }
+        assert_eq!(
+            paths(&all, Filter::new(term).unwrap().select(&all).rows),
+            expected,
+            "{term}"
         );
     }
 }

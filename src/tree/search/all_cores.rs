@@ -97,6 +97,7 @@ impl Search {
         let effort = &mut Effort::unlimited();
         let absent =
             |tree: &Tree, file: FileId| SearchError::TextAbsent(tree.path(file).to_owned());
+        self.begin(tree);
         if !self.scan.prepare(tree, effort, &on_every_core) {
             let file = tree.take_awaited()[0];
             return Err(absent(tree, file));

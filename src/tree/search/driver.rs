@@ -21,6 +21,7 @@ pub struct Search {
     pub(super) scan: Scan,
     /// A file that is not all in the listing yet, with how many of its spans are.
     unfinished: Option<(Match, usize)>,
+    has_begun: bool,
     is_finished: bool,
 }
 
@@ -31,6 +32,7 @@ impl Search {
             query: query.trim().to_owned(),
             scan: Scan::new(Plan::new(query)?),
             unfinished: None,
+            has_begun: false,
             is_finished: false,
         })
     }
@@ -76,6 +78,7 @@ impl Search {
     /// tree and listing each time.
     pub fn step(&mut self, tree: &mut Tree, listing: &mut Listing) -> Result<bool, SearchError> {
         let effort = &mut Effort::one_step();
+        self.begin(tree);
         let fills_first_screen = listing.rows.len() < FIRST_SCREEN;
         while effort.remains() && !(fills_first_screen && listing.rows.len() >= FIRST_SCREEN) {
             if self.unfinished.is_none() {
@@ -103,6 +106,13 @@ impl Search {
         self.scan.progress(tree)
     }
 
+    pub(super) fn begin(&mut self, tree: &Tree) {
+        let is_first = !std::mem::replace(&mut self.has_begun, true);
+        if let Some(folder) = tree.catalog().top_folder().filter(|_| is_first) {
+            self.scan.plan.allow_for_top_folder(folder, tree.catalog());
+        }
+    }
+
     pub(super) fn finish(&mut self, tree: &Tree, listing: &mut Listing) {
         if !std::mem::replace(&mut self.is_finished, true) {
             let notice = notice(
@@ -111,6 +121,7 @@ impl Search {
                 tree.catalog(),
                 listing.rows.is_empty(),
             );
+            listing.provenance.top_folder = tree.catalog().top_folder().map(str::to_owned);
             // A term such as `a.b` may have turned out to be text.
             listing.subject.patterns = self.patterns();
             listing

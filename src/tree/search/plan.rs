@@ -4,11 +4,15 @@ use super::aim::Aim;
 use super::probe::{Probe, Sought};
 use super::referent::{Referent, is_name};
 use crate::model::{Pattern, PatternBudget};
-use crate::query::{self, Dialect, Expr, Field, NameMatcher, QueryError, Term, Value};
+use crate::query::{
+    self, Dialect, Expr, Field, NameMatcher, QueryError, Term, UnderTopFolder, Value,
+};
 use crate::syntax::Language;
+use crate::tree::Catalog;
 
 enum Node {
     Path(NameMatcher),
+    PathInArchive(UnderTopFolder),
     Language(Language),
     /// Tried on the name of the file's language, and on its extension.
     Type(NameMatcher),
@@ -92,6 +96,10 @@ impl Plan {
         self.listed().next().is_none()
     }
 
+    pub(super) fn allow_for_top_folder(&mut self, folder: &str, catalog: &Catalog) {
+        self.root.allow_for_top_folder(folder, catalog);
+    }
+
     /// Whether its path alone shows that a file is not chosen.
     pub(super) fn rules_out(&self, path: &str) -> bool {
         self.chooses(path, &mut |_| None) == Some(false)
@@ -109,6 +117,24 @@ impl Plan {
 }
 
 impl Node {
+    fn allow_for_top_folder(&mut self, folder: &str, catalog: &Catalog) {
+        match self {
+            Self::Path(matcher) => {
+                let paths = catalog.file_ids().map(|file| catalog.path(file));
+                if let Some(matcher) = UnderTopFolder::new(matcher, folder, paths) {
+                    *self = Self::PathInArchive(matcher);
+                }
+            }
+            Self::Not(inner) => inner.allow_for_top_folder(folder, catalog),
+            Self::And(parts) | Self::Or(parts) => {
+                for part in parts {
+                    part.allow_for_top_folder(folder, catalog);
+                }
+            }
+            _ => {}
+        }
+    }
+
     fn holds(&self, path: &str, probe: &mut dyn FnMut(usize) -> Option<bool>) -> Option<bool> {
         let mut unless_any = |parts: &[Node], decisive: bool| {
             let mut outcome = Some(!decisive);
@@ -123,6 +149,7 @@ impl Node {
         };
         match self {
             Self::Path(matcher) => Some(matcher.matches(path)),
+            Self::PathInArchive(matcher) => Some(matcher.matches(path)),
             Self::Type(matcher) => {
                 let extension = path.rsplit_once('.').map(|(_, extension)| extension);
                 let language = Language::of_path(Some(path)).word();
