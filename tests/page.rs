@@ -244,3 +244,17 @@ fn a_choice_goes_with_the_next_edit_since_it_would_then_undo_that() {
         ["Stays."]
     );
 }
+
+#[test]
+fn the_problem_of_a_link_goes_with_the_link_and_others_stay() {
+    let (mut state, _) = started("");
+    act(&mut state, Notice::Problem("Stays.".to_owned()));
+    act(&mut state, Action::Navigated("#data=cut".to_owned()));
+    let refusal = Reply::Notice(Notice::Problem("Damaged.".to_owned()));
+    act(&mut state, Action::Replies(vec![refusal]));
+    act(&mut state, Change::Type("x".to_owned()));
+    assert_eq!(state.notices.len(), 2);
+    act(&mut state, Action::Navigated("#listing=ep.txt".to_owned()));
+    let texts = Vec::from_iter(state.notices.iter().map(|(_, it)| it.text()));
+    assert_eq!(texts, ["Stays."]);
+}

@@ -9,8 +9,13 @@ use crate::model::RowId;
 use crate::protocol::{Lens, ListingKey, Reply};
 
 pub fn show(parts: &mut Parts, generation: Option<u32>, lens: Lens, row: Option<RowId>) {
+    // A symbol that was refused is not tried again with each key that is typed in the filter.
+    let before = parts.presenter.lens();
+    let is_other_subject = (before.only(), &before.symbol) != (lens.only(), &lens.symbol);
     parts.presenter.show(generation, lens, row);
-    follow_chosen_symbol(parts);
+    if is_other_subject {
+        follow_chosen_symbol(parts);
+    }
 }
 
 /// Goes to a listing, and has the page told to follow, which saves it asking.

@@ -1,8 +1,8 @@
 //! Keeps the view, the address and the engine in step.
 
 use super::effect::Effect;
-use super::searching;
 use super::state::{Meant, State};
+use super::{problems, searching};
 use crate::protocol::{ListingKey, Request, TreeKey, is_archive_name};
 use crate::view_state::{Change, Steps, View};
 
@@ -35,6 +35,7 @@ pub fn follow(state: &mut State, fragment: &str) {
         replace_address(state, &view);
     }
     let before = std::mem::replace(&mut state.view, view);
+    problems::leave(state, &before);
     state.places.leave(&before, &state.page);
     let resume = state.places.come_back(&before, &state.view);
     state.pending.tried.clear();
@@ -107,6 +108,7 @@ pub fn apply(state: &mut State, change: Change) -> bool {
         state.places.leave(&left, &state.page);
     }
     (state.places).move_on(&before, &state.view, is_sent_to_source);
+    problems::leave(state, &before);
     let fragment = state.view.to_fragment();
     if follows_cursor {
         state.pending.is_address_behind = true;

@@ -14,6 +14,7 @@ mod suspects;
 
 mod address;
 mod opening;
+mod problems;
 mod pulse;
 mod recovery;
 mod replies;
@@ -25,5 +26,6 @@ pub use action::{Action, Dialog, FileHandle, Intake, Report, Saving, Seed, Start
 pub use effect::{Effect, Parcel, Target};
 pub use places::{Columns, Inquiry, Navigation, Shift};
 pub use preferences::{Preferences, Theme};
+pub use problems::Pasting;
 pub use state::{ClosedSeed, State};
 pub use update::update;

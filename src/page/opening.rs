@@ -1,8 +1,9 @@
 //! Opens, searches and closes: the site's own files, and the user's.
 
-use super::action::{FileHandle, Intake, Start};
+use super::action::{Dialog, FileHandle, Intake, Start};
 use super::effect::{Effect, Target};
 use super::first_screen::FirstScreen;
+use super::problems::Pasting;
 use super::state::{ClosedSeed, Meant, State};
 use super::{address, replies, searching};
 use crate::protocol::{
@@ -67,10 +68,16 @@ pub fn fetched(state: &mut State, name: &str, origin: Origin, file: Result<FileH
 }
 
 pub fn open(state: &mut State, intake: Intake) {
-    state.effects.push(Effect::CloseDialog);
-    if let Intake::Paste(text) = &intake
-        && let Some(fragment) = fragment_of_share_link(text)
-    {
+    let text = match &intake {
+        Intake::Paste(text) => Some(text),
+        _ => None,
+    };
+    let link = text.and_then(|text| fragment_of_share_link(text));
+    match text.filter(|_| state.dialog == Some(Dialog::Paste) && link.is_none()) {
+        Some(text) => state.pasting = Pasting::of(text),
+        None => state.effects.push(Effect::CloseDialog),
+    }
+    if let Some(fragment) = link {
         state.effects.push(Effect::SetAddress {
             fragment: fragment.to_owned(),
             is_new_step: true,

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::effect::{Effect, Target};
 use super::state::State;
-use super::{address, searching};
+use super::{address, problems, searching};
 use crate::protocol::{ListingKey, Notice, Reply, Workspace};
 use crate::view_state::Change;
 
@@ -24,6 +24,9 @@ pub fn receive(state: &mut State, reply: Reply) {
         Reply::Opened { key, generation } => {
             state.pending.before_opening = Some((key.clone(), state.view.clone()));
             state.is_sidebar_open = false;
+            if state.pasting.is_submitted() {
+                state.effects.push(Effect::CloseDialog);
+            }
             if key.query().is_none() {
                 state.effects.push(Effect::Focus(Target::Results));
             }
@@ -89,5 +92,5 @@ pub fn notify(state: &mut State, notice: Notice) {
     for reply in state.first_screen.end() {
         receive(state, reply);
     }
-    state.notify(notice);
+    problems::tell(state, notice);
 }

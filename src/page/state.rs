@@ -9,6 +9,7 @@ use super::first_screen::FirstScreen;
 use super::library::Library;
 use super::places::Places;
 use super::preferences::Preferences;
+use super::problems::Pasting;
 use super::suspects::Suspects;
 use crate::model::Verdict;
 use crate::protocol::{
@@ -39,6 +40,7 @@ pub struct State {
     pub search_error: Option<QueryError>,
     pub notices: Vec<(u32, Notice)>,
     pub dialog: Option<Dialog>,
+    pub pasting: Pasting,
     /// The listings that the user does not want kept in this browser.
     pub declined: Vec<ListingKey>,
     pub preferences: Preferences,
@@ -52,6 +54,8 @@ pub struct State {
     pub(super) line: Line,
     pub(super) pending: Pending,
     pub(super) last_notice: u32,
+    /// The notice that says what is wrong with the view's link or symbol.
+    pub(super) problem_of_view: Option<u32>,
     pub(super) meant: Meant,
     pub(super) suspects: Suspects,
     /// The effects of the action being handled.

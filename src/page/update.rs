@@ -2,6 +2,7 @@
 
 use super::action::Action;
 use super::effect::Effect;
+use super::problems::Pasting;
 use super::state::State;
 use super::{address, opening, pulse, recovery, replies, reviewing, searching};
 use crate::protocol::{Origin, Request};
@@ -35,7 +36,7 @@ pub fn update(state: &mut State, action: Action) -> Vec<Effect> {
         Action::CloseAnyway(key) => opening::close(state, key),
         Action::WriteNote => reviewing::write_note(state),
         Action::Save(what) => state.effects.push(Effect::Save(what)),
-        Action::Dialog(dialog) => state.dialog = dialog,
+        Action::Dialog(dialog) => (state.dialog, state.pasting) = (dialog, Pasting::Editing),
         Action::Notify(notice) => replies::notify(state, notice),
         Action::Dismiss(id) => state.notices.retain(|(other, _)| *other != id),
         Action::DeclineKeeping(key) => state.declined.push(key),

@@ -11,7 +11,9 @@ const WRITES: Effects = 2;
 const ANYTHING: Effects = READS | WRITES;
 
 /// Parts of the names of functions that read or fill all of what they are passed.
-const BULK_FUNCTIONS: &[&str] = &["mem", "cpy", "copy", "zero"];
+const BULK_FUNCTIONS: &[&str] = &[
+    "memset", "memcpy", "memmove", "memcmp", "memdup", "zero", "copy_",
+];
 
 /// For each member's key.
 pub struct OneWay(Vec<Effects>);

@@ -12,6 +12,8 @@ in_both_browsers!(
     a_facet_keeps_the_focus_and_what_is_half_typed,
     callers_are_of_the_function_at_the_cursor,
     enter_finds_the_file_that_was_typed,
+    a_refused_paste_stays_in_its_dialog,
+    a_links_problem_goes_with_the_link,
     the_source_scrolls_sideways_to_a_hit,
 );
 
@@ -70,7 +72,7 @@ fn back_returns_to_the_matrix_as_it_was(kind: Kind) {
     app.wait_for_status("300 of 300 lines");
     app.press("3");
     app.named("Later columns").click();
-    app.named("Members").scroll_by(2200);
+    app.find("#results").scroll_by(2200);
     let place = "[document.querySelector('.pager').textContent, document.getElementById('results').scrollTop]";
     app.wait_until(&format!(
         "(([pager, top]) => !pager.startsWith('1–') && top === 2200)({place})"
@@ -116,6 +118,33 @@ fn enter_finds_the_file_that_was_typed(kind: Kind) {
     app.press("Enter");
     app.release_worker();
     app.wait_for_all(".pane-bar .where", &["net/tx.c"]);
+}
+
+fn a_refused_paste_stays_in_its_dialog(kind: Kind) {
+    let app = App::start(kind);
+    app.choose("Open", "Paste");
+    app.wait_for_focus("Listing");
+    app.paste("Nothing to see here.");
+    app.find_with_text("dialog [role=alert]", "No listing was recognised");
+    assert_eq!(app.named("Listing").value(), "Nothing to see here.");
+    app.press("Home");
+    app.paste("a.c:1:// ");
+    assert_eq!(
+        app.named("Listing").value(),
+        "a.c:1:// Nothing to see here."
+    );
+    app.click("dialog button", "Open listing");
+    app.wait_for_status("1 of 1 lines");
+    app.wait_for_all("dialog, [role=alert]", &[]);
+}
+
+fn a_links_problem_goes_with_the_link(kind: Kind) {
+    let app = App::start(kind);
+    app.open(&app.server.url("#data=cut"));
+    app.find("[role=alert]");
+    app.back();
+    app.wait_for_status("41 of 41 lines");
+    app.wait_for_all("[role=alert]", &[]);
 }
 
 fn the_source_scrolls_sideways_to_a_hit(kind: Kind) {

@@ -228,6 +228,7 @@ fn so_it_is_under_a_filter_that_was_typed_or_is_half_typed() {
     for filter in [
         "path:net -func:step1* (access:write OR access:read)",
         "member:b OR callee:/1/",
+        "access:store",
         "-member:\"\" access:writ",
         "path:^net/ \"tp-",
     ] {

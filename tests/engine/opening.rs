@@ -205,3 +205,12 @@ fn other_symbols_that_fit_are_offered_and_the_doubt_ends_with_a_choice() {
         (before.symbol, before.alternatives)
     );
 }
+
+#[test]
+fn a_symbol_is_refused_once_however_the_view_changes() {
+    let mut host = Host::showing("a.c:1:ep = 1;\n");
+    host.show(|lens| lens.symbol = Some("/(/".to_owned()));
+    host.filter("e");
+    host.filter("ep");
+    assert_eq!(host.seen().problems.len(), 1);
+}

@@ -242,7 +242,22 @@ impl Opened {
                 ..Location::of_line(rows.paths.get(row.index())?, rows.line(row).unwrap_or(1))
             }),
             Tie::Attached(locations) => {
-                locations[row.index()].map(|at| Location::of_line(tree.path(at.file), at.line))
+                let at = locations[row.index()]?;
+                // The tree's line may be indented otherwise, or edited, so the hit is sought in it.
+                let (text, hit) = (rows.text(row), hits.of(row).next());
+                let line = tree
+                    .text(at.file)
+                    .lines()
+                    .nth((at.line as usize).saturating_sub(1));
+                let offset = line.zip(hit).and_then(|(line, hit)| {
+                    let from_hit_on = text[hit.span.start..].trim_end();
+                    line.rfind(from_hit_on)
+                        .or_else(|| line.find(&text[hit.span]))
+                });
+                Some(Location {
+                    column: offset.map_or(0, |offset| offset as u32 + 1),
+                    ..Location::of_line(tree.path(at.file), at.line)
+                })
             }
         }
     }

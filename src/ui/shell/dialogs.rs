@@ -8,7 +8,7 @@ use super::help::help;
 use super::review_section::AuthorForm;
 use super::storage::storage;
 use crate::export::{Contents, LinkTemplate};
-use crate::page::{Action, Dialog, Intake, Preferences, State};
+use crate::page::{Action, Dialog, Intake, Pasting, Preferences, State};
 use crate::protocol::{Edit, FilesLike, Location, Notice};
 use crate::ui::commands::{Commands, use_commands, use_list};
 use crate::ui::widgets::{Modal, more_button, path};
@@ -22,7 +22,10 @@ pub fn dialog(state: &State, commands: &Commands) -> Html {
     let preferences = state.preferences.clone();
     let (title, content) = match dialog {
         Dialog::Help => ("Keys and fields", help()),
-        Dialog::Paste => ("Paste a listing", html! { <Paste /> }),
+        Dialog::Paste => (
+            "Paste a listing",
+            html! { <Paste pasting={state.pasting.clone()} /> },
+        ),
         Dialog::Note => ("Add a note", html! { <SharedNote /> }),
         Dialog::Author => (
             "Your name on marks",
@@ -55,23 +58,42 @@ pub fn dialog(state: &State, commands: &Commands) -> Html {
     html! { <Modal key={title} {title} {wide}>{ content }</Modal> }
 }
 
+#[derive(PartialEq, Properties)]
+struct PasteProps {
+    pasting: Pasting,
+}
+
 #[component]
-fn Paste() -> Html {
+fn Paste(PasteProps { pasting }: &PasteProps) -> Html {
     let (commands, node) = (use_commands(), use_node_ref());
     let text = node.clone();
-    let open = commands.on(move || {
-        Intake::Paste(
-            text.cast::<HtmlTextAreaElement>()
-                .map(|text| text.value())
-                .unwrap_or_default(),
-        )
+    use_effect_with((pasting.clone(), node.clone()), |(pasting, node)| {
+        let field = node.cast::<HtmlTextAreaElement>();
+        if let (Pasting::Refused(_, Some(text)), Some(field)) = (pasting, field) {
+            field.set_value(text);
+        }
     });
+    // Into an empty field a paste opens at once. Into any other it is an edit.
+    let onpaste = |event: Event| {
+        let field: HtmlTextAreaElement = event.target_unchecked_into();
+        if field.text_length() > 0 {
+            event.stop_propagation();
+        }
+    };
+    // A second click must not open it twice.
+    let is_ready = !pasting.is_submitted();
+    let open = move |_| {
+        if let Some(text) = text.cast::<HtmlTextAreaElement>().filter(|_| is_ready) {
+            commands.emit(Intake::Paste(text.value()));
+        }
+    };
     html! {
         <>
             <textarea
-                ref={node} aria-label="Listing" rows="10" spellcheck="false"
+                ref={node} aria-label="Listing" rows="10" spellcheck="false" {onpaste}
                 placeholder="The output of OpenGrok, grep, ripgrep, cscope or an editor's search"
             />
+            if let Pasting::Refused(problem, _) = pasting { <p class="fault" role="alert">{ problem.clone() }</p> }
             <div class="buttons"><button class="primary" onclick={open}>{ "Open listing" }</button></div>
         </>
     }
