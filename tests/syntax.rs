@@ -5,11 +5,13 @@
 mod syntax {
     mod accuracy;
     mod checks;
+    mod declarations;
     mod facts;
     mod files;
     mod fragments;
     mod languages;
     mod macros;
+    mod recovery;
     mod robustness;
     mod seeds;
     mod views;

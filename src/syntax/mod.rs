@@ -49,6 +49,7 @@ mod types;
 
 mod display;
 
+pub use conventions::CONFIG_PREFIX;
 pub use display::{Class, colour, shape};
 pub use globals::{Globals, Nearness, Survey, is_compiled, nearness};
 pub use languages::Language;

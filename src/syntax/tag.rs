@@ -31,6 +31,10 @@ pub enum Tag {
     Undecided,
     /// Not declared, and not a value either: a type, an attribute, the target of a `goto`.
     Mention,
+    /// A label in assembly, which other files can name.
+    Symbol,
+    /// An entry of Kconfig.
+    Config,
 }
 
 impl Tag {
@@ -53,7 +57,8 @@ impl Tag {
             Self::Class => "class",
             Self::Interface => "interface",
             Self::Namespace => "namespace",
-            Self::Label => "label",
+            Self::Label | Self::Symbol => "label",
+            Self::Config => "config",
             Self::Undecided | Self::Mention => return None,
         })
     }

@@ -130,9 +130,10 @@ impl AnalysisCache {
 
     fn make(&mut self, file: SourceFile, effort: &mut Effort) -> Arc<Analysis> {
         effort.analyse(file.text.len());
-        let (outline, facts) =
-            self.analyser
-                .file(file.text, file.language, file.id.0, file.globals);
+        let language = file.language.or_shown_by(file.path, file.text);
+        let (outline, facts) = self
+            .analyser
+            .file(file.text, language, file.id.0, file.globals);
         Arc::new(Analysis {
             outline,
             facts,

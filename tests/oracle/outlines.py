@@ -7,6 +7,7 @@ scopes       Inside the bodies of ctags' functions, the share of rows with the s
 import argparse
 import json
 import random
+import re
 import shutil
 import subprocess
 import tempfile
@@ -28,7 +29,33 @@ def json_lines(command: list[str], folder: str) -> list[dict[str, Any]]:
     return [json.loads(line) for line in output.split(b"\n") if line]
 
 
-def compare(refsift: Path, language: str, folder: str) -> None:
+def word_of(name: str) -> str:
+    """The word that a search finds: `operator` for `operator +=`, and `T` for `~T`."""
+    return "operator" if name.startswith("operator ") else name.removeprefix("~")
+
+
+def is_mistake(tag: dict[str, Any]) -> bool:
+    """Whether ctags took a macro for a function, or a type or attribute for a variable."""
+    line = str(tag.get("pattern", "")).removeprefix("/^").strip()
+    name = tag["name"]
+    if not name.isidentifier():
+        return False
+    if tag["kind"] in ("variable", "member"):
+        is_attribute = name.startswith("__") and re.match(rf"}} *{name}\b", line)
+        is_class = re.search(rf"\bclass +[A-Z_0-9]+ +{name} *;", line)
+        return bool(is_attribute or is_class)
+    is_constructor = tag.get("scope", "").rpartition("::")[2] == name
+    is_macro = name.upper() == name and re.match(rf"{name} *\(", line)
+    return tag["kind"] != "macro" and bool(is_macro) and not is_constructor
+
+
+def own_name(scope: str | None) -> str:
+    """A scope without its class or its blanks. A conversion's type is left out too."""
+    name = (scope or "").rpartition(".")[2].strip()
+    return re.sub(r"(?<=^operator) [\w:].*| ", "", name)
+
+
+def compare(refsift: Path, language: str, folder: str, misses: int) -> None:
     ctags = ["ctags", "-R", f"--language-force={language}", "--output-format=json"]
     ignored = IGNORED | IGNORED_IN.get(language, set())
     tags = [
@@ -36,9 +63,13 @@ def compare(refsift: Path, language: str, folder: str) -> None:
         for tag in json_lines([*ctags, "--fields=+neK", "--sort=no"], folder)
         if tag["_type"] == "tag"
         and tag["kind"] not in ignored
-        and tag["name"].isidentifier()
+        and word_of(tag["name"]).isidentifier()
         and not tag["name"].lower().startswith(("__anon", "anon"))
     ]
+    if language in ("C", "C++"):
+        count = len(tags)
+        tags = [tag for tag in tags if not is_mistake(tag)]
+        print(f"left out    {count - len(tags)} of ctags' own mistakes")
     search = [str(refsift), "search", "refs:*", ".", "--format", "jsonl"]
     rows = json_lines(search, folder)
     declared = {
@@ -48,8 +79,14 @@ def compare(refsift: Path, language: str, folder: str) -> None:
         for shift in (-1, 0, 1)
         if hit["tag"] or hit["access"] == "declare"
     }
-    found = sum((tag["path"], tag["line"], tag["name"]) in declared for tag in tags)
-    print(f"definitions {share(found, len(tags))}")
+    missed = [
+        tag
+        for tag in tags
+        if (tag["path"], tag["line"], word_of(tag["name"])) not in declared
+    ]
+    print(f"definitions {share(len(tags) - len(missed), len(tags))}")
+    for tag in random.Random(0).sample(missed, min(misses, len(missed))):
+        print(" ", tag["path"], tag["line"], tag["name"], tag.get("pattern"))
 
     functions = FUNCTIONS | ({"member"} if language == "Python" else set())
     scopes: dict[tuple[str, int], str | None] = {}
@@ -58,9 +95,12 @@ def compare(refsift: Path, language: str, folder: str) -> None:
             for line in range(tag["line"], tag["end"] + 1):
                 is_inner = tag["line"] < line < tag["end"]
                 scopes[tag["path"], line] = tag["name"] if is_inner else None
-    pairs = [(scopes.get((row["path"], row["line"])), row["scope"]) for row in rows]
-    same = [theirs == ours for theirs, ours in pairs if theirs]
-    print(f"scopes      {share(sum(same), len(same))}")
+    pairs = [(scopes.get((row["path"], row["line"])), row) for row in rows]
+    inner = [(theirs, row) for theirs, row in pairs if theirs]
+    other = [pair for pair in inner if own_name(pair[0]) != own_name(pair[1]["scope"])]
+    print(f"scopes      {share(len(inner) - len(other), len(inner))}")
+    for theirs, row in random.Random(0).sample(other, min(misses, len(other))):
+        print(" ", row["path"], row["line"], theirs, "is", row["scope"])
 
 
 def main() -> None:
@@ -70,6 +110,8 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("extensions", nargs="+")
     parser.add_argument("--files", type=int, default=300)
+    parser.add_argument("--seed", type=int, default=0, help="chooses the sample")
+    parser.add_argument("--misses", type=int, default=0, help="how many to print")
     args = parser.parse_args()
     files = sorted(
         path
@@ -77,11 +119,11 @@ def main() -> None:
         for path in args.folder.rglob(f"*.{extension}")
         if path.is_file() and path.stat().st_size < LARGEST_FILE
     )
-    sample = random.Random(0).sample(files, min(args.files, len(files)))
+    sample = random.Random(args.seed).sample(files, min(args.files, len(files)))
     with tempfile.TemporaryDirectory() as folder:
         for number, path in enumerate(sample):
             shutil.copy(path, Path(folder, f"{number}-{path.name}"))
-        compare(args.refsift.resolve(), args.language, folder)
+        compare(args.refsift.resolve(), args.language, folder, args.misses)
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ mod attach;
 mod checkouts;
 mod command;
 mod load;
+mod misread;
 mod navigate;
 mod revision;
 mod search;

@@ -64,3 +64,92 @@ pub fn result_type_precedes_name(first: &str, second: &str) -> bool {
 pub fn names_a_parameter(position: u8, last: u8) -> bool {
     last.is_multiple_of(2) && position.is_multiple_of(2)
 }
+
+/// Whether a macro is named as those are that wrap a list of parameters: `__P`, `OF`, `_ANSI_ARGS_`.
+pub fn is_prototype_macro(name: &str) -> bool {
+    matches!(name.trim_matches('_'), "" | "P" | "OF")
+        || ["PROTO", "ARGS", "PARAMS"]
+            .iter()
+            .any(|part| name.contains(part))
+}
+
+/// Whether a word is named as macros are that qualify a declaration: `Q_DECL_UNUSED`, `ZLIB_API`, `__init`.
+pub fn is_named_as_attribute(name: &str) -> bool {
+    const PARTS: &[&str] = &[
+        "API",
+        "ATTR",
+        "CONST",
+        "DECL",
+        "DEPRECATED",
+        "EXPORT",
+        "EXTERN",
+        "INLINE",
+        "STATIC",
+        "UNUSED",
+    ];
+    is_reserved(name) || (is_capitals(name) && PARTS.iter().any(|part| name.contains(part)))
+}
+
+/// Whether a macro is named as those are that make a whole declaration: `DEFINE_PER_CPU`.
+pub fn is_named_as_definer(name: &str) -> bool {
+    (name.starts_with("DEFINE_") || name.starts_with("DECLARE_")) && is_capitals(name)
+}
+
+/// Whether a macro defines a test, given its suite and then its name: `TEST_F(Suite, Name)`.
+pub fn takes_suite_and_test(name: &str) -> bool {
+    let stem = name.trim_end_matches("_F").trim_end_matches("_P");
+    stem.ends_with("TEST")
+        || matches!(
+            stem,
+            "TEST_F_TIMEOUT" | "BENCHMARK" | "BENCHMARK_DEFINE" | "ZTEST_USER" | "Test"
+        )
+}
+
+/// Which argument of one of GoogleMock's macros names the method that it declares, counting from 0.
+pub fn mocked_method_position(name: &str) -> Option<u8> {
+    let rest = name.strip_prefix("MOCK_")?;
+    (rest.starts_with("METHOD") || rest.starts_with("CONST_METHOD"))
+        .then_some(u8::from(rest == "METHOD"))
+}
+
+/// Whether a word is one of those that embedded compilers follow with a number: `interrupt 1`, `_at_ 0x80`.
+pub fn takes_bare_operand(name: &str) -> bool {
+    matches!(
+        name.trim_matches('_'),
+        "at" | "interrupt" | "using" | "task" | "priority"
+    )
+}
+
+/// Which argument names what an assembler's macro defines, from 0: `SYM_FUNC_START(name)`, `ENTRY(name)`.
+pub fn assembly_name_position(name: &str) -> Option<u8> {
+    let name = name.trim_start_matches('_');
+    let has_part = |parts: &[&str]| name.split('_').any(|part| parts.contains(&part));
+    if name.starts_with("SECTION_") && has_part(&["FUNC", "VAR"]) {
+        return Some(1 + u8::from(name.contains("SUBSEC")));
+    }
+    let defines = match name.strip_prefix("SYM_") {
+        Some(rest) => {
+            has_part(&["START", "ALIAS", "LABEL"]) || matches!(rest, "DATA" | "DATA_LOCAL")
+        }
+        None => {
+            let starts = [
+                "ENTRY", "GLOBAL", "LEAF", "NESTED", "FUNC", "FUNCTION", "WEAK", "FEXPORT",
+            ];
+            name.split('_')
+                .next()
+                .is_some_and(|first| starts.contains(&first))
+                && !has_part(&["END"])
+                || name.ends_with("_ENTRY") && has_part(&["ASM", "FUNC", "CODE", "WEAK"])
+        }
+    };
+    defines.then_some(0)
+}
+
+/// Whether an assembler's macro ends what one of those began: `SYM_FUNC_END`, `ENDPROC`.
+pub fn ends_assembly_function(name: &str) -> bool {
+    name.split('_')
+        .any(|part| matches!(part, "END" | "ENDPROC" | "ENDFUNC"))
+}
+
+/// What C and makefiles put before the name of a Kconfig symbol.
+pub const CONFIG_PREFIX: &str = "CONFIG_";

@@ -7,6 +7,7 @@ use std::ops::Range;
 use wide::u8x16;
 
 use crate::model::Alphabet;
+use crate::syntax::Language;
 use crate::syntax::tokens::{
     block_comment_end, character_end, line_end, logical_line_end, quoted_end, starts_line,
 };
@@ -128,7 +129,8 @@ impl<Receiver: Skimmed> Skim<'_, Receiver> {
             }
             (b'/', Some(b'*')) => self.pass_over(at..block_comment_end(bytes, at, false)),
             (b'/', Some(b'/')) => self.pass_over(at..line_end(bytes, at)),
-            (b'"', _) => quoted_end(bytes, at + 1, b'"', false),
+            (b'"', _) => (Language::C.dialect().traits.raw_string_end)(bytes, at)
+                .unwrap_or_else(|| quoted_end(bytes, at + 1, b'"', false)),
             (b'\'', _) => character_end(bytes, at, true).unwrap_or(at + 1),
             (b';', _) => self.end_statement(at + 1),
             (b'{', _) => self.open(at),

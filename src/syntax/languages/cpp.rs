@@ -5,18 +5,19 @@ use std::sync::LazyLock;
 use super::c;
 use super::spec::Spec;
 use crate::syntax::structure::c_family::read_statements;
-use crate::syntax::tokens::{Code, Dialect, KeywordList, Keywords, TokenKind, Traits, end_after};
+use crate::syntax::tokens::{Code, Dialect, KeywordList, Keywords, Scanner, TokenKind, Traits};
 
 pub static SPEC: Spec = Spec {
     extensions: &[
         "cc", "cpp", "cxx", "c++", "hh", "hpp", "hxx", "h++", "tcc", "ipp", "inl", "cu", "cuh",
-        "ino", "mm",
+        "ino", "mm", "cp", "hp", "ii", "icc", "tpp", "txx", "cppm", "ccm", "cxxm", "c++m", "ixx",
+        "mpp", "hip", "tlh", "tli",
     ],
     file_stems: &[],
     aliases: &[],
     dialect: Dialect {
         traits: Traits {
-            raw_string_end,
+            raw_string_end: c::raw_string_end,
             has_directives: true,
             has_macros: true,
             arrow_is_member_access: true,
@@ -55,20 +56,31 @@ const KEYWORDS: KeywordList = {
     ]
 };
 
-/// `R"delimiter(text)delimiter"`
-fn raw_string_end(text: &[u8], quote: usize) -> Option<usize> {
-    const LONGEST_DELIMITER: usize = 16;
-    if !text[..quote].ends_with(b"R") {
-        return None;
+/// Whether a text starts as headers do. Those of the standard library, and others, have no extension.
+pub fn starts_as_header(text: &str) -> bool {
+    let start = &text[..text.floor_char_boundary(1 << 13)];
+    let mode = start
+        .lines()
+        .next()
+        .and_then(|line| line.split("-*-").nth(1));
+    if mode.is_some_and(|mode| mode.to_ascii_lowercase().contains("c++")) {
+        return true;
     }
-    let rest = &text[quote + 1..];
-    let length = rest
-        .iter()
-        .take(LONGEST_DELIMITER + 1)
-        .position(|&byte| byte == b'(')?;
-    let delimiter = &rest[..length];
-    (!delimiter.contains(&b' ') && !delimiter.contains(&b'"'))
-        .then(|| end_after(text, quote + 1, &[b")", delimiter, b"\""].concat()))
+    let mut tokens =
+        Scanner::new(start, 0, &SPEC.dialect).filter(|(kind, _)| *kind != TokenKind::Comment);
+    let Some((_, first)) = tokens.next() else {
+        return false;
+    };
+    let line = start[first.start..].lines().next().unwrap_or_default();
+    match line.split_whitespace().take(4).collect::<Vec<_>>()[..] {
+        ["#pragma", ..]
+        | ["#ifndef" | "#ifdef", _]
+        | ["#ifndef", _, "//" | "/*", ..]
+        | ["namespace", _, "{"] => true,
+        ["#include" | "#include_next", header, ..] => header.starts_with(['<', '"']),
+        ["#if", condition, ..] => condition.trim_start_matches('!').starts_with("defined"),
+        _ => line.starts_with("template <") || line.starts_with("template<"),
+    }
 }
 
 /// Whether a file that was lexed as C has what only C++ has, as many a `.h` file does.
@@ -83,16 +95,52 @@ pub fn shows_at_top_level(code: &Code) -> bool {
     };
     std::iter::successors(Some(1), next)
         .take_while(|&at| at < code.first_directive)
-        .filter(|&at| code.kind(at) == TokenKind::Name)
-        .any(|at| match (code.kind(at + 1), code.kind(at + 2)) {
-            (TokenKind::Less, _) => code.word(at) == "template",
-            // `std::string`
-            (TokenKind::Path, TokenKind::Name) => true,
-            // `class A {` and `namespace {`, but not C's `struct class {`.
-            (TokenKind::Name, TokenKind::OpenBrace | TokenKind::Colon | TokenKind::Name)
-            | (TokenKind::OpenBrace, _) => {
-                matches!(code.word(at), "class" | "namespace") && !code.before(at).starts_type()
-            }
+        .any(|at| match code.kind(at) {
+            TokenKind::Name => starts_own_syntax(code, at),
+            TokenKind::Record => match code.kind(at + 2) {
+                // `struct A : B`
+                TokenKind::Colon => code.kind(at + 3) == TokenKind::Name,
+                TokenKind::OpenBrace => has_methods(code, at + 2),
+                _ => false,
+            },
             _ => false,
         })
+}
+
+fn starts_own_syntax(code: &Code, name: usize) -> bool {
+    use TokenKind::*;
+    match (code.kind(name + 1), code.kind(name + 2)) {
+        (Less, _) => matches!(code.word(name), "template" | "operator"),
+        // `std::string`
+        (Path, Name) => true,
+        (Operator | Update, OpenParen) => code.word(name) == "operator",
+        // `class A {`, `namespace {` and `enum class A {`, but not C's `struct class {`.
+        (Name, OpenBrace | Colon | Name | OpenParen | Semicolon | Assign) | (OpenBrace, _) => {
+            matches!(code.word(name), "class" | "namespace" | "using")
+                && (!code.before(name).starts_type()
+                    || (code.before(name) == Enum && code.kind(name + 2) == OpenBrace))
+        }
+        _ => false,
+    }
+}
+
+fn has_methods(code: &Code, body: usize) -> bool {
+    use TokenKind::*;
+    code.siblings(body + 1).any(|at| match code.kind(at) {
+        Path | Tilde if code.kind(at + 1) == Name => {
+            code.kind(at) == Path || code.kind(at + 2) == OpenParen
+        }
+        Colon => {
+            matches!(code.word(at - 1), "public" | "protected" | "private")
+                && code.kind(at + 1) != Number
+        }
+        // `f() {` and `f() const`, but not `struct __aligned(8) {`.
+        OpenParen if code.before(at) == Name && !matches!(code.before(at - 1), Record | Enum) => {
+            let after = code.skip(at);
+            code.kind(after) == OpenBrace
+                || (code.kind(after) == Qualifier
+                    && matches!(code.kind(after + 1), OpenBrace | Semicolon))
+        }
+        _ => false,
+    })
 }

@@ -63,6 +63,13 @@ fn read_structure(code: &mut Code) {
         {
             code.tokens[at].kind = TokenKind::Name;
         }
+        // Many of TypeScript's words are plain names in JavaScript: `interface = …`.
+        if matches!(code.kind(at), TokenKind::Record | TokenKind::Storage)
+            && matches!(code.kind(at + 1), TokenKind::Assign | TokenKind::Dot)
+            && code.word(at) != "export"
+        {
+            code.tokens[at].kind = TokenKind::Name;
+        }
         match code.kind(at) {
             TokenKind::Function => {
                 let mut head = FunctionHead::at(code, at + 1);

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use foldhash::HashMap;
 
 use super::spec::Spec;
-use super::{c, c_sharp, cpp, go, java, javascript, plain, python, rust};
+use super::{assembly, c, c_sharp, cpp, go, java, javascript, plain, python, rust};
 use crate::model::{Alphabet, vocabulary};
 use crate::syntax::structure::pair_angles;
 use crate::syntax::tokens::{Code, Dialect};
@@ -53,7 +53,7 @@ impl Language {
             Self::Rust => &rust::SPEC,
             Self::JavaScript => &javascript::SPEC,
             Self::Python => &python::SPEC,
-            Self::Assembly => &plain::ASSEMBLY,
+            Self::Assembly => &assembly::SPEC,
             Self::DeviceTree => &plain::DEVICE_TREE,
             Self::Shell => &plain::SHELL,
             Self::Make => &plain::MAKE,
@@ -76,7 +76,18 @@ impl Language {
         (BY_EXTENSION.get(extension).copied())
             .or_else(|| BY_EXTENSION.get(&*extension.to_ascii_lowercase()).copied())
             .or_else(|| Self::find(|spec| spec.file_stems.contains(&stem)))
+            .or_else(|| name.starts_with("Kconfig-").then_some(Self::Make))
             .unwrap_or(Self::Text)
+    }
+
+    /// The language of a file whose name has no extension to go by, if its text shows one.
+    pub fn or_shown_by(self, path: &str, text: &str) -> Self {
+        let is_bare = || !path.rsplit('/').next().unwrap_or(path).contains('.');
+        if self == Self::Text && is_bare() && cpp::starts_as_header(text) {
+            Self::Cpp
+        } else {
+            self
+        }
     }
 
     /// Like [`from_word`](Self::from_word), in any case, and also by extension or common name.

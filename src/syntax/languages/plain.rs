@@ -2,11 +2,12 @@
 
 use std::sync::LazyLock;
 
+use super::kconfig;
 use super::spec::Spec;
 use crate::syntax::tokens::{Comments, Dialect, KeywordList, Keywords, TokenKind, Traits};
 
 /// Those of a file that goes through the C preprocessor.
-const PREPROCESSED: Traits = Traits {
+pub const PREPROCESSED: Traits = Traits {
     comments: Comments::Slashes,
     has_strings: true,
     has_directives: true,
@@ -29,9 +30,6 @@ const MAKE_KEYWORDS: KeywordList = &[(
     "ifeq ifneq ifdef ifndef else endif define endef include",
 )];
 
-pub static ASSEMBLY: Spec =
-    without_keywords(&["s", "asm", "lds", "ld"], &["assembly"], PREPROCESSED);
-
 pub static DEVICE_TREE: Spec =
     without_keywords(&["dts", "dtsi", "dtso"], &["devicetree"], PREPROCESSED);
 
@@ -49,7 +47,7 @@ pub static SHELL: Spec = Spec {
 };
 
 pub static MAKE: Spec = Spec {
-    extensions: &["mk", "mak", "cmake"],
+    extensions: &["mk", "mak", "cmake", "kconfig"],
     file_stems: &[
         "Makefile",
         "makefile",
@@ -58,12 +56,12 @@ pub static MAKE: Spec = Spec {
         "Kconfig",
         "CMakeLists",
     ],
-    aliases: &["makefile", "kconfig"],
+    aliases: &["makefile"],
     dialect: Dialect {
         traits: SCRIPT,
         keywords: LazyLock::new(|| Keywords::new(&[MAKE_KEYWORDS])),
     },
-    read_structure: |_| {},
+    read_structure: kconfig::read_entries,
 };
 
 const fn without_keywords(

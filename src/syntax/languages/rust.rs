@@ -11,6 +11,7 @@ use crate::syntax::structure::keyword_led::{
 use crate::syntax::structure::read_namespace;
 use crate::syntax::tokens::{
     Code, Comments, Dialect, Group, KeywordList, Keywords, TokenKind, Traits, end_after,
+    literal_prefix,
 };
 
 pub static SPEC: Spec = Spec {
@@ -64,8 +65,7 @@ fn raw_string_end(text: &[u8], quote: usize) -> Option<usize> {
         .take_while(|&&byte| byte == b'#')
         .count();
     let (before, hashes) = text[..quote].split_at(quote - hashes);
-    before
-        .ends_with(b"r")
+    matches!(literal_prefix(before), b"r" | b"br" | b"cr")
         .then(|| end_after(text, quote + 1, &[b"\"", hashes].concat()))
 }
 

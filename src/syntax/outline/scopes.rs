@@ -10,6 +10,8 @@ use crate::syntax::tokens::{Code, Function};
 pub struct Scope {
     extent: Range<u32>,
     name: Range<u32>,
+    /// The name with all that belongs to it: `operator+=`, `~T`.
+    title: Range<u32>,
     /// Empty unless it is a method.
     class: Range<u32>,
 }
@@ -17,6 +19,10 @@ pub struct Scope {
 impl Scope {
     pub fn extent(&self) -> Range<usize> {
         self.extent.start as usize..self.extent.end as usize
+    }
+
+    pub fn title(&self) -> Range<usize> {
+        self.title.start as usize..self.title.end as usize
     }
 
     pub fn class(&self) -> Option<Range<usize>> {
@@ -41,7 +47,9 @@ impl Scopes {
         let scope = |function: &Function| {
             let class = owning_record(code, function.name).map(|class| code.token(class));
             let (name, last) = (code.token(function.name), code.token(function.last));
+            let title = code.title(function.name);
             Scope {
+                title: title.start as u32..title.end as u32,
                 extent: code.token(function.first).start..last.end.max(name.end),
                 name: name.start..name.end,
                 class: class.map_or(0..0, |class| class.start..class.end),

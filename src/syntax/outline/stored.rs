@@ -70,7 +70,7 @@ impl Outline {
     #[inline]
     pub fn spelled_scope_at<'a>(&self, text: &'a str, offset: usize) -> Option<Cow<'a, str>> {
         let scope = self.scopes.innermost_at(offset)?;
-        let name = &text[scope.name()];
+        let name = &text[scope.title()];
         Some(scope.class().map_or(name.into(), |class| {
             [&text[class], ".", name].concat().into()
         }))

@@ -236,7 +236,8 @@ impl<'a> Code<'a> {
             {
                 self.tag(start, Tag::Mention);
             }
-            start = self.skip(start);
+            // The other branches of an `#if` are read on their own.
+            start = self.skip(start).max(self.mate(start) + 1);
         }
     }
 
@@ -275,6 +276,25 @@ impl<'a> Code<'a> {
         if !self.in_directive(name) {
             self.functions.push(Function { first, name, last });
         }
+    }
+
+    /// The bytes of a function's whole name, given its word: `operator+=`, `~T`.
+    pub fn title(&self, name: usize) -> Range<usize> {
+        let word = self.span(name);
+        if self.before(name) == TokenKind::Tilde && self.touches_previous(name) {
+            return word.start - 1..word.end;
+        } else if self.group(name + 1) != Group::Claimed || self.word(name) != "operator" {
+            return word;
+        }
+        let is_in_title = |&at: &usize| {
+            !matches!(self.group(at), Group::Arguments | Group::Parameters)
+                && !self.follows_line_break(at)
+        };
+        let last = (name + 1..self.first_directive)
+            .take(REACH / 4)
+            .take_while(is_in_title)
+            .last();
+        word.start..self.span(last.unwrap_or(name)).end
     }
 
     /// What a variable declared at a token would be.

@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use memchr::memchr;
-
 use super::code::{Buffers, Code, NonCode};
+use super::literals::line_end;
+use super::mending::{Action, Mend, find_mends};
 use super::nesting::{Conditionals, Stream};
 use super::scanner::Scanner;
 use super::token::{Group, Token, TokenKind};
-use super::traits::Dialect;
+use super::traits::{Dialect, Traits};
 use crate::model::Place;
 use crate::syntax::Tag;
 
@@ -21,7 +21,7 @@ struct Reader<'a> {
     conditionals: Conditionals,
 }
 
-impl Reader<'_> {
+impl<'a> Reader<'a> {
     fn set_apart(&mut self, kind: TokenKind, span: &Range<usize>) {
         self.non_code.push(NonCode {
             start: span.start as u32,
@@ -34,27 +34,59 @@ impl Reader<'_> {
         });
     }
 
-    fn read(&mut self, has_directives: bool) {
+    fn read(&mut self, traits: &Traits, mut mends: &[Mend]) {
         while let Some((kind, span)) = self.scanner.next() {
+            if !mends.is_empty() && self.mend(&mut mends, kind, span.start) {
+                if kind == TokenKind::Hash {
+                    self.directive(span.end);
+                }
+                continue;
+            }
             match kind {
                 TokenKind::Comment => self.set_apart(kind, &span),
                 TokenKind::String => {
+                    let end = span.end;
                     self.set_apart(kind, &span);
                     self.code.push(kind, span);
+                    // It has swallowed the end of its statement.
+                    if self.scanner.was_cut_at(end) {
+                        self.code.push(TokenKind::Semicolon, end..end);
+                    }
                 }
-                TokenKind::Hash if has_directives && starts_line(self.text, span.start) => {
-                    self.directive(span.end);
+                TokenKind::Hash if traits.has_directives && starts_line(self.text, span.start) => {
+                    let (word, is_dead) = self.directive(span.end);
+                    self.conditionals
+                        .follow(word, span.start, is_dead, &mut self.code);
                 }
+                // A quote that opens nothing is a slip, or is in prose.
+                TokenKind::Operator
+                    if traits.declares_like_c
+                        && matches!(self.text.as_bytes()[span.start], b'\'' | b'`') => {}
                 _ => self.code.push(kind, span),
             }
         }
-        self.code.abandon(1);
-        self.code
-            .push(TokenKind::Edge, self.text.len()..self.text.len());
+        self.code.finish(self.text.len());
+        self.conditionals.finish(&mut self.code);
     }
 
-    /// Reads the directive whose `#` ends at `start`.
-    fn directive(&mut self, start: usize) {
+    /// Makes the mends that are due at the token at `offset`, and says whether to omit it.
+    #[cold]
+    fn mend(&mut self, mends: &mut &[Mend], kind: TokenKind, offset: usize) -> bool {
+        let mut omits = false;
+        while let [mend, rest @ ..] = *mends
+            && mend.offset as usize <= offset
+        {
+            match mend.action {
+                Action::End(opener) => self.code.abandon_from(opener, kind),
+                Action::Omit => omits = true,
+            }
+            *mends = rest;
+        }
+        omits
+    }
+
+    /// Reads the directive whose `#` ends at `start`. Gives its word, and whether its condition is `0`.
+    fn directive(&mut self, start: usize) -> (&'a str, bool) {
         let bytes = self.text.as_bytes();
         let mut end = logical_line_end(bytes, start);
         let first = self.directives.tokens.len();
@@ -105,7 +137,7 @@ impl Reader<'_> {
         // `#if 0` is two words between two brackets.
         let is_dead =
             self.directives.tokens.len() == first + 4 && self.text[..read].ends_with(" 0");
-        self.conditionals.follow(word, is_dead, &mut self.code);
+        (word, is_dead)
     }
 
     /// Tags the last token, a part of `NAME(parameters)`. After the last part, begins the body.
@@ -148,22 +180,51 @@ pub fn lex<'a>(
         record_names,
         ..
     } = buffers;
-    non_code.clear();
     functions.clear();
     declarators.clear();
     record_names.clear();
-    let mut reader = Reader {
-        text,
-        scanner: Scanner::new(text, comment, dialect),
-        code: Stream::new(tokens, top),
-        directives: Stream::new(directives, top),
-        non_code,
-        conditionals: Conditionals::default(),
-    };
-    if comment > 0 {
-        reader.set_apart(TokenKind::Comment, &(0..comment));
+    let is_whole = top == Group::File;
+    let mut mends = Vec::new();
+    loop {
+        non_code.clear();
+        let scanner = Scanner::new(text, comment, dialect);
+        let mut reader = Reader {
+            text,
+            scanner: if is_whole {
+                scanner.in_whole_file()
+            } else {
+                scanner
+            },
+            code: Stream::new(tokens, top),
+            directives: Stream::new(directives, top),
+            non_code,
+            conditionals: Conditionals::default(),
+        };
+        if comment > 0 {
+            reader.set_apart(TokenKind::Comment, &(0..comment));
+        }
+        reader.read(&dialect.traits, &mends);
+        // Only a file whose brackets do not pair is lexed a second time.
+        if !(reader.code.is_unpaired
+            && is_whole
+            && dialect.traits.has_expressions
+            && mends.is_empty())
+        {
+            break;
+        }
+        let omit = |&offset: &u32| Mend {
+            offset,
+            action: Action::Omit,
+        };
+        mends.extend(reader.conditionals.strays().iter().map(omit));
+        if mends.is_empty() {
+            mends = find_mends(text, reader.code.tokens, &mut reader.conditionals.asides);
+        }
+        mends.sort_unstable();
+        if mends.is_empty() {
+            break;
+        }
     }
-    reader.read(dialect.traits.has_directives);
 
     let first_directive = tokens.len();
     let moved = |index: u32| {
@@ -185,17 +246,16 @@ pub fn lex<'a>(
 /// Whether only blanks lie between the start of its line and `offset`.
 pub fn starts_line(text: &str, offset: usize) -> bool {
     let before = text[..offset].trim_end_matches([' ', '\t', '\u{a0}', '\u{feff}']);
-    before.is_empty() || before.ends_with('\n')
+    before.is_empty() || before.ends_with(['\n', '\r'])
 }
 
 /// The end of the line at `from`, after any continuation lines.
 pub fn logical_line_end(text: &[u8], mut from: usize) -> usize {
-    while let Some(found) = memchr(b'\n', &text[from..]) {
-        let line = &text[from..from + found];
-        if !line.trim_ascii_end().ends_with(b"\\") {
-            return from + found;
+    loop {
+        let end = line_end(text, from);
+        if end == text.len() || !text[from..end].trim_ascii_end().ends_with(b"\\") {
+            return end;
         }
-        from += found + 1;
+        from = end + 1;
     }
-    text.len()
 }

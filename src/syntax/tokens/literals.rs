@@ -1,9 +1,12 @@
-//! Where comments and literals end. One that is never closed ends with the text.
+//! Where comments and literals end. One that is never closed ends with the text, and the scanner
+//! may then cut it short.
 
 use memchr::{memchr, memchr2, memchr3, memmem};
 
+/// A carriage return with no line feed after it ends a line too.
 pub fn line_end(text: &[u8], from: usize) -> usize {
-    memchr(b'\n', &text[from..]).map_or(text.len(), |at| from + at)
+    let end = memchr2(b'\n', b'\r', &text[from..]).map_or(text.len(), |at| from + at);
+    end + usize::from(text[end..].starts_with(b"\r\n"))
 }
 
 /// The offset after the next `closer`.
@@ -97,4 +100,22 @@ pub fn regex_end(text: &[u8], start: usize) -> Option<usize> {
         is_escaped = !is_escaped && byte == b'\\';
     }
     None
+}
+
+/// Whether the quote that ends at `end` is written as one that opens a literal. If so, the literal
+/// that it seems to close began with a stray quote.
+pub fn looks_like_opening(text: &[u8], end: usize, quote: &[u8]) -> bool {
+    let is_odd = |text: &[u8]| memmem::find_iter(text, quote).count() % 2 == 1;
+    match text.get(end) {
+        None | Some(b',' | b')') if !text[..end - quote.len()].ends_with(b"(") => false,
+        Some(&next) if next.is_ascii_alphanumeric() || b"_{\\$".contains(&next) => true,
+        _ => {
+            let before = text[..end - quote.len()].trim_ascii_end();
+            let follows_lead = matches!(before.last(), Some(b'(' | b'[' | b'=' | b':' | b','));
+            // The count is bounded, to keep the time linear.
+            let rest = &text[end..text.len().min(end + (1 << 12))];
+            let is_in_pair = is_odd(&rest[..line_end(rest, 0)]);
+            is_in_pair && (follows_lead || quote.len() == 1)
+        }
+    }
 }

@@ -5,12 +5,14 @@
 use std::ops::Range;
 
 use logos::{Lexer, Logos};
-use memchr::memchr3;
+use memchr::memchr;
 
+use super::embedding::Embedding;
 use super::interpolation::{literal_prefix, text_pieces};
 use super::keywords::Keywords;
 use super::literals::{
-    block_comment_end, character_end, end_after, line_end, quoted_end, regex_end, triple_quoted_end,
+    block_comment_end, character_end, end_after, line_end, looks_like_opening, quoted_end,
+    regex_end, triple_quoted_end,
 };
 use super::token::TokenKind;
 use super::traits::{Backtick, Comments, Dialect, Traits};
@@ -25,8 +27,12 @@ pub struct Scanner<'a> {
     has_literals_in_operators: bool,
     /// The kind of the last token that was no comment.
     previous: TokenKind,
-    /// For each `${` of a template that is open, how many braces are open inside it.
-    templates: Vec<u32>,
+    embedding: Embedding,
+    /// How many more literals and comments that do not close may be cut short. Each costs a search
+    /// to the end of the text.
+    cuts_left: u32,
+    /// Where the last literal that did not close was ended.
+    cut_at: usize,
     /// The text still to come of an interpolated string, last first.
     pieces: Vec<Range<usize>>,
 }
@@ -44,9 +50,24 @@ impl<'a> Scanner<'a> {
             has_literals_in_operators: traits.has_regex_literals
                 || traits.backtick == Backtick::Template,
             previous: TokenKind::Edge,
-            templates: Vec::new(),
+            embedding: Embedding::default(),
+            cuts_left: 0,
+            cut_at: 0,
             pieces: Vec::new(),
         }
+    }
+
+    /// Takes the text as a whole file, where what never closes is a mistake, and ends with its line.
+    pub fn in_whole_file(self) -> Self {
+        Self {
+            cuts_left: 64,
+            ..self
+        }
+    }
+
+    /// Whether the string that ends at `end` lacks its closing quote.
+    pub fn was_cut_at(&self, end: usize) -> bool {
+        self.cut_at == end
     }
 
     /// Goes on from a later offset.
@@ -66,59 +87,86 @@ impl<'a> Scanner<'a> {
         end
     }
 
-    /// The end of a stretch of template text: its closing quote, or its next `${`.
-    fn template_end(&mut self, mut at: usize) -> usize {
+    /// Ends what starts at `start` with its line, and not at `end`.
+    #[cold]
+    fn cut(&mut self, start: usize, end: usize) -> usize {
+        let Some(left) = self.cuts_left.checked_sub(1) else {
+            return end;
+        };
+        self.cuts_left = left;
+        self.cut_at = line_end(self.text.as_bytes(), start);
+        self.cut_at
+    }
+
+    /// Where a literal that may span lines ends, given where the next `quote` would end it.
+    fn long_literal_end(&mut self, start: usize, end: usize, quote: &[u8]) -> usize {
         let text = self.text.as_bytes();
-        while let Some(found) = text
-            .get(at..)
-            .and_then(|rest| memchr3(b'`', b'\\', b'$', rest))
-        {
-            at += found + 1;
-            match text[at - 1] {
-                b'`' => return at,
-                b'\\' => at += 1,
-                _ if text.get(at) == Some(&b'{') => {
-                    self.templates.push(0);
-                    return at + 1;
-                }
-                _ => {}
-            }
+        let literal = &text[start..end];
+        let is_unclosed = if literal.ends_with(quote) {
+            memchr(b'\n', literal).is_some() && looks_like_opening(text, end, quote)
+        } else {
+            end == text.len()
+        };
+        if is_unclosed {
+            self.cut(start, end)
+        } else {
+            end
         }
-        text.len()
+    }
+
+    fn template_end(&mut self, start: usize) -> usize {
+        let text = self.text.as_bytes();
+        let end = self.long_literal_end(start, Embedding::template_end(text, start + 1), b"`");
+        self.embedding.after_template_text(text, end);
+        end
+    }
+
+    /// The end of a literal that must close on its line.
+    #[inline]
+    fn short_literal_end(&mut self, start: usize) -> usize {
+        let text = self.text.as_bytes();
+        let end = quoted_end(text, start + 1, text[start], false);
+        if (end == start + 1 || text[end - 1] != text[start]) && self.cuts_left > 0 {
+            self.cut_at = end;
+        }
+        end
     }
 
     /// The end of the literal that the quote at `start` opens, if it opens one.
     fn string_end(&mut self, start: usize) -> Option<usize> {
         let (text, traits) = (self.text.as_bytes(), self.traits);
         let quote = text[start];
-        match quote {
-            _ if !traits.has_strings => None,
+        Some(match quote {
+            _ if !traits.has_strings => return None,
             b'`' => match traits.backtick {
-                Backtick::Nothing => None,
-                Backtick::RawString => Some(end_after(text, start + 1, b"`")),
-                Backtick::Template => Some(self.template_end(start + 1)),
+                Backtick::Nothing => return None,
+                Backtick::RawString => {
+                    self.long_literal_end(start, end_after(text, start + 1, b"`"), b"`")
+                }
+                Backtick::Template => self.template_end(start),
             },
             _ if traits.has_triple_quotes && text[start..].starts_with(&[quote; 3]) => {
-                Some(triple_quoted_end(text, start))
+                self.long_literal_end(start, triple_quoted_end(text, start), &[quote; 3])
             }
-            b'"' => (traits.raw_string_end)(text, start).or_else(|| {
-                Some(quoted_end(
-                    text,
-                    start + 1,
-                    quote,
-                    traits.strings_span_lines,
-                ))
-            }),
-            _ if traits.apostrophes_quote_strings => {
-                Some(quoted_end(text, start + 1, quote, false))
-            }
-            // `1'000'000` holds no packed character.
-            _ => character_end(
-                text,
-                start,
-                traits.has_macros && self.previous != TokenKind::Number,
-            ),
-        }
+            b'"' => match (traits.raw_string_end)(text, start) {
+                Some(end) if matches!(text[end - 1], b'"' | b'#') => end,
+                Some(end) => self.cut(start, end),
+                None if traits.strings_span_lines || self.embedding.is_in_tag() => {
+                    self.long_literal_end(start, quoted_end(text, start + 1, quote, true), b"\"")
+                }
+                None => self.short_literal_end(start),
+            },
+            _ if traits.apostrophes_quote_strings => self.short_literal_end(start),
+            _ => return character_end(text, start, traits.has_macros),
+        })
+    }
+
+    /// Whether a quote is one of those in `1'000'000`.
+    fn separates_digits(&self, quote: usize) -> bool {
+        let text = self.text.as_bytes();
+        self.previous == TokenKind::Number
+            && self.traits.has_macros
+            && matches!(text[quote - 1..], [before, b'\'', after, ..] if before.is_ascii_hexdigit() && after.is_ascii_hexdigit())
     }
 
     /// A literal, or of an interpolated one the text before its first `{code}`.
@@ -135,21 +183,30 @@ impl<'a> Scanner<'a> {
         Some(self.pieces.pop().map_or(end, |first| first.end))
     }
 
-    /// Whether a `/` here divides, as in `a / b / c`, or closes a JSX element, as in `</b>`.
-    fn slash_is_operator(&self) -> bool {
+    fn follows_operand(&self) -> bool {
         use TokenKind::*;
-        !self.traits.has_regex_literals
-            || matches!(
-                self.previous,
-                Name | Number
-                    | String
-                    | Value
-                    | CloseParen
-                    | CloseSquare
-                    | CloseBrace
-                    | Increment
-                    | Less
-            )
+        matches!(
+            self.previous,
+            Name | Number | String | Value | CloseParen | CloseSquare | CloseBrace | Increment
+        )
+    }
+
+    /// The end of the regular expression that a `/` opens, unless it divides or is part of a tag.
+    fn regex_end(&self, slash: usize) -> Option<usize> {
+        let text = self.text.as_bytes();
+        if !self.traits.has_regex_literals
+            || self.embedding.is_in_tag()
+            || text[..slash].ends_with(b"<")
+        {
+            return None;
+        }
+        let end = regex_end(text, slash)?;
+        // A statement may start with one: `if (a) /b/.test(c)`.
+        let starts_statement = || {
+            matches!(self.previous, TokenKind::CloseParen | TokenKind::CloseBrace)
+                && matches!(text[end..], [b'.', method, ..] if method.is_ascii_alphabetic())
+        };
+        (!self.follows_operand() || starts_statement()).then_some(end)
     }
 
     /// Whether a short name is that of `L"…"` or `rb'…'`.
@@ -201,8 +258,17 @@ impl<'a> Scanner<'a> {
             TokenKind::Comment if text[start + 1] == b'/' => (kind, line_end(text, end)),
             TokenKind::Comment => {
                 let nests = traits.comments == Comments::NestedSlashes;
-                (kind, block_comment_end(text, start, nests))
+                match block_comment_end(text, start, nests) {
+                    end if end == text.len() && !text.ends_with(b"*/") => {
+                        (kind, self.cut(start, end))
+                    }
+                    end => (kind, end),
+                }
             }
+            TokenKind::String if self.separates_digits(start) => (
+                TokenKind::Number,
+                end + Alphabet::Code.name_from(self.text, end).len(),
+            ),
             TokenKind::String => self
                 .string(start)
                 .map_or((TokenKind::Operator, end), |end| (kind, end)),
@@ -215,24 +281,24 @@ impl<'a> Scanner<'a> {
                 }
             }
             TokenKind::Arrow if !traits.arrow_is_member_access => (TokenKind::FatArrow, end),
-            TokenKind::Operator | TokenKind::Update
-                if text[start] == b'/' && !self.slash_is_operator() =>
-            {
-                regex_end(text, start).map_or((kind, end), |end| (TokenKind::String, end))
-            }
-            TokenKind::OpenBrace | TokenKind::CloseBrace => {
-                match (kind, self.templates.last_mut()) {
-                    (_, None) => {}
-                    (TokenKind::OpenBrace, Some(depth)) => *depth += 1,
-                    // The `}` of `${code}` goes back into the template's text.
-                    (_, Some(0)) => {
-                        self.templates.pop();
-                        return (TokenKind::String, self.template_end(end));
-                    }
-                    (_, Some(depth)) => *depth -= 1,
-                }
+            TokenKind::Operator | TokenKind::Update if text[start] == b'/' => self
+                .regex_end(start)
+                .map_or((kind, end), |end| (TokenKind::String, end)),
+            TokenKind::Less => {
+                self.embedding.less(text, end, !self.follows_operand());
                 (kind, end)
             }
+            TokenKind::Greater | TokenKind::Operator if text[start] == b'>' => {
+                self.embedding.greater(text, start).unwrap_or((kind, end))
+            }
+            TokenKind::OpenBrace => {
+                self.embedding.open_brace();
+                (kind, end)
+            }
+            TokenKind::CloseBrace => match self.embedding.close_brace(text, end) {
+                Some(ending) => ending,
+                None => (TokenKind::String, self.template_end(start)),
+            },
             _ => (kind, end),
         }
     }
@@ -258,7 +324,7 @@ impl Iterator for Scanner<'_> {
             return Some((TokenKind::String, span));
         }
         match kind {
-            TokenKind::Name if span.len() < 3 && self.is_literal_prefix(&span) => {
+            TokenKind::Name if span.len() < 4 && self.is_literal_prefix(&span) => {
                 kind = TokenKind::Value
             }
             // After a dot even a keyword is a member: `promise.catch`.
@@ -267,6 +333,8 @@ impl Iterator for Scanner<'_> {
             TokenKind::Operator
             | TokenKind::Update
             | TokenKind::OpenBrace
+            | TokenKind::Less
+            | TokenKind::Greater
             | TokenKind::CloseBrace
                 if !self.has_literals_in_operators => {}
             TokenKind::Comment
@@ -277,6 +345,8 @@ impl Iterator for Scanner<'_> {
             | TokenKind::Operator
             | TokenKind::Update
             | TokenKind::OpenBrace
+            | TokenKind::Less
+            | TokenKind::Greater
             | TokenKind::CloseBrace => {
                 let (refined, end) = self.refine(kind, span.clone());
                 self.skip_to(end);

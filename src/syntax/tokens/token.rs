@@ -88,6 +88,9 @@ pub enum TokenKind {
     /// The brackets of a list of generic arguments.
     OpenAngle,
     CloseAngle,
+    /// Stands, with no width, where an `#if` branch stops in the middle of something. Its mate is the last
+    /// token before the `#endif`, if it goes on from there. It is claimed if a declaration may follow.
+    Branch,
     /// Where the known text stops.
     Edge,
 

@@ -19,10 +19,21 @@ pub(super) struct Decoded<T = String> {
 }
 
 pub(super) fn decode(bytes: &[u8]) -> Option<Decoded<Cow<'_, str>>> {
-    if !is_utf16(bytes) && has_zero(bytes) {
+    // One search serves both questions, for the many files that have neither.
+    let is_plain = memchr::memchr2(0, b'\r', bytes).is_none();
+    if !is_plain && !is_utf16(bytes) && has_zero(bytes) {
         return None;
     }
-    let (text, encoding, is_lossy) = UTF_8.decode(bytes);
+    let (mut text, encoding, is_lossy) = UTF_8.decode(bytes);
+    if is_lossy
+        && encoding == UTF_8
+        && let Some(masked) = without_double_bytes(bytes)
+    {
+        text = masked.into();
+    }
+    if !is_plain && ends_lines_with_returns(&text) {
+        text = text.replace("\r\n", "\n").replace('\r', "\n").into();
+    }
     (encoding == UTF_8 || !has_zero(text.as_bytes())).then_some(Decoded { text, is_lossy })
 }
 
@@ -37,6 +48,52 @@ pub(super) fn decode_owned(bytes: Vec<u8>) -> Option<Decoded> {
         text => text.into_owned(),
     };
     Some(Decoded { text, is_lossy })
+}
+
+/// Whether most lines end with a lone carriage return, as on the classic Mac OS.
+fn ends_lines_with_returns(text: &str) -> bool {
+    let bytes = text.as_bytes();
+    let returns = memchr::memchr_iter(b'\r', bytes)
+        .filter(|&at| !matches!(bytes.get(at + 1), Some(b'\n' | b'\r')));
+    returns.count() > memchr::memchr_iter(b'\n', bytes).count()
+}
+
+/// A text in Shift-JIS, GBK or Big5, with each character outside ASCII replaced. The second byte of
+/// one may be that of `\`, which would otherwise escape the quote that ends a string.
+fn without_double_bytes(bytes: &[u8]) -> Option<String> {
+    let (valid, invalid) = bytes.utf8_chunks().fold((0, 0), |(valid, invalid), chunk| {
+        let beyond_ascii = chunk.valid().bytes().filter(|byte| !byte.is_ascii());
+        (
+            valid + beyond_ascii.count(),
+            invalid + chunk.invalid().len(),
+        )
+    });
+    // UTF-8 with a few faults is not such a text.
+    if valid > invalid * 3 {
+        return None;
+    }
+    let read = |has_single_kana: bool| {
+        // In Latin-1 too a letter may follow an accented one, but such pairs prove nothing.
+        let (mut text, mut rest, mut is_proven) = (String::new(), bytes, false);
+        while let [first, after @ ..] = rest {
+            rest = match (first, after) {
+                (..=0x7F, _) => after,
+                (0xA1..=0xDF, _) if has_single_kana => after,
+                (0x81..=0xFE, [second @ (0x40..=0x7E | 0x80..=0xFE), after @ ..]) => {
+                    is_proven |= *first < 0xC0 || !second.is_ascii();
+                    after
+                }
+                _ => return None,
+            };
+            text.push(if first.is_ascii() {
+                char::from(*first)
+            } else {
+                char::REPLACEMENT_CHARACTER
+            });
+        }
+        is_proven.then_some(text)
+    };
+    read(false).or_else(|| read(true))
 }
 
 fn is_utf16(bytes: &[u8]) -> bool {

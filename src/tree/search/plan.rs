@@ -220,7 +220,9 @@ fn compile(
         );
         return Ok(Node::Probe(probes.len() - 1));
     }
+    let symbol = operator_symbol(term).filter(|_| sought != Sought::Text);
     let pattern = match sought {
+        _ if symbol.is_some() => Pattern::Name("operator".to_owned()),
         Sought::Text if term.value.text().is_empty() || term.value.text().contains('\n') => {
             let message = "The text to find must be part of one line, and not empty";
             return Err(QueryError::new(message, &term.span));
@@ -229,7 +231,8 @@ fn compile(
         _ => name_pattern(term)?,
     };
     let probe = Probe::new(sought, pattern, is_listed);
-    let probe = probe.map_err(|error| QueryError::new(error, &term.span))?;
+    let mut probe = probe.map_err(|error| QueryError::new(error, &term.span))?;
+    probe.symbol = symbol;
     budget.admit(&probe.finder).map_err(at_term)?;
     probes.push(probe);
     Ok(Node::Probe(probes.len() - 1))
@@ -238,7 +241,8 @@ fn compile(
 /// `None` if the term goes by spelling alone.
 fn aim_of(term: &Term, sought: Sought) -> Result<Option<Aim>, QueryError> {
     let text = term.value.text();
-    let referent = Referent::parse(text).filter(|_| !matches!(term.value, Value::Regex(_)));
+    let referent = Referent::parse(text)
+        .filter(|_| !matches!(term.value, Value::Regex(_)) && operator_symbol(term).is_none());
     let refuse = |message| Err(QueryError::new(message, &term.span));
     match (sought, referent) {
         (Sought::Call, None) => refuse(
@@ -261,6 +265,17 @@ fn aim_of(term: &Term, sought: Sought) -> Result<Option<Aim>, QueryError> {
         (Sought::Reference | Sought::Definition, Some(referent)) if referent.is_plain() => Ok(None),
         (_, referent) => Ok(referent.map(Aim::new)),
     }
+}
+
+/// The `+=` of `operator+=`. A `*` alone is a wildcard, unless the term is quoted.
+fn operator_symbol(term: &Term) -> Option<String> {
+    let symbol = term.value.text().strip_prefix("operator")?.replace(' ', "");
+    let is_wildcard = term.value.has_wildcards() && symbol == "*";
+    let is_symbol = !symbol.is_empty()
+        && symbol
+            .chars()
+            .all(|mark| "+-*/%^&|~!=<>,()[]".contains(mark));
+    (is_symbol && !is_wildcard && !matches!(term.value, Value::Regex(_))).then_some(symbol)
 }
 
 fn name_pattern(term: &Term) -> Result<Pattern, QueryError> {

@@ -6,7 +6,7 @@ use regex_syntax::hir::HirKind;
 
 use super::aim::{Aim, Hits, Sight};
 use crate::model::{Alphabet, Finder, Pattern, PatternError, Place};
-use crate::syntax::Outline;
+use crate::syntax::{CONFIG_PREFIX, Outline, Tag};
 use crate::tree::analysis::SourceFile;
 use crate::tree::effort::Effort;
 use crate::tree::lines::end_of_line;
@@ -33,6 +33,10 @@ pub(super) struct Probe {
     pub finder: Finder,
     /// Finds text that every match of a regular expression holds, many times faster than it.
     screen: Option<Finder>,
+    /// Finds `INET` for `CONFIG_INET`, which is how its entry in Kconfig spells it.
+    config: Option<Finder>,
+    /// The `+=` of `operator+=`, whose pattern is the word alone.
+    pub symbol: Option<String>,
     /// Present if hits are chosen by what they mean. `pattern` is then its name.
     pub aim: Option<Box<Aim>>,
 }
@@ -52,6 +56,13 @@ fn required_text(source: &str) -> Option<Pattern> {
     (longest.len() > 1 && longest.is_ascii()).then(|| Pattern::Text(longest.to_ascii_lowercase()))
 }
 
+/// Whether the text after the word `operator` is `symbol`, and not a longer one.
+fn starts_with_symbol(text: &str, symbol: &str) -> bool {
+    let mut marks = text.chars().filter(|mark| !mark.is_whitespace());
+    symbol.chars().all(|mark| marks.next() == Some(mark))
+        && marks.next().is_none_or(|next| "(;,)".contains(next))
+}
+
 impl Probe {
     pub fn new(sought: Sought, pattern: Pattern, is_listed: bool) -> Result<Self, PatternError> {
         let finder = Finder::new(&pattern)?;
@@ -59,13 +70,22 @@ impl Probe {
             Pattern::Regex(source) | Pattern::NameRegex(source) => required_text(source),
             _ => None,
         };
+        let config = match &pattern {
+            Pattern::Name(name) if sought != Sought::Text => name.strip_prefix(CONFIG_PREFIX),
+            _ => None,
+        };
+        let config = config
+            .filter(|name| !name.is_empty())
+            .map(|name| Pattern::Name(name.to_owned()));
         Ok(Self {
+            config: config.as_ref().map(Finder::new).transpose()?,
             sought,
             is_listed,
             has_wildcards: matches!(&pattern, Pattern::Name(name) if name.contains(['*', '?'])),
             finder,
             screen: screen.as_ref().map(Finder::new).transpose()?,
             pattern,
+            symbol: None,
             aim: None,
         })
     }
@@ -115,6 +135,9 @@ impl Probe {
     /// Whether the pattern is anywhere in the text, comments and strings included.
     pub fn occurs_in(&self, text: &str, alphabet: Alphabet, effort: &mut Effort) -> bool {
         (self.visit(text, alphabet, effort, |_| ControlFlow::Break(()))).is_break()
+            || self.config.as_ref().is_some_and(|config| {
+                alphabet == Alphabet::Words && config.occurs_in(text) && text.contains("config")
+            })
     }
 
     /// Whether a file may have hits, as far as its text tells. An aim must have been prepared.
@@ -175,9 +198,21 @@ impl Probe {
         if self.sought == Sought::Text {
             return self.find_text(text, alphabet, (spans, most), effort);
         }
+        if let Some(config) = self.config.as_ref().filter(|_| alphabet == Alphabet::Words) {
+            let entries = outline.definitions(text).filter(|it| it.tag == Tag::Config);
+            spans.extend(
+                entries
+                    .map(|it| it.name)
+                    .filter(|name| config.matches_name(&text[name.clone()])),
+            );
+        }
         let mut add = |span: Range<usize>| {
             let tag = || outline.tag_at(text, span.clone());
             if spans.len() < most
+                && self
+                    .symbol
+                    .as_ref()
+                    .is_none_or(|symbol| starts_with_symbol(&text[span.end..], symbol))
                 && (self.sought == Sought::Reference || tag().is_some_and(|it| it.is_definition()))
             {
                 spans.push(span);

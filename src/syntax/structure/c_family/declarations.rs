@@ -1,10 +1,13 @@
 //! Decides whether a statement or a parameter is a declaration, and tags each of its declarators.
 
 use super::functions::{read_function, read_macro_function};
-use super::head::{Head, read_head};
+use super::head::{Head, binds_parts, read_head};
 use super::parameters::{declares_parameters, is_spaced_as_pointer};
+use super::special_members::{name_operator, names_own_class};
 use crate::syntax::Tag;
-use crate::syntax::conventions::{is_capitals, looks_like_type};
+use crate::syntax::conventions::{
+    is_capitals, looks_like_type, mocked_method_position, takes_suite_and_test,
+};
 use crate::syntax::tokens::{Code, Declarator, Group, REACH, TokenKind};
 
 /// Tags what the statement or parameter at `start` declares, if it declares anything.
@@ -25,6 +28,13 @@ pub fn read_declaration(code: &mut Code, start: usize) {
         let Some(name) = head.name.filter(|_| is_declaration(code, &head, context)) else {
             return nameless(code, start, from, &head, is_in_list);
         };
+        // Each of several `#if` branches may lead to the same name.
+        if code.token(name).tag.is_some_and(|tag| tag != Tag::Mention) {
+            return code.mention(from..head.end);
+        }
+        if code.kind(name) == TokenKind::Overload {
+            name_operator(code, name);
+        }
         let type_end = *type_end.get_or_insert_with(|| head.declarator_start(code, start, name));
         code.add_declarator(Declarator {
             name,
@@ -70,7 +80,7 @@ fn next_declarator(code: &Code, head_end: usize) -> Option<usize> {
     let may_go_on = matches!(
         code.kind(head_end),
         TokenKind::Comma | TokenKind::Assign | TokenKind::Colon
-    );
+    ) || code.group(head_end) == Group::Initializer;
     if !may_go_on || code.group(head_end) == Group::Claimed {
         return None;
     }
@@ -91,6 +101,7 @@ fn is_declaration(code: &Code, head: &Head, context: Group) -> bool {
         | TokenKind::Colon
         | TokenKind::Edge => true,
         TokenKind::CloseParen | TokenKind::CloseBrace | TokenKind::OpenBrace => true,
+        TokenKind::Branch => head.is_certain || is_function || context != Group::File,
         // `foreach (T a in b)` and `T name => value;`
         TokenKind::Keyword | TokenKind::FatArrow if !code.traits.has_macros => true,
         // Much may follow parameters: `auto f() -> T`.
@@ -164,6 +175,19 @@ fn is_old_style_argument(code: &Code, name: usize) -> bool {
 
 /// Handles a head that declares no name: a lone type, or a macro call.
 fn nameless(code: &mut Code, start: usize, from: usize, head: &Head, is_in_list: bool) {
+    if binds_parts(code, head.end) {
+        return structured_binding(code, start, head.end);
+    }
+    // Java's compact constructor: `public Point { … }`.
+    if code.kind(head.end) == TokenKind::OpenBrace
+        && code.traits.has_anonymous_classes
+        && code.before(head.end) == TokenKind::Name
+        && names_own_class(code, head.end - 1)
+    {
+        code.tag(head.end - 1, Tag::Function);
+        code.set_group(head.end, Group::Block);
+        return code.add_function(start, head.end - 1, code.mate(head.end));
+    }
     if let Some(opener) = head
         .leading_call
         .filter(|&opener| opener > head.end && !is_in_list)
@@ -178,13 +202,35 @@ fn nameless(code: &mut Code, start: usize, from: usize, head: &Head, is_in_list:
     }
 }
 
+/// Tags the names of `auto [a, b]`.
+fn structured_binding(code: &mut Code, start: usize, opener: usize) {
+    code.set_group(opener, Group::Claimed);
+    for name in (opener + 1..code.mate(opener)).take(REACH) {
+        code.tag(name, code.variable_tag(start));
+    }
+}
+
 /// Reads a statement that starts with a call, which may be that of a macro with a syntax of its own.
 fn leading_macro(code: &mut Code, start: usize, opener: usize) {
     let (closer, after) = (code.mate(opener), code.skip(opener));
     match (code.context(start), code.kind(after)) {
         // `SYSCALL_DEFINE0(name) { … }`
-        (Group::File, TokenKind::OpenBrace) if is_capitals(code.word(opener - 1)) => {
+        (Group::File, TokenKind::OpenBrace)
+            if is_capitals(code.word(opener - 1))
+                || takes_suite_and_test(code.word(opener - 1)) =>
+        {
             read_macro_function(code, start, opener);
+        }
+        // `MOCK_METHOD(int, name, (int a));`
+        (Group::Record, _) if mocked_method_position(code.word(opener - 1)).is_some() => {
+            let position = mocked_method_position(code.word(opener - 1));
+            let is_name = |&at: &usize| {
+                Some(code.token(at).commas) == position && code.kind(at) == TokenKind::Name
+            };
+            let name = code.siblings(opener + 1).take(REACH).find(is_name);
+            if let Some(name) = name {
+                code.tag(name, Tag::Prototype);
+            }
         }
         // `struct_group(name, int a; int b;);`
         (Group::Record, _) if code.before(closer) == TokenKind::Semicolon => {

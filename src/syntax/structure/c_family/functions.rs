@@ -1,9 +1,11 @@
 //! Reads a function from its parameters on: whether it has a body, and where it ends.
 
-use super::head::Head;
+use super::head::{Head, constraint_end};
 use super::parameters::old_style_body;
 use crate::syntax::Tag;
-use crate::syntax::conventions::{names_a_parameter, result_type_precedes_name};
+use crate::syntax::conventions::{
+    names_a_parameter, result_type_precedes_name, takes_suite_and_test,
+};
 use crate::syntax::tokens::{Code, Declarator, Group, REACH, TokenKind};
 
 /// Says whether the function has a body, which ends the declaration.
@@ -33,7 +35,7 @@ pub fn read_function(
     let (tag, last) = match code.kind(end) {
         TokenKind::OpenBrace => {
             code.set_group(end, Group::Block);
-            (Tag::Function, code.mate(end))
+            (Tag::Function, last_handler(code, code.mate(end)))
         }
         // `int f() => 1;`
         TokenKind::FatArrow => (
@@ -67,23 +69,53 @@ pub fn read_function(
     has_body
 }
 
-/// Skips what may stand between parameters and body: `throws E`, `-> T`, `: member(1)`.
+/// The end of the last `catch (…) { … }` after a function's body, or else that of the body.
+fn last_handler(code: &Code, mut last: usize) -> usize {
+    while code.kind(last + 1) == TokenKind::Control && code.word(last + 1) == "catch" {
+        last = code.skip(code.skip(last + 2)) - 1;
+    }
+    last
+}
+
+/// Skips what may stand between parameters and body: `throws E`, `-> T`, `try`, `: member(1)`.
 fn skip_to_body(code: &mut Code, from: usize) -> usize {
     use TokenKind::*;
     if !code.traits.has_classes
-        || !matches!(code.kind(from), Colon | Arrow | Keyword | Ampersand | And)
+        || !matches!(
+            code.kind(from),
+            Colon | Arrow | Keyword | Ampersand | And | Then
+        )
     {
         return from;
     }
-    let has_initializers = code.kind(from) == Colon && code.traits.has_direct_initialization;
-    let mut at = from;
-    for _ in 0..REACH {
+    let (mut at, mut has_initializers) = (from, false);
+    for _ in 0..REACH * 4 {
         match code.kind(at) {
-            // `member(1)` and `member{1}` write the member.
+            Colon => has_initializers = code.traits.has_direct_initialization,
+            // `member(1)` and `member{1}` write the member. A body may follow a macro, but no comma follows a body.
             OpenBrace | OpenParen
-                if has_initializers && matches!(code.before(at), Name | CloseAngle) =>
+                if has_initializers
+                    && matches!(code.before(at), Name | CloseAngle)
+                    && (code.kind(at) == OpenParen || initializes(code, at)) =>
             {
                 code.set_group(at, Group::Targets);
+            }
+            Keyword if code.traits.has_macros && code.word(at) == "requires" => {
+                at = constraint_end(code, at + 1);
+                continue;
+            }
+            // Another branch may have the rest of the list, or a head of its own.
+            Branch
+                if !has_initializers
+                    || code.kind(at + 1) != Colon
+                        && code.kind(at + 1) != Comma
+                        && code.before(at) != Comma =>
+            {
+                if code.mate(at) == 0 {
+                    break;
+                }
+                at = code.mate(at) + 1;
+                continue;
             }
             Comma => code.set_group(at, Group::Claimed),
             OpenBrace | Semicolon | FatArrow | Assign | Edge | CloseBrace => break,
@@ -94,6 +126,15 @@ fn skip_to_body(code: &mut Code, from: usize) -> usize {
     at
 }
 
+/// Whether a brace in a constructor's list is that of `member{1}`.
+fn initializes(code: &Code, brace: usize) -> bool {
+    use TokenKind::*;
+    matches!(
+        code.kind(code.skip(brace)),
+        Comma | OpenBrace | Ellipsis | Branch | Edge
+    )
+}
+
 /// `DEFINE_HANDLER(name, int, first, long, second) { … }` defines the function `name`.
 pub fn read_macro_function(code: &mut Code, start: usize, opener: usize) {
     let (first, closer) = (opener + 1, code.mate(opener));
@@ -102,6 +143,11 @@ pub fn read_macro_function(code: &mut Code, start: usize, opener: usize) {
             && (code.kind(at + 1) == TokenKind::Comma || at + 1 == closer)
     };
     let name = match (is_lone(code, first), is_lone(code, first + 2)) {
+        (true, true) if takes_suite_and_test(code.word(opener - 1)) => {
+            code.tag(first, Tag::Mention);
+            code.set_class(first + 2, first);
+            first + 2
+        }
         (true, true) if result_type_precedes_name(code.word(first), code.word(first + 2)) => {
             first + 2
         }

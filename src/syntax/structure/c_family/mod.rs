@@ -3,8 +3,11 @@
 mod declarations;
 mod functions;
 mod head;
+mod lambdas;
+mod nested;
 mod parameters;
 mod records;
+mod special_members;
 mod statements;
 
 pub use statements::read_statements;

@@ -11,6 +11,13 @@ pub fn is_untyped_function(code: &Code, name: usize, opener: usize) -> bool {
         return false;
     }
     match context {
+        // In C++ a class's own name is known by now, so this is likelier a macro: `wxDEPRECATED("why")`.
+        Group::Record if code.traits.has_references && code.parent(name) != 0 => {
+            let has_parameters =
+                code.kind(opener + 1) == TokenKind::CloseParen || declares_parameters(code, opener);
+            matches!(after, TokenKind::OpenBrace | TokenKind::Colon)
+                || (after == TokenKind::Semicolon && has_parameters)
+        }
         // A constructor, but not a macro such as `__class_requires(T);`.
         Group::Record if code.traits.has_classes => {
             !is_reserved(code.word(name)) || after != TokenKind::Semicolon
@@ -25,6 +32,18 @@ pub fn is_untyped_function(code: &Code, name: usize, opener: usize) -> bool {
             true
         }
         Group::File if old_style_body(code, opener).is_some() => true,
+        // Its type is a macro on the line before: `API(int)`.
+        Group::File
+            if code.group(name - 1) == Group::Claimed
+                && code.before(name) == TokenKind::CloseParen
+                && declares_parameters(code, opener) =>
+        {
+            true
+        }
+        // Its type is before the `#if`.
+        Group::File if code.before(name) == TokenKind::Branch && after != TokenKind::Semicolon => {
+            true
+        }
         // Its type is on a line that is not seen: `name(struct s *p)`, `name(void)`.
         Group::File | Group::Unknown => {
             let (first, second) = (opener + 1, opener + 2);
