@@ -288,7 +288,7 @@ impl Worker for Router {
         /// A larger result is surveyed only if it is marked, since that costs memory for each row.
         const MOST_ROWS: usize = 100_000;
         let parts = &mut self.parts;
-        if !parts.jobs.is_empty() {
+        if !parts.jobs.is_empty() || !parts.desk.has_room(&parts.outbox, 0) {
             return false;
         }
         let to_survey = parts.shown_ids().into_iter().find(|&id| {

@@ -65,13 +65,14 @@ impl Desk {
         Ok((source, self.listings.get_mut(id).ok_or("It was closed.")?))
     }
 
-    /// Whether this many bytes are free, besides what it would take to show the largest listing.
+    /// Whether this many bytes are free, besides what it will take to show a listing that is growing.
     pub fn has_room(&self, outbox: &Outbox, bytes: u64) -> bool {
         /// A filter's hits, their layout, and the keys that they are sorted and counted by.
         const VIEW_BYTES_FOR_A_HIT: u64 = 24;
         let hits = self
             .listings
             .iter()
+            .filter(|it| !it.is_complete())
             .map(|it| it.listing().hits.entry_count());
         outbox.free_bytes() > bytes + hits.max().unwrap_or(0) as u64 * VIEW_BYTES_FOR_A_HIT
     }
