@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use refsift::model::Verdict;
 use refsift::page::{
-    Action, Dialog, Effect, FileHandle, Intake, Preferences, Seed, Start, State, update,
+    Action, Dialog, Effect, FileHandle, Folder, Intake, Preferences, Seed, Start, State, update,
 };
 use refsift::protocol::{
     Edit, Gesture, ListingKey, Motion, Notice, Origin, Reply, Request, Workspace,
@@ -65,10 +65,11 @@ fn act(state: &mut State, action: impl Into<Action>) -> Vec<String> {
 }
 
 fn folder() -> Intake {
-    Intake::Folder(
-        "linux".to_owned(),
-        vec![("a.c".to_owned(), FileHandle::new(()))],
-    )
+    Intake::Folder(Folder {
+        name: "linux".to_owned(),
+        files: vec![("a.c".to_owned(), FileHandle::new(()))],
+        ..Folder::default()
+    })
 }
 
 fn mark(verdict: Verdict) -> Edit {

@@ -12,14 +12,22 @@ use super::marker;
 use super::parts::Parts;
 use super::port::Effect;
 use super::{room, showing};
-use crate::document::{Content, Document, Input, ReviewLoader};
+use crate::document::{Content, Document, Holding, Input, ReviewLoader};
 use crate::export::share;
 use crate::import::Format;
 use crate::model::OutOfMemory;
-use crate::protocol::{CANCELLED, Edit, JobId, ListingKey, Notice, Origin, Reply, TreeKey};
+use crate::protocol::{
+    CANCELLED, Edit, JobId, ListingKey, Notice, Origin, QuestionId, Reply, TreeKey,
+};
 use crate::review::{Kinship, could_share_marks};
 use crate::tree::{ArchiveLoader, Search, Tree};
 use crate::wording::{counted, in_bytes};
+
+pub fn identify(parts: &mut Parts, id: QuestionId, name: &str, input: Option<Rc<dyn Input>>) {
+    let holding = input.map_or(Holding::Other, |input| Holding::of(name, &*input));
+    let answer = postcard::to_stdvec(&holding).map_err(|error| error.to_string());
+    parts.outbox.send(Reply::Answer(id, answer));
+}
 
 pub fn open(parts: &mut Parts, key: ListingKey, origin: Origin, input: Rc<dyn Input>) {
     // A kept listing may have got there first.
@@ -299,31 +307,37 @@ pub fn end_folder(parts: &mut Parts, job: JobId, tree: Result<Box<Tree>, String>
 }
 
 fn make_way_for_tree(parts: &mut Parts) {
-    /// Beside a tree larger than this, another might not fit in memory.
-    const LARGE_BYTES: u64 = 1 << 30;
     while let Some((job, _)) = parts.jobs.take(|job| job.purpose.loads_tree()) {
         parts.outbox.emit(Effect::AbandonFolder(job));
     }
-    if let Some(large) = parts
+}
+
+/// Why a tree is taken to have been opened by mistake.
+fn objection_to(tree: &Tree, parts: &Parts) -> Option<String> {
+    if tree.text_bytes() == 0 {
+        return Some("It holds no text file.".to_owned());
+    }
+    let open = parts
         .desk
         .source()
-        .filter(|it| it.tree.text_bytes() > LARGE_BYTES)
-    {
-        parts
-            .outbox
-            .tell(format!("{} was closed to make room.", large.key.name()));
-        set_source(parts, None);
-    }
+        .filter(|_| tree.catalog().is_mostly_binary())?
+        .key
+        .name();
+    Some(format!(
+        "It is mostly binary files, with no source code. To search it anyway, close {open} first."
+    ))
 }
 
 pub fn adopt_tree(parts: &mut Parts, key: TreeKey, tree: Tree) {
     let notices = tree.notices().join(" ");
-    if tree.file_count() == 0 {
-        let problem = format!("It holds no text file. {notices}");
+    if let Some(objection) = objection_to(&tree, parts) {
+        let problem = format!("{objection} {notices}");
         return abandon(parts, Purpose::Tree(key), Some(problem));
     }
     let is_awaited = |key: &ListingKey| key.query().is_some() && !parts.desk.listings.has(key);
-    if parts.jobs.is_empty() && !parts.presenter.lens().keys().any(is_awaited) {
+    let is_all_there_is_to_see =
+        parts.jobs.is_empty() && !parts.presenter.lens().keys().any(is_awaited);
+    if is_all_there_is_to_see || !tree.catalog().caveats().is_empty() {
         let name = key.name();
         let (files, bytes) = (
             counted(tree.file_count(), "file"),
@@ -369,7 +383,19 @@ pub fn cancel(parts: &mut Parts, is_doomed: impl Fn(&Queued) -> bool) {
     }
 }
 
+/// A large tree gives way to the one that is to replace it, but only now: a wrong file never gets this far.
 pub fn refuse_for_memory(parts: &mut Parts, job: JobId) {
+    const LARGE_BYTES: u64 = 512 << 20;
+    let loads_tree = !parts
+        .jobs
+        .infos(|it| it.id == job && it.purpose.loads_tree())
+        .is_empty();
+    if let Some(large) =
+        (parts.desk.source()).filter(|it| loads_tree && it.tree.text_bytes() > LARGE_BYTES)
+    {
+        (parts.outbox).tell(format!("{} was closed to make room.", large.key.name()));
+        return set_source(parts, None);
+    }
     if let Some((_, purpose)) = parts.jobs.take(|queued| queued.id == job) {
         if purpose.loads_tree() {
             parts.outbox.emit(Effect::AbandonFolder(job));

@@ -8,7 +8,7 @@ use super::desk::{Desk, Listings, OpenedId};
 use super::port::{Effect, Outbox};
 use super::shown::{Made, Making, Shown};
 use crate::model::{Listing, Role, RowId};
-use crate::protocol::{Detail, Gesture, Lens, ListingKey, Reply, Summary, Whereabouts};
+use crate::protocol::{Detail, Gesture, Lens, ListingKey, Reply, Summary};
 use crate::tree::Progress;
 use crate::views::Viewer;
 
@@ -257,18 +257,15 @@ impl Presenter {
             return;
         }
         self.sent_page = self.page_stamp(desk);
-        let is_outdated = |row| {
+        let whereabouts = |row| {
             let (id, row) = self.shown.origin(row)?;
-            Some(desk.listings.get(id)?.whereabouts(row) == Some(Whereabouts::TextChanged))
+            desk.listings.get(id)?.whereabouts(row)
         };
         let listing = self.shown.listing(&desk.listings);
         outbox.send(Reply::Page {
             generation: self.generation,
             moves: self.moves,
-            page: Rc::new(
-                self.viewer
-                    .page(listing, &|row| is_outdated(row) == Some(true)),
-            ),
+            page: Rc::new(self.viewer.page(listing, &whereabouts)),
             detail: self.detail(desk).map(Rc::new),
         });
     }
@@ -315,6 +312,13 @@ impl Presenter {
             detail.owner = is_match.then(|| (opened.key.clone(), row));
             detail.source = desk.source().and_then(|it| opened.location(&it.tree, row));
             detail.whereabouts = opened.whereabouts(row);
+            if let Some(before) = desk
+                .source()
+                .and_then(|it| opened.text_before_hit(&it.tree, row))
+                && let Some(first) = detail.hits.first_mut()
+            {
+                first.column = before.chars().count() as u32 + 1;
+            }
             if detail.marking.doubt.is_some() {
                 detail.passage_diff = opened.review().passage_diff(opened.listing(), row);
             }

@@ -17,5 +17,5 @@ pub fn rehearse(tree: &mut Tree) {
     let mut viewer = Viewer::default();
     viewer.show(Lens::default(), None);
     viewer.refresh(&listing);
-    std::hint::black_box((viewer.page(&listing, &|_| false), viewer.summary(&listing)));
+    std::hint::black_box((viewer.page(&listing, &|_| None), viewer.summary(&listing)));
 }

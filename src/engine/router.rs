@@ -150,6 +150,7 @@ impl Router {
             }
             Request::Ping => parts.outbox.send(Reply::Pong),
             Request::Echo(number) => self.echo = Some(number),
+            Request::Identify(id, name) => opening::identify(parts, id, &name, file),
             Request::Open { key, origin } => {
                 if let Some(file) = file {
                     opening::open(parts, key, origin, file);

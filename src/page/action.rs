@@ -7,6 +7,7 @@ use super::places::Shift;
 use super::preferences::Preferences;
 use crate::export::{Contents, Format};
 use crate::protocol::{Edit, Gesture, ListingKey, Notice, Origin, Reply, Request};
+use crate::tree::FolderFacts;
 use crate::view_state::Change;
 
 pub enum Action {
@@ -20,6 +21,8 @@ pub enum Action {
     Open(Intake),
     /// Whether a folder is being listed, to be opened.
     ListingFolder(bool),
+    /// How many files the folder that is being listed has shown so far.
+    Listed(Option<u32>),
     OpenSeed(String),
     Fetched(String, Origin, Result<FileHandle, String>),
     /// Filters again, which marking alone does not, so that rows do not jump.
@@ -91,10 +94,21 @@ impl FileHandle {
     }
 }
 
+/// The files of one tree.
+#[derive(Default)]
+pub struct Folder {
+    pub name: String,
+    /// By their paths in it. A path that ends in `/` is a folder that could not be listed.
+    pub files: Vec<(String, FileHandle)>,
+    pub facts: FolderFacts,
+    /// The `FileSystemDirectoryHandle` or `FileSystemDirectoryEntry` that it was listed through, if either.
+    pub handle: Option<FileHandle>,
+}
+
 pub enum Intake {
+    /// Each opens by itself.
     Files(Vec<(String, FileHandle)>),
-    /// Its name, and its files by their paths in it.
-    Folder(String, Vec<(String, FileHandle)>),
+    Folder(Folder),
     Paste(String),
 }
 

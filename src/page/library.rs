@@ -3,18 +3,17 @@
 
 use std::collections::BTreeMap;
 
-use super::action::{FileHandle, Intake};
+use super::action::{FileHandle, Folder, Intake};
 use super::effect::{Effect, Parcel};
 use crate::hashing::short_hash;
 use crate::protocol::{ListingKey, Origin, Request, Workspace};
-use crate::syntax::Language;
 use crate::view_state::View;
-use crate::wording::counted;
 
 #[derive(Default)]
 pub struct Library {
     /// A tree is here under its name, as a file is.
     parcels: BTreeMap<ListingKey, Parcel>,
+    folder_handles: BTreeMap<String, FileHandle>,
     /// The hash of each paste's text.
     pastes: BTreeMap<ListingKey, u32>,
 }
@@ -26,6 +25,10 @@ impl Library {
 
     pub fn hash_of_paste(&self, key: &ListingKey) -> Option<u32> {
         self.pastes.get(key).copied()
+    }
+
+    pub fn folder_handle(&self, name: &str) -> Option<&FileHandle> {
+        self.folder_handles.get(name)
     }
 
     pub fn open(&mut self, intake: Intake, workspace: &Workspace, view: &View) -> Vec<Effect> {
@@ -50,23 +53,15 @@ impl Library {
                 self.pastes.insert(key.clone(), hash);
                 vec![self.open_file(key, FileHandle::new(text), Origin::Paste)]
             }
-            Intake::Folder(name, files) => vec![self.open_folder(name, files)],
+            Intake::Folder(folder) => vec![self.open_folder(folder)],
             Intake::Files(files) => {
-                let (sources, others): (Vec<_>, Vec<_>) = files
-                    .into_iter()
-                    .partition(|(name, _)| Language::of_path(Some(name)) != Language::Text);
                 let (mut keys, mut effects) = (Vec::new(), Vec::new());
-                for (name, file) in others {
+                for (name, file) in files {
                     let key = ListingKey::file(&name)
                         .unused(|key| workspace.listing(key).is_some() || keys.contains(key));
                     keys.push(key.clone());
                     effects.push(self.open_file(key, file, Origin::File));
                 }
-                effects.extend(match &sources[..] {
-                    [] => None,
-                    [(name, _)] => Some(self.open_folder(name.clone(), sources)),
-                    _ => Some(self.open_folder(counted(sources.len(), "source file"), sources)),
-                });
                 effects
             }
         }
@@ -91,7 +86,15 @@ impl Library {
         )
     }
 
-    fn open_folder(&mut self, name: String, files: Vec<(String, FileHandle)>) -> Effect {
+    fn open_folder(
+        &mut self,
+        Folder {
+            name,
+            files,
+            facts,
+            handle,
+        }: Folder,
+    ) -> Effect {
         /// Posting a file makes the browser look at the disk, so a message must have few.
         const BATCH: usize = 50;
         let count = files.len().div_ceil(BATCH).max(1);
@@ -100,6 +103,7 @@ impl Library {
             let (paths, files) = files.by_ref().take(BATCH).unzip();
             let request = Request::OpenFolder {
                 name: name.clone(),
+                facts: facts.clone(),
                 paths,
                 is_first: index == 0,
                 is_last: index + 1 == count,
@@ -107,6 +111,9 @@ impl Library {
             (request, files)
         };
         let parcel = (0..count).map(message).collect();
+        self.folder_handles.remove(&name);
+        self.folder_handles
+            .extend(handle.map(|handle| (name.clone(), handle)));
         self.send(ListingKey::file(&name), parcel)
     }
 

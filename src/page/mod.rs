@@ -20,12 +20,14 @@ mod recovery;
 mod replies;
 mod reviewing;
 mod searching;
+mod sorting;
 mod update;
 
-pub use action::{Action, Dialog, FileHandle, Intake, Report, Saving, Seed, Start};
+pub use action::{Action, Dialog, FileHandle, Folder, Intake, Report, Saving, Seed, Start};
 pub use effect::{Effect, Parcel, Target};
 pub use places::{Columns, Inquiry, Navigation, Shift};
 pub use preferences::{Preferences, Theme};
 pub use problems::Pasting;
+pub use sorting::{needs_identifying, sort};
 pub use state::{ClosedSeed, State};
 pub use update::update;

@@ -99,10 +99,13 @@ pub fn open(state: &mut State, intake: Intake) {
     if let Some(key) = to_attach.filter(|key| state.view.lens.listings == [key.clone()]) {
         state.send(Request::Attach(key));
     }
-    if let Some(query) = state.pending.search.take() {
-        searching::send(state, query);
+    // A search that waits for a folder goes on waiting while a listing is opened.
+    if is_folder || state.listed_files.is_none() {
+        if let Some(query) = state.pending.search.take() {
+            searching::send(state, query);
+        }
+        state.is_listing_folder = false;
     }
-    state.is_listing_folder = false;
     state.notices.clear();
     state.await_engine();
 }
@@ -110,7 +113,7 @@ pub fn open(state: &mut State, intake: Intake) {
 /// As far as names tell. The engine may refuse it before the page has heard of a job.
 fn name_of_tree(intake: &Intake) -> Option<&String> {
     match intake {
-        Intake::Folder(name, _) => Some(name),
+        Intake::Folder(folder) => Some(&folder.name),
         Intake::Files(files) => files
             .iter()
             .map(|(name, _)| name)

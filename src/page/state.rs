@@ -37,6 +37,7 @@ pub struct State {
     /// The engine has yet to take up something that was opened or searched for.
     pub is_awaiting: bool,
     pub is_listing_folder: bool,
+    pub listed_files: Option<u32>,
     pub search_error: Option<QueryError>,
     pub notices: Vec<(u32, Notice)>,
     pub dialog: Option<Dialog>,
@@ -186,6 +187,11 @@ impl State {
 
     pub fn has_stopped_engine(&self, query: &str) -> bool {
         self.suspects.has_query(query)
+    }
+
+    /// The open tree's [`Folder::handle`](super::Folder::handle).
+    pub fn folder_handle(&self) -> Option<&super::FileHandle> {
+        self.library.folder_handle(self.open_tree()?.name())
     }
 
     pub fn seed_position(&self, key: &ListingKey) -> Option<usize> {

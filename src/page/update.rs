@@ -26,6 +26,7 @@ pub fn update(state: &mut State, action: Action) -> Vec<Effect> {
         Action::Replies(replies) => replies::receive_all(state, replies),
         Action::Open(intake) => opening::open(state, intake),
         Action::ListingFolder(is_listing) => opening::listing_folder(state, is_listing),
+        Action::Listed(count) => state.listed_files = count,
         Action::OpenSeed(name) => state.fetch(name, Origin::File),
         Action::Fetched(name, origin, file) => opening::fetched(state, &name, origin, file),
         Action::Refilter => address::show(state),

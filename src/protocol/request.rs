@@ -10,6 +10,7 @@ use super::workspace::JobId;
 use crate::import;
 use crate::model::{RowId, Verdict};
 use crate::review::VersionId;
+use crate::tree::FolderFacts;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Request {
@@ -30,6 +31,8 @@ pub enum Request {
     /// Is answered at once, whatever else waits.
     Ping,
 
+    /// Comes with a file of this name. The answer is its [`Holding`](crate::document::Holding).
+    Identify(QuestionId, String),
     /// Comes with a file: a listing, a review file or an archive.
     Open {
         key: ListingKey,
@@ -42,6 +45,7 @@ pub enum Request {
     /// Each path comes with a file. A large folder takes several of these, in a row.
     OpenFolder {
         name: String,
+        facts: FolderFacts,
         paths: Vec<String>,
         is_first: bool,
         is_last: bool,

@@ -6,6 +6,7 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use super::lens::Tab;
+use super::workspace::Whereabouts;
 use crate::model::{Access, Change, Coverage, Doubt, Mark, Role, Verdict, vocabulary};
 use crate::query::edit::Choice;
 use crate::query::{Field, QueryError};
@@ -136,8 +137,7 @@ pub struct LineItem {
     pub change: Option<Change>,
     /// Source lines lie between this row and the one above.
     pub after_gap: bool,
-    /// The attached tree no longer has this text.
-    pub is_outdated: bool,
+    pub whereabouts: Option<Whereabouts>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -11,6 +11,7 @@ use crate::import;
 use crate::model::{Basis, Coverage, Marking, RowId, TreeName};
 use crate::query::Field;
 use crate::review::{Loan, Offer, PassageDiff, VersionId};
+use crate::tree::Caveat;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Workspace {
@@ -106,6 +107,7 @@ pub struct TreeInfo {
     pub bytes: u64,
     pub skipped: u32,
     pub notices: Vec<String>,
+    pub caveats: Vec<Caveat>,
     /// Every file that fits the cache has been analysed.
     pub is_settled: bool,
 }
@@ -159,15 +161,18 @@ pub struct Detail {
     pub marking: Arc<Marking>,
     /// What has changed around a stale row since its verdict was given.
     pub passage_diff: Option<PassageDiff>,
-    /// Present if an attached tree does not have the row as it is listed.
+    /// Present if a tree is attached.
     pub whereabouts: Option<Whereabouts>,
     pub source: Option<Location>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Whereabouts {
-    FileMissing,
+    InPlace,
+    /// To this line.
+    Moved(u32),
     TextChanged,
+    FileMissing,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

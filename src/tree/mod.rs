@@ -67,7 +67,7 @@ mod load;
 mod navigate;
 mod search;
 
-pub use attach::{Attach, Attached, Drift, Location};
+pub use attach::{Attach, Attached, Drift, Location, TooLarge};
 pub use catalog::{Catalog, Caveat, FileId, SkipReason, Skipped};
 pub use find_file::FoundFiles;
 pub use landmarks::Landmarks;

@@ -11,7 +11,7 @@ use yew::prelude::*;
 use super::address_bar::AddressBar;
 use super::bridge::Bridge;
 use super::commands::Commands;
-use super::{browser, preferences, saving, shell};
+use super::{browser, intake, preferences, saving, shell};
 use crate::page::{Action, Effect, FileHandle, Shift, Start, State, Target, update};
 use crate::protocol::{CANCELLED, Notice, Request};
 use crate::site;
@@ -138,7 +138,7 @@ impl App {
                 });
             }
             Effect::CloseDialog => browser::close_dialog(),
-            Effect::PickFolder => _ = browser::click(browser::FOLDER_PICKER),
+            Effect::PickFolder => intake::pick_folder(&commands),
             Effect::FetchSeed(name, origin) => spawn_local(async move {
                 let file = site::seed(&name).await.map(FileHandle::new);
                 commands.emit(Action::Fetched(name, origin, file));

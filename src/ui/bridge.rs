@@ -11,6 +11,7 @@ use web_sys::{Blob, ErrorEvent, MessageEvent, Worker};
 use yew::Callback;
 
 use super::browser::Pace;
+use crate::document::Holding;
 use crate::page::{FileHandle, Parcel};
 use crate::protocol::{AnyQuestion, FileOf, Question, QuestionId, Reply, Request, WriteFile};
 use crate::{site, wire};
@@ -162,7 +163,22 @@ impl Bridge {
         file.ok_or_else(|| "No file was made.".to_owned())
     }
 
+    pub async fn identify(&self, name: &str, file: &FileHandle) -> Option<Holding> {
+        let ask = |id| {
+            self.send(
+                &Request::Identify(id, name.to_owned()),
+                std::slice::from_ref(file),
+            )
+        };
+        postcard::from_bytes(&self.answer_to(Box::new(ask)).await.ok()?.0).ok()
+    }
+
     async fn ask_any(&self, question: AnyQuestion) -> Answered {
+        self.answer_to(Box::new(|id| self.send(&Request::Ask(id, question), &[])))
+            .await
+    }
+
+    async fn answer_to(&self, ask: Box<dyn FnOnce(QuestionId) + '_>) -> Answered {
         let (asker, answer) = oneshot::channel();
         let id = {
             let mut line = self.0.line.borrow_mut();
@@ -172,7 +188,7 @@ impl Bridge {
             id
         };
         let _withdrawal = Withdrawal(self, id);
-        self.send(&Request::Ask(id, question), &[]);
+        ask(id);
         let stopped = |_| Err("The engine stopped before it could answer.".to_owned());
         answer.await.unwrap_or_else(stopped)
     }

@@ -1,66 +1,199 @@
-//! Turns what is picked, dropped or pasted into named files.
+//! Opens what is picked, dropped or pasted.
 
-use futures_util::future::join_all;
-use js_sys::{Array, Promise};
+use std::cell::{Cell, RefCell};
+
+use futures_util::FutureExt;
+use futures_util::future::{AbortHandle, LocalBoxFuture, abortable, join_all};
+use gloo::utils::window;
+use js_sys::{Date, Function, Reflect};
 use wasm_bindgen::{JsCast, JsValue};
-use wasm_bindgen_futures::JsFuture;
-use web_sys::{
-    Blob, ClipboardEvent, DataTransfer, File, FileList, FileSystemDirectoryEntry, FileSystemEntry,
-    FileSystemFileEntry,
-};
+use wasm_bindgen_futures::{JsFuture, spawn_local};
+use web_sys::{ClipboardEvent, DataTransfer, DomException, File, FileList, HtmlInputElement};
+use yew::Callback;
 
 use super::browser;
-use crate::page::{FileHandle, Intake};
+use super::commands::Commands;
+use super::folders::{self, file_handle};
+use crate::document::Holding;
+use crate::page::{Action, FileHandle, Folder, Intake, needs_identifying, sort};
+use crate::protocol::Notice;
 
-fn each(files: &FileList) -> impl Iterator<Item = File> {
-    (0..files.length()).filter_map(|index| files.get(index))
+type Files = Vec<(String, FileHandle)>;
+type FolderListing = LocalBoxFuture<'static, Result<Vec<Folder>, String>>;
+
+thread_local! {
+    /// Stops the listing of a folder.
+    static STOPPER: RefCell<Option<AbortHandle>> = const { RefCell::new(None) };
+    /// How many drops and picks are still being listed or identified.
+    static UNDER_WAY: Cell<u32> = const { Cell::new(0) };
 }
 
-fn handle(file: impl JsCast) -> FileHandle {
-    FileHandle::new(file.unchecked_into::<Blob>())
+fn each(files: Option<FileList>) -> Vec<File> {
+    let each = |files: FileList| (0..files.length()).filter_map(move |index| files.get(index));
+    files.into_iter().flat_map(each).collect()
 }
 
-pub fn picked_files(files: &FileList) -> Intake {
-    Intake::Files(
-        each(files)
-            .map(|file| (file.name(), handle(file)))
-            .collect(),
+fn named(files: Vec<File>) -> Files {
+    files
+        .into_iter()
+        .map(|file| (file.name(), file_handle(file)))
+        .collect()
+}
+
+/// Calls a method that not every browser has, and that gives a promise.
+fn call_if_there(of: &JsValue, method: &str) -> Option<JsFuture> {
+    let method: Function = Reflect::get(of, &method.into()).ok()?.dyn_into().ok()?;
+    Some(
+        method
+            .call0(of)
+            .ok()?
+            .unchecked_into::<js_sys::Promise>()
+            .into(),
     )
 }
 
-/// A picked folder's paths all start with its own name.
-pub async fn picked_folder(files: FileList) -> Intake {
-    let mut pace = browser::Pace::start();
-    let (mut name, mut named, key) = (
-        String::new(),
-        Vec::new(),
-        JsValue::from("webkitRelativePath"),
-    );
-    for file in each(&files) {
-        let path = js_sys::Reflect::get(&file, &key)
-            .ok()
-            .and_then(|path| path.as_string())
-            .unwrap_or_default();
-        let inner = path.split_once('/').map(|(folder, inner)| {
-            folder.clone_into(&mut name);
-            inner.to_owned()
-        });
-        named.push((inner.unwrap_or_else(|| file.name()), handle(file)));
-        pace.breathe().await;
+/// A folder that is still being listed gives way to another.
+fn open(listing: Option<FolderListing>, files: Files, commands: &Commands) {
+    if !needs_identifying(&files, listing.is_some()) {
+        if !files.is_empty() {
+            commands.emit(Intake::Files(files));
+        }
+        return;
     }
-    Intake::Folder(name, named)
+    let listing = listing.map(|listing| {
+        cancel_listing();
+        let (listing, stopper) = abortable(listing);
+        STOPPER.set(Some(stopper));
+        listing
+    });
+    UNDER_WAY.set(UNDER_WAY.get() + 1);
+    commands.emit(Action::ListingFolder(true));
+    let commands = commands.clone();
+    spawn_local(async move {
+        let mut listed = Some(Ok(Vec::new()));
+        if let Some(listing) = listing {
+            commands.emit(Action::Listed(Some(0)));
+            listed = listing.await.ok();
+            commands.emit(Action::Listed(None));
+        }
+        match listed {
+            Some(Ok(folders)) => {
+                for action in sort(folders, identified(files, &commands).await) {
+                    commands.emit(action);
+                }
+            }
+            Some(Err(problem)) => {
+                commands.emit(Notice::Problem(format!("Nothing was opened. {problem}")))
+            }
+            None => {}
+        }
+        UNDER_WAY.set(UNDER_WAY.get() - 1);
+        commands.emit(Action::ListingFolder(UNDER_WAY.get() > 0));
+    });
 }
 
-/// `None` leaves the paste to the text field that it was meant for.
-pub fn pasted(event: &ClipboardEvent) -> Option<Intake> {
-    let data = event.clipboard_data()?;
-    if let Some(files) = data.files().filter(|files| files.length() > 0) {
-        return Some(picked_files(&files));
+async fn identified(files: Files, commands: &Commands) -> Vec<(String, FileHandle, Holding)> {
+    let identify = |(name, file): (String, FileHandle)| async move {
+        let holding = commands.bridge.identify(&name, &file).await;
+        (name, file, holding.unwrap_or(Holding::Other))
+    };
+    join_all(files.into_iter().map(identify)).await
+}
+
+pub fn cancel_listing() {
+    if let Some(stopper) = STOPPER.take() {
+        stopper.abort();
     }
-    let text = text_of(&data)?;
-    let is_for_a_field = browser::target_within(event, ".note-box").is_some()
-        || (browser::target_within(event, "input").is_some() && !text.trim().contains('\n'));
-    (!is_for_a_field).then_some(Intake::Paste(text))
+}
+
+fn progress(commands: &Commands) -> impl Fn(usize) + use<> {
+    const MILLISECONDS_APART: f64 = 200.0;
+    let (commands, last) = (commands.clone(), Cell::new(Date::now()));
+    move |count| {
+        if Date::now() - last.get() >= MILLISECONDS_APART {
+            last.set(Date::now());
+            commands.emit(Action::Listed(Some(count as u32)));
+        }
+    }
+}
+
+/// An input is emptied afterwards, so that picking the same again is a change too.
+pub fn picked_files(input: HtmlInputElement, commands: &Commands) {
+    open(None, named(each(input.files())), commands);
+    input.set_value("");
+}
+
+pub fn picked_folder(input: HtmlInputElement, commands: &Commands) {
+    if let Some(files) = input.files().filter(|files| files.length() > 0) {
+        // Emptying it by its value would empty this list too.
+        input.set_files(
+            DataTransfer::new()
+                .ok()
+                .and_then(|empty| empty.files())
+                .as_ref(),
+        );
+        let on_progress = progress(commands);
+        let listing = async move { Ok(vec![folders::of_input(files, &on_progress).await]) };
+        open(Some(listing.boxed_local()), Vec::new(), commands);
+    }
+}
+
+pub fn folder_picker<Event>(commands: &Commands) -> Callback<Event> {
+    let commands = commands.clone();
+    Callback::from(move |_| pick_folder(&commands))
+}
+
+/// Asks for a directory handle where the browser has them, and else opens the file input.
+pub fn pick_folder(commands: &Commands) {
+    let Some(picked) = call_if_there(&window(), "showDirectoryPicker") else {
+        browser::click(browser::FOLDER_PICKER);
+        return;
+    };
+    let commands = commands.clone();
+    spawn_local(async move {
+        match picked.await {
+            Ok(handle) => {
+                let on_progress = progress(&commands);
+                let listing = async move {
+                    Ok(vec![
+                        folders::of_handle(handle.unchecked_into(), &on_progress).await?,
+                    ])
+                };
+                open(Some(listing.boxed_local()), Vec::new(), &commands);
+            }
+            Err(error)
+                if error
+                    .dyn_ref::<DomException>()
+                    .is_some_and(|it| it.name() == "AbortError") => {}
+            // A frame or a policy forbids it.
+            Err(_) => _ = browser::click(browser::FOLDER_PICKER),
+        }
+    });
+}
+
+/// Says whether it took the paste. If not, that is left to the text field that it was meant for.
+pub fn pasted(event: &ClipboardEvent, commands: &Commands) -> bool {
+    let Some(data) = event.clipboard_data() else {
+        return false;
+    };
+    let (files, text) = (each(data.files()), text_of(&data));
+    let is_in_note = browser::target_within(event, ".note-box").is_some();
+    // Word and Excel copy a picture of the text along with it.
+    let is_picture = |file: &File| file.type_().starts_with("image/");
+    let is_text =
+        files.is_empty() || ((text.is_some() || is_in_note) && files.iter().all(is_picture));
+    if !is_text {
+        open(None, named(files), commands);
+        return true;
+    }
+    let is_for_a_field = |text: &String| {
+        is_in_note
+            || (browser::target_within(event, "input").is_some() && !text.trim().contains('\n'))
+    };
+    let listing = text.filter(|text| !is_for_a_field(text));
+    listing
+        .map(|text| commands.emit(Intake::Paste(text)))
+        .is_some()
 }
 
 /// OpenGrok's markup has the path and the exact hits, which its text lacks.
@@ -73,88 +206,37 @@ fn text_of(data: &DataTransfer) -> Option<String> {
         .filter(|text| !text.is_empty())
 }
 
-/// The entries must be taken while the event lasts; only their contents can wait.
-pub fn dropped(
-    data: &DataTransfer,
-) -> impl Future<Output = Result<Option<Intake>, String>> + use<> {
-    let items = data.items();
-    let entries: Vec<_> = (0..items.length())
-        .filter_map(|index| items.get(index)?.webkit_get_as_entry().ok()?)
-        .collect();
-    let files = data.files().filter(|files| files.length() > 0);
-    let plain = files
-        .map(|files| picked_files(&files))
-        .or_else(|| text_of(data).map(Intake::Paste));
-    async move {
-        if !entries.iter().any(FileSystemEntry::is_directory) {
-            return Ok(plain);
-        }
-        let names: Vec<_> = entries.iter().map(FileSystemEntry::name).collect();
-        let root = if let [only] = &entries[..] {
-            only.full_path()
-        } else {
-            String::new()
-        };
-        let files = files_under(entries, root.len() + 1).await;
-        let files = files.map_err(|error| {
-            format!(
-                "The folder could not be listed: {}",
-                browser::reason(&error)
-            )
-        })?;
-        Ok(Some(Intake::Folder(names.join(", "), files)))
-    }
-}
-
-async fn files_under(
-    mut pending: Vec<FileSystemEntry>,
-    root_length: usize,
-) -> Result<Vec<(String, FileHandle)>, JsValue> {
-    const IN_FLIGHT: usize = 64;
-    let mut files = Vec::new();
-    while !pending.is_empty() {
-        let batch = pending.split_off(pending.len().saturating_sub(IN_FLIGHT));
-        let (folders, leaves): (Vec<_>, Vec<_>) =
-            batch.into_iter().partition(FileSystemEntry::is_directory);
-        let contents = join_all(leaves.iter().map(|leaf| {
-            let leaf: &FileSystemFileEntry = leaf.unchecked_ref();
-            JsFuture::from(Promise::new(&mut |resolve, reject| {
-                leaf.file_with_callback_and_callback(&resolve, &reject)
-            }))
-        }));
-        for (leaf, file) in leaves.iter().zip(contents.await) {
-            // What is no blob fails to be read in the worker, which then lists it as skipped.
-            files.push((
-                leaf.full_path()[root_length..].to_owned(),
-                handle(file.unwrap_or(JsValue::NULL)),
-            ));
-        }
-        for children in join_all(
-            folders
-                .iter()
-                .map(|folder| children_of(folder.unchecked_ref())),
-        )
-        .await
+/// The items must be taken while the event lasts; only their contents can wait.
+pub fn dropped(data: &DataTransfer, commands: &Commands) {
+    let (items, mut files, mut entries) = (data.items(), Vec::new(), Vec::new());
+    // Asking for the handle of a folder that Chromium guards, as any in `~/.cache`, blocks the page with a dialog.
+    let needs_handles = browser::is_local_file();
+    for item in (0..items.length()).filter_map(|index| items.get(index)) {
+        let handle = || needs_handles.then(|| call_if_there(&item, "getAsFileSystemHandle"))?;
+        match item
+            .webkit_get_as_entry()
+            .ok()
+            .flatten()
+            .filter(|entry| entry.is_directory())
         {
-            pending.extend(children?);
+            Some(entry) => entries.push((entry, handle())),
+            None => files.extend(item.get_as_file().ok().flatten()),
         }
     }
-    Ok(files)
-}
-
-/// A reader gives a hundred entries a call.
-async fn children_of(folder: &FileSystemDirectoryEntry) -> Result<Vec<FileSystemEntry>, JsValue> {
-    let (reader, mut children) = (folder.create_reader(), Vec::new());
-    loop {
-        let read = Promise::new(&mut |resolve, reject| {
-            if let Err(error) = reader.read_entries_with_callback_and_callback(&resolve, &reject) {
-                let _ = reject.call1(&JsValue::NULL, &error);
-            }
-        });
-        let batch: Array = JsFuture::from(read).await?.unchecked_into();
-        if batch.length() == 0 {
-            return Ok(children);
-        }
-        children.extend(batch.iter().map(JsCast::unchecked_into));
+    if let Some(text) = text_of(data).filter(|_| files.is_empty() && entries.is_empty()) {
+        return commands.emit(Intake::Paste(text));
     }
+    let (has_folders, on_progress) = (!entries.is_empty(), progress(commands));
+    let listing = async move {
+        let mut folders = Vec::new();
+        for (entry, handle) in entries {
+            folders.push(folders::of_entry(entry, handle, &on_progress).await?);
+        }
+        Ok(folders)
+    };
+    open(
+        has_folders.then(|| listing.boxed_local()),
+        named(files),
+        commands,
+    );
 }

@@ -8,6 +8,7 @@ mod bridge;
 mod browser;
 mod clipboard;
 mod commands;
+mod folders;
 mod intake;
 mod keyboard;
 mod preferences;

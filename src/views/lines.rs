@@ -7,7 +7,7 @@ use super::code::{self, Emphases};
 use super::layout::{Folds, GridLine, Layout};
 use crate::document::Part;
 use crate::model::{Access, Certainty, HitId, Label, Listing, RowId};
-use crate::protocol::{Emphasis, GroupItem, Item, LineItem, Span, Tick};
+use crate::protocol::{Emphasis, GroupItem, Item, LineItem, Span, Tick, Whereabouts};
 use crate::query::edit::{file_term, part_term, term_among};
 use crate::query::{Column, Field, Filter};
 use crate::review::changed_words;
@@ -28,7 +28,7 @@ impl Lines<'_> {
         &self,
         index: u32,
         width: usize,
-        is_outdated: &dyn Fn(RowId) -> bool,
+        whereabouts: &dyn Fn(RowId) -> Option<Whereabouts>,
     ) -> Option<Item> {
         Some(match self.layout.grid_line(index)? {
             GridLine::Group(group) => Item::Group(self.group(group)),
@@ -37,7 +37,7 @@ impl Lines<'_> {
                     .checked_sub(1)
                     .and_then(|above| self.layout.grid_line(above));
                 Item::Line(LineItem {
-                    is_outdated: is_outdated(row),
+                    whereabouts: whereabouts(row),
                     ..self.line(row, above, width)
                 })
             }
@@ -142,7 +142,7 @@ impl Lines<'_> {
                 .map(|note| note.chars().take(width).collect()),
             change: changes.as_ref().map(|changes| changes.kinds[id.index()]),
             after_gap,
-            is_outdated: false,
+            whereabouts: None,
         }
     }
 

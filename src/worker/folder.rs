@@ -17,7 +17,7 @@ use super::host::Host;
 use crate::document::Input;
 use crate::engine::Event;
 use crate::protocol::JobId;
-use crate::tree::{FolderLoader, LoadError, Tree};
+use crate::tree::{FolderFacts, FolderLoader, LoadError, Tree};
 
 const READS_IN_FLIGHT: usize = 8;
 const FILES_IN_A_READ: usize = 128;
@@ -28,6 +28,7 @@ const EARLY_BYTES: u64 = 192 << 20;
 #[derive(Default)]
 pub struct Arrivals {
     job: Option<JobId>,
+    facts: FolderFacts,
     paths: Vec<String>,
     files: Files,
     early: Vec<Read>,
@@ -96,9 +97,10 @@ impl Read {
 }
 
 impl Arrivals {
-    pub fn begin(&mut self, host: &Host) {
+    pub fn begin(&mut self, host: &Host, facts: FolderFacts) {
         *self = Self {
             job: host.folder.get(),
+            facts,
             ..Self::default()
         };
     }
@@ -141,12 +143,14 @@ impl Arrivals {
     async fn load(self, host: &Rc<Host>) -> Result<Option<Tree>, LoadError> {
         let Self {
             job,
+            facts,
             paths,
             files,
             early,
             ..
         } = self;
         let mut loader = FolderLoader::new(paths.into_iter().zip(files.sizes.iter().copied()));
+        loader.learn(facts);
         for index in loader.ignore_files() {
             loader.add_ignore_file(index, &files.read_whole(index).await.unwrap_or_default());
         }

@@ -24,6 +24,7 @@ pub fn run() {
             return;
         };
         let Request::OpenFolder {
+            facts,
             paths,
             is_first,
             is_last,
@@ -34,8 +35,9 @@ pub fn run() {
         };
         let (paths, is_last) = (std::mem::take(paths), *is_last);
         if *is_first {
+            let facts = std::mem::take(facts);
             host.handle(request, None);
-            folders.begin(&host);
+            folders.begin(&host, facts);
         }
         folders.add(&host, paths.into_iter().zip(files), is_last);
     });

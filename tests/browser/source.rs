@@ -33,7 +33,14 @@ fn a_search_of_the_sites_tree_outlasts_a_reload(kind: Kind) {
 
 fn each_kind_of_archive_opens(kind: Kind) {
     let app = App::start(kind);
-    let names = ["t.tar.gz", "t.tar.xz", "t.tar", "t.zip"];
+    let names = [
+        "t.tar.gz",
+        "t.tar.xz",
+        "t.tar.bz2",
+        "t.tar.zst",
+        "t.tar",
+        "t.zip",
+    ];
     for (index, name) in names.into_iter().enumerate() {
         let code = format!("{}int gate{index};\n", "\n".repeat(index));
         let files = [("t/a.c", code.as_bytes()), ("t/a.o", b"\0\0")];
@@ -64,12 +71,10 @@ fn folders_and_loose_files_open(kind: Kind) {
 
     app.drop_files(&[&header, &code]);
     app.find_with_text(".tree", "2 source files");
-    if kind == Kind::Chromium {
-        app.drop_files(&[folder]);
-        app.find_with_text(".tree", "lock");
-        app.search("bolt path:include/");
-        app.wait_for_lines("1");
-    }
+    app.drop_files(&[folder]);
+    app.find_with_text(".tree", "lock");
+    app.search("bolt path:include/");
+    app.wait_for_lines("1");
 }
 
 fn a_search_waits_for_its_tree(kind: Kind) {
@@ -164,7 +169,15 @@ fn a_drifted_listing_is_attached(kind: Kind) {
     app.find_with_text(".group", "core/ring.c");
     app.find_with_text(".group", "ring_push()");
     app.wait_for_all(".line > .access", &["W"; 4]);
-    app.find_with_text(".line:has(.badge[title])", "checksum");
+    app.wait_for_all(
+        ".line .badge[title]",
+        &[
+            "moved to 21",
+            "moved to 22",
+            "differs in tree",
+            "moved to 26",
+        ],
+    );
     app.click(".line .text", "bus_address");
     wait_to_read(&app, "desc->address = packet->bus_address;");
     app.click("[aria-label='Close ferry']", "");

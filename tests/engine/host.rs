@@ -169,6 +169,7 @@ impl Host {
     pub fn open_tree(&mut self, name: &str, files: &[(&str, &str)]) {
         let request = Request::OpenFolder {
             name: name.to_owned(),
+            facts: Default::default(),
             paths: Vec::new(),
             is_first: true,
             is_last: true,

@@ -1,12 +1,14 @@
 //! Drives the engine as its worker does, and reads what the page would be sent.
 #![cfg(not(target_arch = "wasm32"))]
 
+mod attaching;
 mod audits;
 mod counts;
 mod crashes;
 mod filter;
 mod heap;
 mod host;
+mod intake;
 mod long_work;
 mod memory;
 mod opening;

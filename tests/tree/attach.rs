@@ -30,7 +30,7 @@ fn listing(name: &str, rows: &[(&str, u32, &str)]) -> Listing {
 }
 
 fn attach(tree: &mut Tree, listing: &Listing) -> Attached {
-    let mut attach = Attach::new(tree, listing);
+    let mut attach = Attach::new(tree, listing).unwrap();
     loop {
         if let Some(attached) = attach.step(tree, listing) {
             return attached;
@@ -387,5 +387,20 @@ fn a_changed_row_gains_nothing() {
     assert_eq!(
         [RowId(0), RowId(1)].map(gained),
         [(Some("f"), Some(Access::Write)), (None, None)]
+    );
+}
+
+#[test]
+fn a_listing_past_the_limits_is_not_copied() {
+    let (mut listing, text) = (Listing::default(), "x".repeat(1 << 20));
+    while listing.rows.all_text().len() <= refsift::model::MAX_TEXT_BYTES {
+        listing.rows.push(Row {
+            text: &text,
+            ..Row::default()
+        });
+    }
+    assert_eq!(
+        Attach::new(&sample(), &listing).err(),
+        Some(refsift::tree::TooLarge)
     );
 }

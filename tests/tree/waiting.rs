@@ -103,7 +103,7 @@ fn callers_and_attaching_wait_too() {
     });
     label_all(&mut listing);
     let mut remote = without_texts(&mut whole);
-    let mut attach = Attach::new(&remote, &listing);
+    let mut attach = Attach::new(&remote, &listing).unwrap();
     assert!(attach.step(&mut remote, &listing).is_none());
     assert_eq!(supply_awaited(&mut remote, &whole), ["b.c"]);
     assert_eq!(

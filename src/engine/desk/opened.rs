@@ -241,34 +241,36 @@ impl Opened {
                     .map_or(0, |hit| hit.span.start as u32 + 1),
                 ..Location::of_line(rows.paths.get(row.index())?, rows.line(row).unwrap_or(1))
             }),
-            Tie::Attached(locations) => {
-                let at = locations[row.index()]?;
-                // The tree's line may be indented otherwise, or edited, so the hit is sought in it.
-                let (text, hit) = (rows.text(row), hits.of(row).next());
-                let line = tree
-                    .text(at.file)
-                    .lines()
-                    .nth((at.line as usize).saturating_sub(1));
-                let offset = line.zip(hit).and_then(|(line, hit)| {
-                    let from_hit_on = text[hit.span.start..].trim_end();
-                    line.rfind(from_hit_on)
-                        .or_else(|| line.find(&text[hit.span]))
-                });
-                Some(Location {
-                    column: offset.map_or(0, |offset| offset as u32 + 1),
-                    ..Location::of_line(tree.path(at.file), at.line)
-                })
-            }
+            Tie::Attached(locations) => locations[row.index()].map(|at| Location {
+                column: self
+                    .text_before_hit(tree, row)
+                    .map_or(0, |before| before.len() as u32 + 1),
+                ..Location::of_line(tree.path(at.file), at.line)
+            }),
         }
+    }
+
+    /// What an attached tree's line has before a row's first hit. The row itself may be indented otherwise.
+    pub fn text_before_hit<'a>(&'a self, tree: &'a Tree, row: RowId) -> Option<&'a str> {
+        let (Tie::Attached(locations), Listing { rows, hits, .. }) = (&self.tie, self.listing())
+        else {
+            return None;
+        };
+        locations[row.index()]?.text_before(tree, rows.text(row), &hits.of(row).next()?.span)
     }
 
     pub fn whereabouts(&self, row: RowId) -> Option<Whereabouts> {
         let Tie::Attached(locations) = &self.tie else {
             return None;
         };
-        match locations[row.index()] {
-            None => Some(Whereabouts::FileMissing),
-            Some(at) => (at.drift == Drift::Changed).then_some(Whereabouts::TextChanged),
+        let Some(at) = locations[row.index()] else {
+            return Some(Whereabouts::FileMissing);
+        };
+        match at.drift {
+            Drift::Same => Some(Whereabouts::InPlace),
+            Drift::Moved => Some(Whereabouts::Moved(at.line)),
+            Drift::Changed => Some(Whereabouts::TextChanged),
+            Drift::Unchecked => None,
         }
     }
 

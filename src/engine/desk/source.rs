@@ -29,6 +29,7 @@ impl Source {
             bytes: self.tree.text_bytes(),
             skipped: self.tree.skipped().len() as u32,
             notices: self.notices.clone(),
+            caveats: self.tree.catalog().caveats().to_vec(),
             is_settled: self.tree.is_settled(),
         }
     }

@@ -150,9 +150,10 @@ impl Job for AttachTree {
             return Ok(Step::Wait(Need::Complete(self.id)));
         }
         let (tree, listing) = (&mut source.tree, opened.listing());
-        let attach = self
-            .attach
-            .get_or_insert_with(|| Attach::new(tree, listing));
+        let attach = match &mut self.attach {
+            Some(attach) => attach,
+            none => none.insert(Attach::new(tree, listing).map_err(|error| error.to_string())?),
+        };
         match attach.step(tree, listing) {
             None => Ok(Step::More(attach.progress(tree))),
             Some(attached) if attached.locations.iter().all(Option::is_none) => {

@@ -22,7 +22,7 @@ use super::effort::Effort;
 use super::lines::LineIndex;
 use super::search::Labeller;
 use super::{FileId, Progress, Tree};
-use crate::model::{Hit, Label, Listing, Row, RowId};
+use crate::model::{Hit, Label, Listing, Row, RowId, check_limits};
 use crate::syntax::Tag;
 use crate::wording::grouped;
 
@@ -51,19 +51,28 @@ pub enum Drift {
 }
 
 impl Location {
-    /// What the tree's line has before `span` of its row, if the row's text was found there.
+    /// What the tree's line has before `span` of its row. In a line that has changed, the span's text is sought.
     pub fn text_before<'a>(
         self,
         tree: &'a Tree,
         row: &'a str,
         span: &Range<usize>,
     ) -> Option<&'a str> {
-        let text = Some(tree.text(self.file))
-            .filter(|_| matches!(self.drift, Drift::Same | Drift::Moved))?;
+        let text = tree.text(self.file);
         let line = LineIndex::new(text).span_of(text, self.line)?;
-        Some(&text[line.start..twin_of(row, tree, self, line.clone())(span)?.start])
+        let start = match self.drift {
+            Drift::Same | Drift::Moved => twin_of(row, tree, self, line.clone())(span)?.start,
+            Drift::Changed | Drift::Unchecked => {
+                line.start + text[line.clone()].find(&row[span.clone()])?
+            }
+        };
+        Some(&text[line.start..start])
     }
 }
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("This listing is too large for that. Attach the tree to a part of it.")]
+pub struct TooLarge;
 
 pub struct Attached {
     pub listing: Listing,
@@ -92,13 +101,14 @@ pub struct Attach {
 
 impl Attach {
     /// `listing` must be complete and labelled.
-    pub fn new(tree: &Tree, listing: &Listing) -> Self {
+    pub fn new(tree: &Tree, listing: &Listing) -> Result<Self, TooLarge> {
         let (rows, text_bytes) = (listing.rows.len(), listing.rows.all_text().len());
+        check_limits(rows as u64, text_bytes as u64).or(Err(TooLarge))?;
         let mut copy = Listing::default();
-        copy.rows.reserve(rows, text_bytes);
+        copy.rows.try_reserve(rows, text_bytes).or(Err(TooLarge))?;
         copy.hits.reserve(rows, listing.hits.entry_count());
         let (groups, named_groups) = (groups_of(listing), listing.rows.paths.names().id_count());
-        Self {
+        Ok(Self {
             named: NamedFiles::new(tree, listing),
             unnamed: UnnamedFiles::new(listing, &groups[named_groups..]),
             groups,
@@ -111,7 +121,7 @@ impl Attach {
             row_with_hits: RowId(0),
             locations: vec![None; rows],
             listing: copy,
-        }
+        })
     }
 
     /// Works for a few milliseconds, and gives the outcome once there is one. Pass the same tree

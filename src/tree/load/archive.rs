@@ -8,7 +8,7 @@ use std::io::{self, Read, Seek};
 use foldhash::HashMap;
 
 use super::builder::Builder;
-use super::error::{LoadError, MAX_TREE_BYTES, MAX_TREE_FILES};
+use super::error::{LoadError, MAX_TREE_FILES};
 use super::git_index::MAX_INDEX_BYTES;
 use super::ignores::Ignores;
 use super::input::{Input, ReadSeek};
@@ -112,11 +112,6 @@ impl ArchiveLoader {
             (std::mem::take(&mut self.top_folder).name()).map_or(Root::Unknown, Root::TopFolder);
         builder.caveats.extend(self.members.caveat());
         builder.finish(&self.ignores)
-    }
-
-    /// How much text the tree has so far.
-    pub fn text_bytes(&self) -> u64 {
-        MAX_TREE_BYTES - self.builder.room()
     }
 
     /// In bytes of the archive.

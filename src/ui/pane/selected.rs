@@ -13,7 +13,7 @@ use crate::protocol::{Detail, Edit, Gesture, HitDetail, SourceLines, Whereabouts
 use crate::query::Field;
 use crate::query::edit::term;
 use crate::ui::commands::{Commands, use_commands};
-use crate::ui::widgets::{Icon, code, icon_button, mark_sign, path};
+use crate::ui::widgets::{Icon, code, explain_whereabouts, icon_button, mark_sign, path};
 use crate::view_state::Change;
 use crate::wording::counted;
 
@@ -84,7 +84,7 @@ fn facts(detail: &Detail, shows_row_in_source: bool, commands: &Commands) -> Htm
     let shows_code = detail.hits.first().is_some_and(is_cut_off)
         || !shows_row_in_source
         || detail.before.is_some()
-        || detail.whereabouts.is_some();
+        || detail.whereabouts == Some(Whereabouts::TextChanged);
     html! {
         <div class="pane-facts" tabindex="0" role="group" aria-label="Labels">
             if let Some(before) = &detail.before { <code class="whole before">{ code(before) }</code> }
@@ -96,17 +96,10 @@ fn facts(detail: &Detail, shows_row_in_source: bool, commands: &Commands) -> Htm
                     <span class="hint">{ format!("and {}", counted(detail.more_hits, "more hit")) }</span>
                 }
             </div>
-            if let Some(whereabouts) = detail.whereabouts { <p class="remark">{ explain(whereabouts) }</p> }
+            if let Some(whereabouts) = detail.whereabouts.filter(|it| *it != Whereabouts::InPlace) {
+                <p class="remark">{ explain_whereabouts(whereabouts) }</p>
+            }
         </div>
-    }
-}
-
-fn explain(whereabouts: Whereabouts) -> &'static str {
-    match whereabouts {
-        Whereabouts::FileMissing => "This line's file is not in the tree.",
-        Whereabouts::TextChanged => {
-            "The tree no longer has this text. The source shows where it probably was."
-        }
     }
 }
 
@@ -124,6 +117,7 @@ fn bar(detail: &Detail, link: Option<&LinkTemplate>, commands: &Commands) -> Htm
     };
     let before_line = if detail.path.is_some() { ":" } else { "line " };
     let note = detail.marking.note.as_deref().unwrap_or_default();
+    let line_now = detail.source.as_ref().map(|at| at.line).or(detail.line);
     let column = detail.hits.first().map_or(1, |hit| hit.column);
     html! {
         <>
@@ -131,7 +125,7 @@ fn bar(detail: &Detail, link: Option<&LinkTemplate>, commands: &Commands) -> Htm
                 if let Some(file) = &detail.path { { path(file) } }
                 if let Some(line) = detail.line { <span>{ format!("{before_line}{line}") }</span> }
                 if let Some(scope) = &detail.scope { <code>{ format!("{scope}()") }</code> }
-                if let Some(href) = link.and_then(|link| link.link(detail.path.as_deref(), detail.line, column)) {
+                if let Some(href) = link.and_then(|link| link.link(detail.path.as_deref(), line_now, column)) {
                     <a
                         id="row-link" {href} target="_blank" rel="noopener noreferrer"
                         title="Open in your editor or code host (e)"

@@ -3,10 +3,10 @@
 use yew::prelude::*;
 
 use crate::model::{Certainty, Change, Mark, Role};
-use crate::protocol::{GroupItem, Item, LineItem, Page};
+use crate::protocol::{GroupItem, Item, LineItem, Page, Whereabouts};
 use crate::query::Field;
 use crate::query::edit::term;
-use crate::ui::widgets::{access_letter, code, mark_sign, path, progress_bar};
+use crate::ui::widgets::{access_letter, code, explain_whereabouts, mark_sign, path, progress_bar};
 use crate::wording::grouped;
 
 /// Which parts of its place a row shows for itself.
@@ -44,6 +44,7 @@ pub fn line(line: &LineItem, place: Place) -> (Classes, Html) {
     };
     let mark = Some(line.mark.word()).filter(|_| line.mark != Mark::None);
     let access = line.access.map(|access| access.word());
+    let in_place = line.whereabouts.filter(|it| *it == Whereabouts::InPlace);
     let cells = html! {
         <>
             <span role="gridcell" class={classes!("mark", mark)} title={mark} aria-label={mark}>
@@ -52,7 +53,11 @@ pub fn line(line: &LineItem, place: Place) -> (Classes, Html) {
             if let Some(change) = line.change {
                 <span role="gridcell" class="sign" title={change.word()}>{ sign }</span>
             }
-            <span role="gridcell" class="number">{ line.line.map(|line| line.to_string()).unwrap_or_default() }</span>
+            <span
+                role="gridcell" class={classes!("number", in_place.map(|_| "in-place"))} title={in_place.map(explain_whereabouts)}
+            >
+                { line.line.map(|line| line.to_string()).unwrap_or_default() }
+            </span>
             <span
                 role="gridcell" class={classes!("access", access)} title={access} aria-label={access}
                 data-terms={access.map(|access| term(Field::Access, access))}
@@ -81,8 +86,8 @@ pub fn line(line: &LineItem, place: Place) -> (Classes, Html) {
                         { format!("was {}", verdict.word()) }
                     </span>
                 }
-                if line.is_outdated {
-                    <span class="badge" title="The tree has other text here now">{ "differs in tree" }</span>
+                if let Some((whereabouts, badge)) = line.whereabouts.and_then(|it| Some((it, badge_of(it)?))) {
+                    <span class="badge" title={explain_whereabouts(whereabouts)}>{ badge }</span>
                 }
                 if let Some(note) = &line.note { <span class="note">{ note.replace('\n', " · ") }</span> }
             </span>
@@ -97,6 +102,15 @@ pub fn line(line: &LineItem, place: Place) -> (Classes, Html) {
         </>
     };
     (class, cells)
+}
+
+fn badge_of(whereabouts: Whereabouts) -> Option<String> {
+    Some(match whereabouts {
+        Whereabouts::InPlace => return None,
+        Whereabouts::Moved(line) => format!("moved to {line}"),
+        Whereabouts::TextChanged => "differs in tree".to_owned(),
+        Whereabouts::FileMissing => "not in the tree".to_owned(),
+    })
 }
 
 pub fn group(group: &GroupItem) -> (Classes, Html) {

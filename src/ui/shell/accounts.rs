@@ -3,7 +3,7 @@
 use yew::prelude::*;
 
 use crate::model::{GoneMark, SkippedLine};
-use crate::protocol::{Edit, GoneMarks, ListingKey, Portion, SkippedFiles, SkippedLines};
+use crate::protocol::{Edit, GoneMarks, ListingKey, Portion, SkippedFiles, SkippedLines, TreeInfo};
 use crate::tree::Skipped;
 use crate::ui::browser;
 use crate::ui::commands::{use_commands, use_list};
@@ -34,8 +34,17 @@ pub struct OfListing {
     pub of: ListingKey,
 }
 
+pub fn tree_account(tree: Option<&TreeInfo>) -> Html {
+    html! {
+        if let Some(tree) = tree {
+            { for tree.caveats.iter().map(|caveat| html! { <p>{ caveat.sentence.clone() }</p> }) }
+            if tree.skipped > 0 { <FilesSkipped key={tree.serial} /> }
+        }
+    }
+}
+
 #[component]
-pub fn FilesSkipped() -> Html {
+fn FilesSkipped() -> Html {
     let (answer, more) = use_list(Box::new(|limit| SkippedFiles { limit }), PAGE);
     account(answer.as_deref(), more, |file: &Skipped| {
         (file.reason.word().to_owned(), file.path.clone())

@@ -3,7 +3,7 @@
 use web_sys::{HtmlInputElement, HtmlTextAreaElement};
 use yew::prelude::*;
 
-use super::accounts::{FilesSkipped, LinesSkipped, MarksGone};
+use super::accounts::{LinesSkipped, MarksGone, tree_account};
 use super::help::help;
 use super::review_section::AuthorForm;
 use super::storage::storage;
@@ -49,7 +49,10 @@ pub fn dialog(state: &State, commands: &Commands) -> Html {
             "Marks whose line was deleted",
             html! { <MarksGone of={key.clone()} /> },
         ),
-        Dialog::SkippedFiles => ("Files that were skipped", html! { <FilesSkipped /> }),
+        Dialog::SkippedFiles => (
+            "What the tree leaves out",
+            tree_account(state.workspace.tree.as_ref()),
+        ),
     };
     let wide = matches!(
         dialog,

@@ -4,8 +4,8 @@ use yew::prelude::*;
 
 use crate::page::{Action, Dialog, State};
 use crate::protocol::{ListingKey, Tab, TreeKey, is_archive_name};
-use crate::ui::browser;
 use crate::ui::commands::Commands;
+use crate::ui::{browser, intake};
 use crate::view_state::Change;
 
 pub fn empty(state: &State, commands: &Commands) -> Html {
@@ -76,7 +76,10 @@ fn not_open(key: &ListingKey, state: &State, commands: &Commands) -> Html {
                     "Stop comparing".to_owned(),
                     commands.with(Change::Against(None)),
                 ),
-                None => ("Choose a folder…".to_owned(), pick(browser::FOLDER_PICKER)),
+                None => (
+                    "Choose a folder…".to_owned(),
+                    intake::folder_picker(commands),
+                ),
             };
             return notice("The earlier result is not open", sentence, vec![step]);
         }
@@ -125,7 +128,10 @@ fn not_searched(query: &str, state: &State, commands: &Commands) -> Html {
             vec![(label, commands.on(move || Action::OpenSeed(name.clone())))]
         }
         _ => vec![
-            ("Choose a folder…".to_owned(), pick(browser::FOLDER_PICKER)),
+            (
+                "Choose a folder…".to_owned(),
+                intake::folder_picker(commands),
+            ),
             ("Choose an archive…".to_owned(), pick(browser::FILE_PICKER)),
         ],
     };

@@ -8,6 +8,7 @@ use crate::model::Basis;
 use crate::page::{Action, Dialog, State};
 use crate::protocol::{JobInfo, ListingInfo, Request};
 use crate::ui::commands::Commands;
+use crate::ui::intake;
 use crate::ui::widgets::select;
 use crate::ui::{browser, keyboard};
 use crate::view_state::Change;
@@ -48,6 +49,7 @@ pub fn heading(state: &State, commands: &Commands) -> Html {
                 <h1>{ title }</h1>
                 { for shown.iter().map(|listing| doubts(listing, commands)) }
                 <span class="spring" />
+                { for state.listed_files.map(folder_listing) }
                 { for state.workspace.jobs.iter().take(2).map(|running| job(running, commands)) }
                 if let (Some(earlier), [later]) = (earlier, &shown[..]) {
                     <button
@@ -155,6 +157,16 @@ fn job(job: &JobInfo, commands: &Commands) -> Html {
             <span>{ job.title.clone() }</span>
             <progress max="100" value={job.percent.to_string()} aria-label={job.title.clone()} />
             <button onclick={commands.with(Request::Cancel(job.id))}>{ "Cancel" }</button>
+        </span>
+    }
+}
+
+fn folder_listing(files: u32) -> Html {
+    html! {
+        <span class="job">
+            <span>{ format!("Listing the folder: {}", counted(files, "file")) }</span>
+            <progress aria-label="Listing the folder" />
+            <button onclick={|_| intake::cancel_listing()}>{ "Cancel" }</button>
         </span>
     }
 }

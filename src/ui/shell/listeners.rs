@@ -9,7 +9,7 @@ use wasm_bindgen::JsCast;
 use web_sys::{DragEvent, Event, KeyboardEvent};
 
 use crate::page::{Action, Dialog};
-use crate::protocol::{Edit, Notice, Tab};
+use crate::protocol::{Edit, Tab};
 use crate::ui::commands::Commands;
 use crate::ui::{browser, intake, keyboard};
 use crate::view_state::Change;
@@ -36,9 +36,8 @@ pub fn listen(commands: &Commands, would_lose_work: Rc<Cell<bool>>) -> Vec<Event
             }
         }),
         on("paste", |event, commands| {
-            if let Some(intake) = intake::pasted(event.unchecked_ref()) {
+            if intake::pasted(event.unchecked_ref(), commands) {
                 event.prevent_default();
-                commands.emit(intake);
             }
         }),
         on("dragover", |event, commands| {
@@ -82,19 +81,7 @@ fn drop_files(event: &Event, commands: &Commands) {
         return;
     };
     event.prevent_default();
-    let (dropped, commands) = (intake::dropped(&data), commands.clone());
-    commands.emit(Action::ListingFolder(true));
-    wasm_bindgen_futures::spawn_local(async move {
-        match dropped.await {
-            Ok(intake) => {
-                if let Some(intake) = intake {
-                    commands.emit(intake);
-                }
-            }
-            Err(problem) => commands.emit(Notice::Problem(problem)),
-        }
-        commands.emit(Action::ListingFolder(false));
-    });
+    intake::dropped(&data, commands);
 }
 
 /// Returns whether the key was one of those that work anywhere but in a text field.

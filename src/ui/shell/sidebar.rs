@@ -216,6 +216,12 @@ fn source(state: &State, commands: &Commands) -> Html {
                                 { format!("{} skipped", grouped(tree.skipped)) }
                             </button>
                         }
+                        for caveat in &tree.caveats {
+                            <button
+                                class="link" title={caveat.sentence.clone()}
+                                onclick={commands.with(Dialog::SkippedFiles)}
+                            >{ caveat.label.clone() }</button>
+                        }
                     </li>
                 }
                 <>{ for others.into_iter().map(|seed| unopened(seed, state, commands)) }</>

@@ -1,6 +1,5 @@
 //! The bar across the top: the search of the source, and the ways in and out.
 
-use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use super::export_menu::ExportMenu;
@@ -96,7 +95,7 @@ fn Menus() -> Html {
             "listings, reviews, archives",
             pick(browser::FILE_PICKER),
         ),
-        MenuItem::new("Folder…", "a source tree", pick(browser::FOLDER_PICKER)),
+        MenuItem::new("Folder…", "a source tree", intake::folder_picker(&commands)),
         MenuItem::new("Paste…", "or paste anywhere", commands.with(Dialog::Paste)),
         MenuItem::new(
             "Stored in this browser…",
@@ -106,27 +105,9 @@ fn Menus() -> Html {
         .apart(),
     ];
 
-    // The input is emptied afterwards, so that picking the same again is a change too.
-    let on_files = commands.act.filter_reform(|event: Event| {
-        let input: HtmlInputElement = event.target_unchecked_into();
-        let picked = input
-            .files()
-            .filter(|files| files.length() > 0)
-            .map(|files| intake::picked_files(&files).into());
-        input.set_value("");
-        picked
-    });
-    let on_folder = move |event: Event| {
-        let (input, commands): (HtmlInputElement, _) =
-            (event.target_unchecked_into(), commands.clone());
-        let Some(files) = input.files().filter(|files| files.length() > 0) else {
-            return;
-        };
-        commands.emit(Action::ListingFolder(true));
-        wasm_bindgen_futures::spawn_local(async move {
-            commands.emit(intake::picked_folder(files).await);
-            input.set_value("");
-        });
+    let on_pick = |open: fn(_, &Commands)| {
+        let commands = commands.clone();
+        move |event: Event| open(event.target_unchecked_into(), &commands)
     };
     html! {
         <>
@@ -134,11 +115,11 @@ fn Menus() -> Html {
             <ExportMenu />
             <input
                 id={browser::FILE_PICKER} class="unseen" type="file" multiple=true tabindex="-1"
-                aria-label="Open files" onchange={move |event| _ = on_files.emit(event)}
+                aria-label="Open files" onchange={on_pick(intake::picked_files)}
             />
             <input
                 id={browser::FOLDER_PICKER} class="unseen" type="file" webkitdirectory=true tabindex="-1"
-                aria-label="Open folder" onchange={on_folder}
+                aria-label="Open folder" onchange={on_pick(intake::picked_folder)}
             />
         </>
     }

@@ -4,7 +4,7 @@ use web_sys::HtmlSelectElement;
 use yew::prelude::*;
 
 use crate::model::{Access, Coverage, Mark};
-use crate::protocol::{Emphasis, Span, Tally, Usage};
+use crate::protocol::{Emphasis, Span, Tally, Usage, Whereabouts};
 use crate::wording::{counted, grouped};
 
 pub fn code(spans: &[Span]) -> Html {
@@ -178,5 +178,16 @@ pub fn icon_button(icon: Icon, label: impl Into<AttrValue>, onclick: Callback<Mo
         <button class="icon" aria-label={label.clone()} title={label} {onclick}>
             <svg viewBox="0 0 16 16" aria-hidden="true"><path d={icon.strokes()} /></svg>
         </button>
+    }
+}
+
+pub fn explain_whereabouts(whereabouts: Whereabouts) -> String {
+    match whereabouts {
+        Whereabouts::InPlace => "This line is in place in the tree.".to_owned(),
+        Whereabouts::Moved(line) => format!("This line has moved: it is now line {line}."),
+        Whereabouts::TextChanged => {
+            "The tree no longer has this text. The source shows where it probably was.".to_owned()
+        }
+        Whereabouts::FileMissing => "This line's file is not in the tree.".to_owned(),
     }
 }

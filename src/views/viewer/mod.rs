@@ -21,7 +21,7 @@ use super::units::Units;
 use super::{completion, detail, functions};
 use crate::document::Part;
 use crate::model::{Listing, Role, RowId};
-use crate::protocol::{Completions, Detail, Grouping, Item, Lens, Page, Summary, Tab};
+use crate::protocol::{Completions, Detail, Grouping, Item, Lens, Page, Summary, Tab, Whereabouts};
 use crate::query::edit::Draft;
 use crate::query::{Field, Filter, QueryError, Screening, Sifted};
 
@@ -219,13 +219,17 @@ impl Viewer {
         self.row_at(self.cursor.at?)
     }
 
-    /// `is_outdated` tells the rows whose text the tree no longer has.
-    pub fn page(&self, listing: &Listing, is_outdated: &dyn Fn(RowId) -> bool) -> Page {
+    /// `whereabouts` tells what an attached tree has of a row.
+    pub fn page(
+        &self,
+        listing: &Listing,
+        whereabouts: &dyn Fn(RowId) -> Option<Whereabouts>,
+    ) -> Page {
         let window = self.cursor.viewport.window(self.len());
         let item = |index: u32| match self.arrangement.as_ref()? {
             Arrangement::Lines(_) => {
                 self.lines(listing)?
-                    .item(index, self.cursor.viewport.width as usize, is_outdated)
+                    .item(index, self.cursor.viewport.width as usize, whereabouts)
             }
             Arrangement::Functions(buckets) => Some(Item::Function(functions::item(
                 listing,

@@ -4,7 +4,7 @@
 use super::{Browser, Element, Kind, eventually};
 use ignore::WalkBuilder;
 use serde_json::{Value, json};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// The modifier of the clipboard's shortcuts.
 const PRIMARY: &str = if cfg!(target_os = "macos") {
@@ -93,13 +93,8 @@ impl Browser {
 
     /// Firefox's driver picks only files.
     fn imitate_folder_pick(&self, input: Value, folder: &Path) {
-        let walk = WalkBuilder::new(folder).standard_filters(false).build();
-        let entries: Vec<_> = walk.map(|entry| entry.unwrap().into_path()).collect();
-        let files: Vec<_> = entries
-            .iter()
-            .map(|path| &**path)
-            .filter(|path| path.is_file())
-            .collect();
+        let files = files_under(folder);
+        let files: Vec<_> = files.iter().map(|path| &**path).collect();
         let parent = folder.parent().unwrap();
         let relative: Vec<_> = files
             .iter()
@@ -121,11 +116,22 @@ impl Browser {
         input.reference
     }
 
-    /// Drops files on the middle of the page. Only in Chromium may they be folders.
+    /// Drops files on the middle of the page. Firefox's driver cannot, so there the event and its folders are scripted.
     pub fn drop_files(&self, paths: &[&Path]) {
         if self.kind == Kind::Firefox {
-            self.call("dropFilesOf", &[self.input_holding(paths)])
-                .unwrap();
+            let (mut files, mut names) = (Vec::new(), Vec::new());
+            for path in paths {
+                for file in files_under(path) {
+                    names.push(
+                        file.strip_prefix(path.parent().unwrap())
+                            .unwrap()
+                            .to_owned(),
+                    );
+                    files.push(file);
+                }
+            }
+            let input = self.input_holding(&Vec::from_iter(files.iter().map(|path| &**path)));
+            self.call("dropFilesOf", &[input, json!(names)]).unwrap();
             return;
         }
         let mut event = self.eval("{ x: innerWidth / 2, y: innerHeight / 2 }");
@@ -199,6 +205,16 @@ impl Element<'_> {
         let paths: Vec<_> = paths.iter().map(|path| path.to_str().unwrap()).collect();
         self.type_text(&paths.join("\n"));
     }
+}
+
+/// Without links, which Firefox leaves out.
+fn files_under(path: &Path) -> Vec<PathBuf> {
+    let walk = WalkBuilder::new(path)
+        .standard_filters(false)
+        .build()
+        .map(Result::unwrap);
+    let files = walk.filter(|entry| entry.file_type().is_some_and(|kind| kind.is_file()));
+    files.map(|entry| entry.into_path()).collect()
 }
 
 /// WebDriver's code for a key that is named as in `KeyboardEvent.key`.

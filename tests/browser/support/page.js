@@ -104,10 +104,40 @@ function addFileInput() {
   return document.documentElement.appendChild(input);
 }
 
-/** @param {HTMLInputElement} input */
-function dropFilesOf(input) {
+/**
+ * What the browser's entries API would give for these files, each named by its path.
+ * @param {[string, File][]} files @returns {{ name: string, isDirectory: boolean, content: File }[]}
+ */
+function entriesOf(files) {
+  const names = new Set(files.map(([path]) => path.split("/")[0]));
+  return [...names].map((name) => {
+    const content = files.find(([path]) => path === name)?.[1];
+    const within = files.filter(([path]) => path.startsWith(`${name}/`));
+    const children = entriesOf(within.map(([path, file]) => [path.slice(name.length + 1), file]));
+    const file = (/** @type {Function} */ give) => give(content);
+    const values = { name, isDirectory: !content, content: content ?? new File([], name), children, file };
+    return Object.create(FileSystemDirectoryEntry.prototype, Object.getOwnPropertyDescriptors(values));
+  });
+}
+
+/** @param {HTMLInputElement} input @param {string[]} paths */
+function dropFilesOf(input, paths) {
+  const folders = FileSystemDirectoryEntry.prototype;
+  const { createReader } = folders;
+  /** @this {FileSystemDirectoryEntry & { children: FileSystemEntry[] }} */
+  folders.createReader = function () {
+    try {
+      return createReader.call(this);
+    } catch {
+      // The browser's own method refuses a scripted entry. A test's stand-in for it comes first.
+      return { readEntries: (give) => give(this.children.splice(0)) };
+    }
+  };
+  const entries = entriesOf([...(input.files ?? [])].map((file, i) => [paths[i], file]));
   const dataTransfer = new DataTransfer();
-  for (const file of input.files ?? []) dataTransfer.items.add(file);
+  for (const entry of entries) {
+    Object.assign(dataTransfer.items.add(entry.content) ?? {}, { webkitGetAsEntry: () => entry });
+  }
   input.remove();
   for (const type of ["dragenter", "dragover", "drop"]) {
     const event = new DragEvent(type, { dataTransfer, bubbles: true, cancelable: true });
