@@ -1,7 +1,7 @@
 //! The page's end of the line to the worker, which outlasts the worker itself.
 
 use std::cell::RefCell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::rc::Rc;
 
 use futures_channel::oneshot;
@@ -10,7 +10,7 @@ use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{Blob, ErrorEvent, MessageEvent, Worker};
 use yew::Callback;
 
-use super::browser::Pace;
+use super::browser::{self, Pace};
 use crate::document::Holding;
 use crate::page::{FileHandle, Parcel};
 use crate::protocol::{AnyQuestion, FileOf, Question, QuestionId, Reply, Request, WriteFile};
@@ -31,8 +31,9 @@ struct Shared {
 #[derive(Default)]
 struct Line {
     worker: Option<(Worker, [EventListener; 2])>,
-    /// What was sent before the worker existed.
-    waiting: Vec<JsValue>,
+    /// What has yet to be posted: there is no worker yet, or an earlier message's files are being read.
+    waiting: VecDeque<JsValue>,
+    is_reading_files: bool,
     asked: BTreeMap<QuestionId, (oneshot::Sender<Answered>, Option<Blob>)>,
     last_question: u32,
     /// Counts the folders and workers begun. A folder that is being sent stops when this changes.
@@ -89,11 +90,35 @@ impl Bridge {
             let message = event.dyn_ref().map(ErrorEvent::message);
             on_crash.emit(message.unwrap_or_else(|| "it could not be loaded".to_owned()));
         });
-        let mut line = self.0.line.borrow_mut();
-        for message in line.waiting.drain(..) {
-            post(&worker, &message);
+        self.0.line.borrow_mut().worker = Some((worker, [messages, errors]));
+        self.post_waiting();
+    }
+
+    fn post_waiting(&self) {
+        let line = &mut *self.0.line.borrow_mut();
+        while let Some((worker, _)) = line.worker.as_ref().filter(|_| !line.is_reading_files)
+            && let Some(message) = line.waiting.pop_front()
+        {
+            // In WebKit, the worker of a page that is opened from a disk cannot read any blob.
+            if wire::has_files(&message) && browser::is_local_file() && browser::is_webkit() {
+                line.is_reading_files = true;
+                let posting = self.clone().post_with_bytes(worker.clone(), message);
+                wasm_bindgen_futures::spawn_local(posting);
+            } else {
+                post(worker, &message);
+            }
         }
-        line.worker = Some((worker, [messages, errors]));
+    }
+
+    async fn post_with_bytes(self, worker: Worker, message: JsValue) {
+        wire::read_files(&message).await;
+        let mut line = self.0.line.borrow_mut();
+        if line.worker.as_ref().is_some_and(|(now, _)| *now == worker) {
+            post(&worker, &message);
+            line.is_reading_files = false;
+            drop(line);
+            self.post_waiting();
+        }
     }
 
     fn receive(&self, message: JsValue) {
@@ -109,7 +134,11 @@ impl Bridge {
         for reply in all {
             let asked = &mut self.0.line.borrow_mut().asked;
             match reply {
-                Reply::File(id) => _ = asked.entry(id).and_modify(|(_, file)| *file = files.pop()),
+                Reply::File(id) => {
+                    _ = asked
+                        .entry(id)
+                        .and_modify(|(_, file)| *file = files.pop().map(Blob::from))
+                }
                 Reply::Answer(id, answer) => {
                     if let Some((asker, file)) = asked.remove(&id) {
                         let _ = asker.send(answer.map(|bytes| (bytes, file)));
@@ -125,11 +154,9 @@ impl Bridge {
 
     pub fn send(&self, request: &Request, files: &[FileHandle]) {
         let files: Vec<_> = files.iter().map(blob_of).collect();
-        let (message, mut line) = (wire::pack(request, &files), self.0.line.borrow_mut());
-        match &line.worker {
-            Some((worker, _)) => post(worker, &message),
-            None => line.waiting.push(message),
-        }
+        let message = wire::pack(request, &files);
+        self.0.line.borrow_mut().waiting.push_back(message);
+        self.post_waiting();
     }
 
     pub fn send_parcel(&self, parcel: Parcel) {

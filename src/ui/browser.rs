@@ -105,6 +105,12 @@ pub fn is_local_file() -> bool {
         .is_ok_and(|scheme| scheme == "file:")
 }
 
+/// Safari, or any browser on iOS. What it does differently cannot be asked about in time.
+pub fn is_webkit() -> bool {
+    let vendor = js_sys::Reflect::get(&window().navigator(), &"vendor".into());
+    vendor.is_ok_and(|vendor| vendor == "Apple Computer, Inc.")
+}
+
 /// Who else can read what this page stores, as the subject of a sentence.
 pub fn storage_readers() -> &'static str {
     if is_local_file() {

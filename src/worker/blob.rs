@@ -2,7 +2,7 @@
 
 use std::io::{self, Read, Seek, SeekFrom};
 
-use js_sys::Uint8Array;
+use js_sys::{ArrayBuffer, Uint8Array};
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{Blob, DomException, FileReaderSync};
 
@@ -13,26 +13,58 @@ use crate::tree::ReadSeek;
 const FIRST_READ_BYTES: u64 = 256 << 10;
 const LARGEST_READ_BYTES: u64 = 8 << 20;
 
-pub struct File(pub Blob);
+#[derive(Clone)]
+pub enum File {
+    Blob(Blob),
+    /// The page has read it, since this worker cannot.
+    Bytes(Uint8Array),
+}
+
+impl File {
+    /// `None` for what is no file.
+    pub fn from_page(sent: JsValue) -> Option<Self> {
+        match sent.dyn_into() {
+            Ok(blob) => Some(Self::Blob(blob)),
+            Err(other) => Some(Self::Bytes(Uint8Array::new(
+                other.dyn_ref::<ArrayBuffer>()?,
+            ))),
+        }
+    }
+
+    pub fn blob(&self) -> Option<&Blob> {
+        match self {
+            Self::Blob(blob) => Some(blob),
+            Self::Bytes(_) => None,
+        }
+    }
+}
 
 impl Input for File {
     fn reader(&self) -> Box<dyn ReadSeek> {
+        let held = match self {
+            Self::Blob(_) => Uint8Array::new_with_length(0),
+            Self::Bytes(bytes) => bytes.clone(),
+        };
         Box::new(Reader {
-            blob: self.0.clone(),
+            blob: self.blob().cloned(),
             size: self.size(),
             position: 0,
-            held: Uint8Array::new_with_length(0),
-            held_range: 0..0,
+            held_range: 0..u64::from(held.length()),
+            held,
         })
     }
 
     fn size(&self) -> u64 {
-        self.0.size() as u64
+        match self {
+            Self::Blob(blob) => blob.size() as u64,
+            Self::Bytes(bytes) => u64::from(bytes.length()),
+        }
     }
 }
 
 struct Reader {
-    blob: Blob,
+    /// `None` if all of it is held.
+    blob: Option<Blob>,
     size: u64,
     position: u64,
     /// The bytes last fetched. They stay outside wasm memory, which never shrinks.
@@ -51,8 +83,7 @@ impl Reader {
         let end = self
             .size
             .min(self.position + length.clamp(FIRST_READ_BYTES, LARGEST_READ_BYTES));
-        let slice = self
-            .blob
+        let slice = (self.blob.as_ref().ok_or(JsValue::NULL)?)
             .slice_with_f64_and_f64(self.position as f64, end as f64)?;
         self.held = Uint8Array::new(&FileReaderSync::new()?.read_as_array_buffer(&slice)?.into());
         self.held_range = self.position..self.position + u64::from(self.held.length());

@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 use futures_util::StreamExt;
 use js_sys::{Array, Uint8Array};
-use wasm_bindgen::JsCast;
+use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::Blob;
 
@@ -38,7 +38,7 @@ pub struct Arrivals {
 #[derive(Default)]
 struct Files {
     /// The page sends null for a file that it could not get hold of, and for a folder that it could not list.
-    blobs: Vec<Option<Blob>>,
+    contents: Vec<Option<File>>,
     sizes: Vec<u64>,
 }
 
@@ -54,9 +54,10 @@ impl Files {
     }
 
     async fn read_whole(&self, index: usize) -> Option<Vec<u8>> {
-        let buffer = JsFuture::from(self.blobs[index].as_ref()?.array_buffer())
-            .await
-            .ok()?;
+        let buffer = match self.contents[index].as_ref()? {
+            File::Blob(blob) => JsFuture::from(blob.array_buffer()).await.ok()?,
+            File::Bytes(bytes) => return Some(bytes.to_vec()),
+        };
         Some(Uint8Array::new(&buffer).to_vec())
     }
 
@@ -76,7 +77,7 @@ impl Files {
             let own = indices.split_off(..count.max(1))?;
             let parts: Option<Array> = own
                 .iter()
-                .map(|&index| self.blobs[index].as_ref())
+                .map(|&index| self.contents[index].as_ref()?.blob())
                 .collect();
             let joined = parts
                 .filter(|_| count > 0)
@@ -108,13 +109,13 @@ impl Arrivals {
     pub fn add(
         &mut self,
         host: &Rc<Host>,
-        files: impl Iterator<Item = (String, Blob)>,
+        files: impl Iterator<Item = (String, JsValue)>,
         is_last: bool,
     ) {
         let mut likely = Vec::new();
-        for (path, blob) in files {
-            let blob = blob.dyn_into::<Blob>().ok();
-            let size = blob.as_ref().map_or(0, |blob| blob.size() as u64);
+        for (path, sent) in files {
+            let file = File::from_page(sent);
+            let size = file.as_ref().map_or(0, File::size);
             if size <= FolderLoader::LARGE_FILE_BYTES
                 && self.early_bytes + size <= EARLY_BYTES
                 && !path.contains(".git/")
@@ -123,7 +124,7 @@ impl Arrivals {
                 likely.push(self.paths.len());
             }
             self.paths.push(path);
-            self.files.blobs.push(blob);
+            self.files.contents.push(file);
             self.files.sizes.push(size);
         }
         self.early.extend(self.files.reads(&likely));
@@ -173,15 +174,13 @@ impl Arrivals {
             for index in indices {
                 let start = end;
                 end += files.sizes[index];
-                match (&bytes, &files.blobs[index]) {
+                match (&bytes, &files.contents[index]) {
                     _ if !is_wanted[index] => {}
                     (Some(bytes), _) => {
                         loader.add(index, bytes.subarray(start as u32, end as u32).to_vec())?
                     }
                     // One file that cannot be read spoils its read, so each is tried alone.
-                    (None, Some(blob)) => {
-                        loader.add_from(index, &mut File(blob.clone()).reader())?
-                    }
+                    (None, Some(file)) => loader.add_from(index, &mut file.reader())?,
                     (None, None) => loader.add_unreadable(index),
                 }
             }

@@ -31,7 +31,13 @@ pub fn run() {
             ..
         } = &mut request
         else {
-            return host.handle(request, files.pop().map(|file| Rc::new(File(file)) as _));
+            return host.handle(
+                request,
+                files
+                    .pop()
+                    .and_then(File::from_page)
+                    .map(|it| Rc::new(it) as _),
+            );
         };
         let (paths, is_last) = (std::mem::take(paths), *is_last);
         if *is_first {

@@ -23,3 +23,4 @@ mod source;
 mod storage;
 mod viewing;
 mod views;
+mod webkit;

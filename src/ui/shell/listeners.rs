@@ -6,7 +6,7 @@ use std::rc::Rc;
 use gloo::events::{EventListener, EventListenerOptions};
 use gloo::utils::window;
 use wasm_bindgen::JsCast;
-use web_sys::{DragEvent, Event, KeyboardEvent};
+use web_sys::{DragEvent, Event, KeyboardEvent, PageTransitionEvent};
 
 use crate::page::{Action, Dialog};
 use crate::protocol::{Edit, Tab};
@@ -53,6 +53,19 @@ pub fn listen(commands: &Commands, would_lose_work: Rc<Cell<bool>>) -> Vec<Event
                 .is_none()
             {
                 commands.emit(Action::Dragging(false));
+            }
+        }),
+        // WebKit freezes the worker of a page that it keeps for Back. A transaction that was open
+        // would lock the store for every other page, so the worker ends, and Back loads the page anew.
+        on("pagehide", |_, commands| {
+            if browser::is_webkit() {
+                commands.bridge.stop();
+            }
+        }),
+        on("pageshow", |event, _| {
+            let was_kept = event.dyn_ref().is_some_and(PageTransitionEvent::persisted);
+            if was_kept && browser::is_webkit() {
+                let _ = window().location().reload();
             }
         }),
         on("drop", drop_files),
