@@ -21,6 +21,7 @@ mod provenance;
 mod scale;
 mod source;
 mod storage;
+mod types;
 mod viewing;
 mod views;
 mod webkit;
