@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use crate::model::{
-    Alphabet, Basis, Finder, Hit, HitId, Hits, Listing, Pattern, PatternBudget, Role, RowId,
+    Alphabet, Basis, Finder, Hit, HitId, Hits, Label, Listing, Pattern, PatternBudget, Role, RowId,
     Subject,
 };
 use crate::query::{Dialect, QueryError, Value, parse};
@@ -172,10 +172,16 @@ impl Labeller {
                 let ((row, line_start), span) = (self.span_rows[index], &self.spans[index]);
                 end_rows_before(hits, row.index());
                 let span = span.start - line_start..span.end - line_start;
-                let label = has_given
-                    .then(|| given(row, &span))
-                    .flatten()
-                    .unwrap_or(label);
+                let label = match has_given.then(|| given(row, &span)).flatten() {
+                    // Older exports name the callee, but not whether it is a writer.
+                    Some(given) if given.writer.is_none() && given.callee == label.writer => {
+                        Label {
+                            writer: label.writer,
+                            ..given
+                        }
+                    }
+                    given => given.unwrap_or(label),
+                };
                 hits.push(Hit { span, label });
             },
         );

@@ -78,7 +78,11 @@ fn outweighs_name(listing: &Listing, language: Language) -> bool {
         let names_source = row
             .path
             .is_some_and(|path| Language::of_path(Some(path)) != Language::Text);
-        row.line.is_some() || (names_source && language != Language::Make)
+        match language {
+            Language::Assembly => names_source,
+            Language::Make => row.line.is_some(),
+            _ => names_source || row.line.is_some(),
+        }
     };
     language == Language::Text
         || (listing.provenance.skipped.len() * 10 < rows.len() && rows.ids().all(is_placed))

@@ -45,7 +45,7 @@ enum Stage {
     Start,
     Sketching([Sketcher; 2]),
     /// With how many pairs of files are linked.
-    Linking([(Sketch, Vec<RowId>); 2], Matching, usize),
+    Linking(Box<[(Sketch, Vec<RowId>); 2]>, Matching, usize),
     Copying(Box<Copier>),
 }
 
@@ -76,7 +76,7 @@ impl Comparer {
                 if of_old.step(old) && of_new.step(new) {
                     let sides = [of_old.finish(old), of_new.finish(new)];
                     let matching = Matching::of_files(&sides[0].0, &sides[1].0);
-                    Stage::Linking(sides, matching, 0)
+                    Stage::Linking(Box::new(sides), matching, 0)
                 } else {
                     Stage::Sketching([of_old, of_new])
                 }
@@ -90,7 +90,7 @@ impl Comparer {
                 Stage::Linking(sides, matching, linked)
             }
             Stage::Linking(sides, matching, _) => {
-                self.fates.decide([old, new], sides, matching);
+                self.fates.decide([old, new], *sides, matching);
                 match std::mem::replace(&mut self.role, Role::Match) {
                     Role::Context => Stage::Start,
                     Role::Match => Stage::Copying(Box::new(Copier::new(&self.fates, old, new)?)),

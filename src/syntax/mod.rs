@@ -59,4 +59,4 @@ pub use types::{
     Binder, Binding, Carried, Carriers, Declarations, Deed, Lines, Member, OwnFile, Screen, Slot,
     Target, members_of,
 };
-pub use usage::{Lead, Neighbours};
+pub use usage::{Lead, Neighbours, is_destination};

@@ -46,7 +46,7 @@ fn a_row_leads_to_its_hit_in_the_trees_line() {
 }
 
 #[test]
-fn two_matches_of_one_line_keep_their_own_marks() {
+fn two_matches_of_one_line_share_its_mark() {
     let open = |host: &mut Host| {
         host.open("first", b"b.c:1:gate\nb.c:1:gate\n");
         host.open_tree("lx", &[("b.c", "int f(void) { return gate = q->gate; }\n")]);
@@ -54,10 +54,10 @@ fn two_matches_of_one_line_keep_their_own_marks() {
     };
     let mut host = Host::new(&Default::default());
     open(&mut host);
-    host.mark("bo");
+    host.mark("b");
     let mut later = Host::new(&host.memory);
     open(&mut later);
-    assert_eq!(later.marks(), "bo");
+    assert_eq!([host.marks(), later.marks()], ["bb", "bb"]);
 }
 
 #[test]

@@ -14,7 +14,10 @@ pub fn tree(name: &str, lines: usize) -> Intake {
     let function = |index| format!("void f{index}(void) {{ gate = {index}; }}\n");
     file(
         name,
-        &tar(&[("a.c", &String::from_iter((0..lines).map(function)))]),
+        &tar(&[(
+            "a.c",
+            &(String::from_iter((0..lines).map(function)) + "int last;\n"),
+        )]),
     )
 }
 

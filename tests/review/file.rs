@@ -228,3 +228,21 @@ fn a_damaged_byte_is_an_error_or_a_review_that_can_be_used_and_never_a_panic() {
     }
     assert!(opened > 300, "{opened}");
 }
+
+#[test]
+fn version_1_gains_its_known_writers() {
+    let stores = |file: &str| {
+        let (listing, _) = review::read_file(file.as_bytes()).unwrap();
+        let hits = listing.rows.ids().flat_map(|row| listing.hits.of(row));
+        Vec::from_iter(hits.filter_map(|hit| hit.label.writer.map(str::to_owned)))
+    };
+    assert_eq!(stores(VERSION_1), [""; 0]);
+    assert_eq!(
+        stores(
+            &VERSION_1
+                .replace("release", "set_bit")
+                .replace("\"argument\":1", "\"argument\":2")
+        ),
+        ["set_bit"]
+    );
+}

@@ -8,13 +8,14 @@ use super::marks::entry_of;
 use super::rows::{FileGone, Table};
 use super::stream::RowStream;
 use super::write::{VERSION, VERSION_KEY};
-use crate::model::{Basis, Listing, Provenance, SkippedLine, Subject, TreeName};
+use crate::model::{Basis, Hits, Listing, Provenance, SkippedLine, Subject, TreeName};
 use crate::review::entry::Entry;
 use crate::review::ledger::{Draft, Ledger};
 use crate::review::marking::Review;
 use crate::review::reading;
 use crate::review::sheet::{GoneText, Sheet};
 use crate::review::sketch::Sketcher;
+use crate::syntax::is_destination;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum FileError {
@@ -165,6 +166,9 @@ fn read_side(side: RowStream, sketcher: Option<Sketcher>) -> Result<(Listing, Re
         surroundings.spots.resize(listing.rows.len(), None);
         surroundings.spots.shrink_to_fit();
     }
+    if contents.refsift_review == Some(1) {
+        listing.hits = with_writers(&listing);
+    }
     listing.rows.shrink_to_fit();
     listing.hits.shrink_to_fit();
     listing.subject = contents.subject;
@@ -221,6 +225,23 @@ fn read_side(side: RowStream, sketcher: Option<Sketcher>) -> Result<(Listing, Re
     sheet.replace_ledger(&mut listing, ledger);
     sheet.learn_gone_texts(&mut listing, texts);
     Ok((listing, Review::from_file(sheet)))
+}
+
+/// Version 1 has no `writer` label, which `access:store` needs. It has the call that a hit is passed to.
+fn with_writers(listing: &Listing) -> Hits {
+    let mut hits = Hits::default();
+    for row in listing.rows.ids() {
+        for mut hit in listing.hits.of(row) {
+            let label = &mut hit.label;
+            label.writer = label.callee.filter(|callee| {
+                (label.argument)
+                    .is_some_and(|position| is_destination(callee, position, label.access))
+            });
+            hits.push(hit);
+        }
+        hits.end_row();
+    }
+    hits
 }
 
 fn parse(text: &[u8]) -> Result<Contents, FileError> {

@@ -224,7 +224,11 @@ fn end_with_comment(text: &[u8], directive: Range<usize>) -> usize {
         })
         .map(|slash| directive.start + slash)
         // `#define ANY "*/*"`
-        .filter(|&slash| memchr::memchr_iter(b'"', &text[directive.start..slash]).count() % 2 == 0);
+        .filter(|&slash| {
+            memchr::memchr_iter(b'"', &text[directive.start..slash])
+                .count()
+                .is_multiple_of(2)
+        });
     opening.map_or(directive.end, |slash| {
         block_comment_end(text, slash, false).max(directive.end)
     })

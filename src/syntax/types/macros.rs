@@ -91,11 +91,11 @@ impl Macro {
 
     /// The body, with [`UNKNOWN`] for each argument.
     pub fn body_alone(&self) -> String {
-        let text = |part| match part {
-            &Part::Text(ref text) => text,
+        let texts = self.body.iter().map(|part| match part {
+            Part::Text(text) => text.as_str(),
             Part::Argument(_) => UNKNOWN,
-        };
-        self.body.iter().map(text).collect()
+        });
+        texts.collect()
     }
 
     /// Whether it only renames: `#define old new`.

@@ -12,7 +12,7 @@ use crate::tree::source::function_of_line;
 use crate::tree::{FileId, Progress, Tree};
 
 enum Stage {
-    Definitions(Definitions),
+    Definitions(Box<Definitions>),
     /// The functions whose calls are still to be listed, the last first.
     Functions(Vec<Site>),
     Implementations(Box<Scan>),
@@ -37,7 +37,7 @@ impl Callees {
                 Stage::Implementations(Box::new(Scan::new(Plan::implementations(member)?)))
             }
             Some(None) => Stage::Functions(Vec::new()),
-            None => Stage::Definitions(Definitions::at(tree, file, line, column)?),
+            None => Stage::Definitions(Box::new(Definitions::at(tree, file, line, column)?)),
         };
         Some(Self {
             stage,
