@@ -303,3 +303,19 @@ fn assembly_and_kconfig() {
         )],
     );
 }
+
+#[test]
+fn cxx_that_is_spaced_apart() {
+    check_files(
+        "a.cc",
+        &[],
+        &[
+            ("void f () { Occs & x = occs (1); a & x; }", "local, read"),
+            (
+                "void f () { for (Watch & x : all) g (x); }",
+                "local, read in:g#1",
+            ),
+            ("void f () { p = new (x) T (1); x->~T (); }", "read, call"),
+        ],
+    );
+}

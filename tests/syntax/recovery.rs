@@ -232,9 +232,10 @@ fn every_function_after_a_stray_mark_is_found() {
         let is_between_tokens = |&at: &usize| {
             let line = program[..at].rsplit('\n').next().unwrap();
             let is_word = |it: char| it.is_alphanumeric() || it == '_';
-            !(line.ends_with(is_word) && program[at..].starts_with(is_word))
-                && !line.starts_with('#')
-                && !(line.trim().is_empty() && program[at..].starts_with([' ', '\t', '#']))
+            let is_in_word = line.ends_with(is_word) && program[at..].starts_with(is_word);
+            let is_in_margin =
+                line.trim().is_empty() && program[at..].starts_with([' ', '\t', '#']);
+            !(is_in_word || is_in_margin || line.starts_with('#'))
         };
         let places: Vec<_> = (0..program.len()).filter(is_between_tokens).collect();
         for _ in 0..1500 {

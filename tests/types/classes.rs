@@ -232,3 +232,20 @@ fn a_stream_and_a_tie_write() {
         [2, 3]
     );
 }
+
+#[test]
+fn methods_and_constructors_hide_no_owner() {
+    let code = "struct A { A(void *); void f() {} int len; };\nvoid g() { A a(1), b (this); a.len = b.len; }";
+    check_rows(
+        &[("a.cpp", code)],
+        "refs:A.len",
+        "owner:A",
+        &[
+            "a.cpp:1 len declare A",
+            "a.cpp:2 len write A",
+            "a.cpp:2 len read A",
+        ],
+    );
+    let spaced = [("a.cpp", "struct A { int operator () (int) { return x; } };")];
+    assert_eq!(scopes(&listing_of(&spaced, "refs:x")), "A.operator()");
+}

@@ -70,10 +70,18 @@ impl Outline {
     #[inline]
     pub fn spelled_scope_at<'a>(&self, text: &'a str, offset: usize) -> Option<Cow<'a, str>> {
         let scope = self.scopes.innermost_at(offset)?;
-        let name = &text[scope.title()];
-        Some(scope.class().map_or(name.into(), |class| {
-            [&text[class], ".", name].concat().into()
-        }))
+        let mut name = Cow::from(&text[scope.title()]);
+        // `operator ()` is `operator()`, but `operator bool` needs its blank.
+        if let Some(symbol) = name
+            .strip_prefix("operator ")
+            .filter(|it| !it.contains(char::is_alphabetic))
+        {
+            name = format!("operator{}", symbol.replace(' ', "")).into();
+        }
+        Some(match scope.class() {
+            Some(class) => [&text[class], ".", &name].concat().into(),
+            None => name,
+        })
     }
 
     /// The class of the method that an offset is in.

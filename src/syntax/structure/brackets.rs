@@ -55,6 +55,10 @@ fn read_parenthesis(code: &mut Code, opener: usize) -> Group {
         TokenKind::Attribute | TokenKind::Qualifier | TokenKind::Goto if code.traits.has_macros => {
             Group::Claimed
         }
+        // `new (place) T`
+        TokenKind::Keyword if code.traits.has_references && code.word(before) == "new" => {
+            Group::Plain
+        }
         // An operand of `asm`: `"=r" (x)`.
         TokenKind::String => Group::Plain,
         TokenKind::CloseAngle if named_cast(code, opener).is_some() => Group::Plain,

@@ -46,6 +46,9 @@ struct Region {
     buffers: Buffers,
 }
 
+/// Some bytes of the file, and the members that are declared there, in order.
+type MembersWithin = (Range<usize>, Vec<Arc<Declared>>);
+
 pub struct Binder<'a> {
     own: OwnFile<'a>,
     evaluator: Evaluator<'a>,
@@ -53,7 +56,7 @@ pub struct Binder<'a> {
     macros: Resolver<'a>,
     region: Region,
     /// The members that the region declares.
-    region_members: Option<(Range<usize>, Vec<Arc<Declared>>)>,
+    region_members: Option<MembersWithin>,
 }
 
 impl<'a> Binder<'a> {
@@ -224,19 +227,9 @@ impl<'a> Binder<'a> {
             .as_ref()
             .is_some_and(|(bytes, _)| bytes.contains(&start))
         {
-            self.region_members = self.in_region(start, &mut |evaluator, _, piece, at| {
-                let tokens = outermost_record(piece, at);
-                let mut statement = Splice::default();
-                statement.copy(piece, piece.bytes(tokens.clone()));
-                statement.spell(";", 0);
-                let mut members = Vec::new();
-                gather_members(&evaluator.lookup.read(statement, Group::File), &mut members);
-                members.sort_by_key(|member| member.origin);
-                (
-                    piece.origin(tokens.start)..piece.origin(tokens.end - 1) + 1,
-                    members,
-                )
-            });
+            self.region_members = self
+                .members_of_class_around(start)
+                .or_else(|| self.members_of_statement_around(start));
         }
         let all = self
             .region_members
@@ -248,6 +241,37 @@ impl<'a> Binder<'a> {
             .take(1)
             .cloned()
             .collect()
+    }
+
+    /// A class is found by the facts, since its methods cut it into several regions.
+    fn members_of_class_around(&mut self, start: usize) -> Option<MembersWithin> {
+        let (own, lookup) = (self.own, &mut self.evaluator.lookup);
+        let class = own
+            .facts
+            .declaration_at(own.text, start)
+            .filter(|_| lookup.has_classes())?
+            .owner?
+            .start;
+        let extent = own.facts.declaration_at(own.text, class)?.extent;
+        let members = members_in_order(&[lookup.declared(&Meaning::Own(class))?]);
+        members
+            .iter()
+            .any(|member| member.origin == start)
+            .then_some((extent, members))
+    }
+
+    fn members_of_statement_around(&mut self, start: usize) -> Option<MembersWithin> {
+        self.in_region(start, &mut |evaluator, _, piece, at| {
+            let tokens = outermost_record(piece, at);
+            let mut statement = Splice::default();
+            statement.copy(piece, piece.bytes(tokens.clone()));
+            statement.spell(";", 0);
+            let members = members_in_order(&evaluator.lookup.read(statement, Group::File));
+            (
+                piece.origin(tokens.start)..piece.origin(tokens.end - 1) + 1,
+                members,
+            )
+        })
     }
 
     /// What the first name in `span` refers to, if it is no member.
@@ -433,6 +457,13 @@ fn outermost_record(piece: &Piece, member: usize) -> Range<usize> {
         ..code
             .find(body, &[TokenKind::Semicolon, TokenKind::Assign])
             .unwrap_or(code.skip(body))
+}
+
+fn members_in_order(declared: &[Arc<Declared>]) -> Vec<Arc<Declared>> {
+    let mut members = Vec::new();
+    gather_members(declared, &mut members);
+    members.sort_by_key(|member| member.origin);
+    members
 }
 
 fn gather_members(declared: &[Arc<Declared>], members: &mut Vec<Arc<Declared>>) {

@@ -315,6 +315,12 @@ impl<'a> Reader<'a> {
                 .any(|at| code.word(at) == "static"),
             layers: match base {
                 Base::Written(_) if self.initialiser(declarator).is_some() => Layers::default(),
+                // The parenthesis of `T name(a, b);` holds a constructor's arguments.
+                _ if matches!(tag, Tag::Local | Tag::Variable)
+                    && code.kind(name + 1) == TokenKind::OpenParen =>
+                {
+                    Layers::read(piece, declarator.extent.start..name + 1, name..name + 1)
+                }
                 _ => Layers::read(piece, declarator.extent.clone(), name..name + 1),
             },
             ..self.named(name, code.word(name), tag, base, owner)

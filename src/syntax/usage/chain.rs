@@ -134,6 +134,10 @@ impl Walk<'_, '_> {
                     }
                     self.right += 2;
                 }
+                // `x->~T()`
+                TokenKind::Dot | TokenKind::Arrow if code.kind(next) == TokenKind::Tilde => {
+                    return Some(Access::Call);
+                }
                 // `x->` at the end of a fragment.
                 TokenKind::Dot | TokenKind::Arrow if code.kind(next) == TokenKind::Edge => {
                     return Some(Access::Unknown);

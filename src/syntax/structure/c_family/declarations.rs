@@ -120,11 +120,13 @@ fn is_declaration(code: &Code, head: &Head, context: Group) -> bool {
         // Even `a * b;` declares, since a product would be of no use.
         (Group::Block, Some(star)) => {
             is_spaced_as_pointer(code, star)
-                || (code.kind(star) == TokenKind::Star
-                    && matches!(end, TokenKind::Semicolon | TokenKind::Assign))
+                || end == TokenKind::Assign
+                || (code.kind(star) == TokenKind::Star && end == TokenKind::Semicolon)
         }
         // `T name`
         (Group::Block, None) => true,
+        // `for (T & a : all)`
+        (Group::Control, Some(_)) if end == TokenKind::Colon => true,
         // In a fragment, `a * b;` may end a longer expression.
         (_, Some(star)) => is_spaced_as_pointer(code, star) || end == TokenKind::Assign,
         // Two words alone may be a string made of macros: `KERN_ERR PREFIX,`.
