@@ -5,6 +5,7 @@
 
 use std::ops::Range;
 
+use crate::compact_sort::CompactSort;
 use crate::model::{
     Alphabet, Basis, Finder, Hit, HitId, Hits, Label, Listing, Pattern, PatternBudget, Role, RowId,
     Subject,
@@ -223,7 +224,7 @@ impl Labeller {
                 self.spans.extend(finder.find_all_in(alphabet, line));
             }
         }
-        self.spans[first_span..].sort_unstable_by_key(|span| (span.start, usize::MAX - span.end));
+        self.spans[first_span..].compact_sort_by_key(|span| (span.start, usize::MAX - span.end));
         let (mut kept, mut free_from) = (first_span, 0);
         for index in first_span..self.spans.len() {
             let Range { start, end } = self.spans[index];

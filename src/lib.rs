@@ -5,6 +5,8 @@
 
 pub mod wording;
 
+mod compact_sort;
+
 pub mod model;
 
 mod hashing;

@@ -12,6 +12,7 @@ use super::marker;
 use super::parts::Parts;
 use super::port::Effect;
 use super::{room, showing};
+use crate::compact_sort::CompactSort;
 use crate::document::{Content, Document, Holding, Input, ReviewLoader};
 use crate::export::share;
 use crate::import::Format;
@@ -111,7 +112,7 @@ pub fn open_review(parts: &mut Parts, key: ListingKey, origin: Origin, mut file:
         .filter(|it| could_share_marks(it.listing(), &file.listing))
         .map(|it| (!parts.presenter.is_shown(&it.key), it.id))
         .collect();
-    candidates.sort_by_key(|&(is_out_of_sight, _)| is_out_of_sight);
+    candidates.compact_sort_by_key(|&(is_out_of_sight, _)| is_out_of_sight);
     let mut resembling = None;
     for (_, id) in candidates {
         parts.desk.finish_survey(id);

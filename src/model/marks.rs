@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::rows::RowId;
 use super::vocabulary::vocabulary;
+use crate::compact_sort::CompactSort;
 
 vocabulary! {
     /// In rising order of severity.
@@ -173,7 +174,7 @@ impl Marking {
     pub fn authors(&self) -> Vec<&str> {
         let counting = (self.opinions.iter()).filter(|it| it.standing != Standing::Elsewhere);
         let mut authors: Vec<_> = counting.filter_map(|it| it.author.as_deref()).collect();
-        authors.sort_unstable();
+        authors.compact_sort();
         authors.dedup();
         authors
     }

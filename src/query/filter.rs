@@ -10,6 +10,7 @@ use super::values::{ANY_WRITE, field_matcher, line_range, text_finder};
 use super::{
     Column, Dialect, Expr, Field, NameMatcher, QueryError, Term, UnderTopFolder, Value, WithContext,
 };
+use crate::compact_sort::CompactSort;
 use crate::model::{Finder, HitId, Listing, NameId, PatternBudget, Role, RowId};
 
 /// In plain scans of the same text. Most regular expressions take fewer, and some far more.
@@ -223,7 +224,7 @@ impl Filter {
             .iter()
             .filter_map(|clause| clause.field)
             .collect();
-        fields.sort_unstable();
+        fields.compact_sort();
         fields.dedup();
         let by_words = (!self.has_more_than_words).then(|| {
             (

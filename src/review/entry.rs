@@ -9,6 +9,7 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use super::fact::Fact;
+use crate::compact_sort::CompactSort;
 use crate::model::{Doubt, Print, Standing};
 
 /// A fact as it bears on one line of one version of a listing.
@@ -92,7 +93,7 @@ impl Entry {
     /// Leaves out repeats, and whatever another of the claims replaces.
     pub fn new(mut claims: Vec<Claim>) -> Self {
         if claims.len() > 1 {
-            claims.sort_by(Claim::by_identity);
+            claims.compact_sort_by(Claim::by_identity);
             claims.dedup_by(|later, earlier| {
                 let is_repeat = later.by_identity(earlier).is_eq();
                 if is_repeat {

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::entry::{Claim, Entry, Fit};
+use crate::compact_sort::CompactSort;
 use crate::model::{Mark, Marking, Opinion, Standing, Verdict};
 
 /// What becomes of a claim beside the others about its line.
@@ -46,7 +47,7 @@ pub fn marking(entry: &Entry) -> Option<Arc<Marking>> {
         shown(entry).partition(|claim| claim.fact.says.is_note());
     notes.retain(|claim| claim.fact.says.text().is_some());
     for claims in [&mut notes, &mut verdicts] {
-        claims.sort_by_key(|claim| claim.fact.time);
+        claims.compact_sort_by_key(|claim| claim.fact.time);
     }
     let mut marking = decide(&verdicts);
     marking.note = joined(&notes);

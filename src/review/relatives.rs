@@ -15,6 +15,7 @@ use super::marking::Review;
 use super::merge::{Merge, News};
 use super::sketch::{Identity, Sketch, VersionId, hash_subject};
 use super::store::{Caption, Joins, StoredVersion, Summary, Unsaved, Wanted};
+use crate::compact_sort::CompactSort;
 use crate::model::Listing;
 
 #[derive(Default)]
@@ -92,7 +93,7 @@ impl Relatives {
         let stored = own.and_then(|own| own.ledger(&sketch)).unwrap_or_default();
         let merged = review.reload(listing, stored);
 
-        found.sort_by_key(|version| Reverse(version.summary.time));
+        found.compact_sort_by_key(|version| Reverse(version.summary.time));
         let migrated_audits: Vec<_> = (found.iter().map(|version| &version.summary))
             .filter(|it| it.identity.is_migrated && it.identity.rows == sketch.identity.rows)
             .map(Summary::audit)
@@ -188,7 +189,7 @@ impl Relatives {
         }
         if !self.is_stored && !self.has_news {
             self.joins.declined.extend(&summary.joins.declined);
-            self.joins.declined.sort_unstable();
+            self.joins.declined.compact_sort();
             self.joins.declined.dedup();
         }
         // Whoever takes this version's marks later needs only those of versions that left some behind.

@@ -13,6 +13,7 @@ use super::ledger::{Amendment, GoneLine, Ledger};
 use super::passage_diff::PassageDiff;
 use super::reading;
 use super::sketch::{Sketch, Sketcher, rows_of_line};
+use crate::compact_sort::CompactSort;
 use crate::model::{GoneMark, Listing, NameId, RowId};
 
 /// What a gone line said, where this tab has seen it. It is never stored.
@@ -133,7 +134,7 @@ impl Sheet {
             })
         };
         listing.marks.gone = self.ledger.gone.iter().filter_map(mark).collect();
-        (listing.marks.gone).sort_by(|a, b| (&a.path, a.line).cmp(&(&b.path, b.line)));
+        (listing.marks.gone).compact_sort_by(|a, b| (&a.path, a.line).cmp(&(&b.path, b.line)));
     }
 
     pub fn gone_text(&self, line: &GoneLine) -> GoneText {

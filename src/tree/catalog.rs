@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 
 use serde::{Deserialize, Serialize};
 
+use crate::compact_sort::CompactSort;
 use crate::model::vocabulary;
 use crate::syntax::Language;
 use crate::wording::counted;
@@ -142,7 +143,7 @@ impl Catalog {
                     .unwrap_or(&file.path)
                     .to_owned();
             }
-            skipped.sort_by(|a, b| path_order(&a.path, &b.path));
+            skipped.compact_sort_by(|a, b| path_order(&a.path, &b.path));
             self.skipped = skipped;
         }
         let mut plain = (self.files.iter()).filter(|file| {

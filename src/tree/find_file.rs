@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::catalog::{Catalog, FileId};
+use crate::compact_sort::CompactSort;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct FoundFiles {
@@ -28,7 +29,7 @@ pub(super) fn find_files(catalog: &Catalog, typed: &str, limit: usize) -> FoundF
         ranked.select_nth_unstable(limit);
         ranked.truncate(limit);
     }
-    ranked.sort_unstable();
+    ranked.compact_sort();
     let files = ranked.into_iter().map(|(.., file)| file).collect();
     FoundFiles { files, total }
 }

@@ -15,6 +15,7 @@ use super::landmarks::Landmarks;
 use super::source::{self, FileOutline, SourceWindow};
 use super::symbols::{Completions, Symbols};
 use super::texts::{NOT_REQUESTED, Texts};
+use crate::compact_sort::CompactSort;
 use crate::syntax::{Declarations, Globals, Member, Survey, members_of};
 
 /// A loaded folder or archive has every text at hand. In any other tree, [`Self::request`] a file
@@ -235,7 +236,7 @@ impl Tree {
                     .flat_map(|file| analysis.binder(file).members_of(holder, None)),
             );
         }
-        members.sort_by(|one, other| one.name.cmp(&other.name));
+        members.compact_sort_by(|one, other| one.name.cmp(&other.name));
         members.dedup_by(|one, other| one.name == other.name);
         members
     }

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use super::buckets::{Buckets, row_count};
 use super::units::Units;
+use crate::compact_sort::CompactSort;
 use crate::model::{HitId, Listing, NameId};
 use crate::protocol::{CallItem, CallLink, CallNode, CallPicture, Sort};
 use crate::query::Field;
@@ -58,7 +59,7 @@ impl Calls {
             );
         }
         if sort == Sort::Size {
-            edges.sort_by_key(|edge| Reverse(edge.count));
+            edges.compact_sort_by_key(|edge| Reverse(edge.count));
         }
         Self { edges, callers }
     }
@@ -110,7 +111,7 @@ impl Calls {
         let main_caller =
             |callee: usize| (0..=NODES).min_by_key(|&caller| Reverse(weights[caller][callee]));
         let mut order: Vec<_> = callees.named.iter().copied().zip(0..).collect();
-        order.sort_by_key(|&(_, node)| main_caller(node));
+        order.compact_sort_by_key(|&(_, node)| main_caller(node));
         callees.arrange(order.into_iter().map(|(key, _)| key).collect());
 
         let weights = self.weights(listing, &callers, &callees);
@@ -186,7 +187,7 @@ struct PictureSide {
 impl PictureSide {
     fn new(counts: &[u32]) -> Self {
         let mut named: Vec<_> = (0..counts.len()).filter(|&key| counts[key] > 0).collect();
-        named.sort_by_key(|&key| Reverse(counts[key]));
+        named.compact_sort_by_key(|&key| Reverse(counts[key]));
         let rest = named.split_off(named.len().min(NODES));
         let mut side = Self {
             named: Vec::new(),

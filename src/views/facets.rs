@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 
 use super::folders::{FolderChoices, Folders};
 use super::picking::Picking;
+use crate::compact_sort::CompactSort;
 use crate::model::{LABELS, Listing, NameId, Uses};
 use crate::protocol::Facet;
 use crate::query::edit::{Draft, term_among};
@@ -107,7 +108,7 @@ pub fn facet(
             let passed_over = keys.split_off(limit);
             keys.extend(passed_over.into_iter().filter(|key| chosen.contains(key)));
         }
-        keys.sort_unstable_by_key(rank);
+        keys.compact_sort_by_key(rank);
     }
     let value = |key: &NameId| {
         let name = column.name(*key);

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use super::picking::{Counts, Picking};
+use crate::compact_sort::CompactSort;
 use crate::model::{Listing, NameId, Names};
 use crate::protocol::{Facet, FacetValue, Folder};
 use crate::query::Field;
@@ -148,7 +149,7 @@ impl FacetBuilder<'_> {
 
     fn list(&mut self, parent: NameId, depth: u8) {
         let mut children = self.children(parent);
-        children.sort_by_key(|&child| Reverse(self.counts(child).unpicked));
+        children.compact_sort_by_key(|&child| Reverse(self.counts(child).unpicked));
         let is_only_child = children.len() == 1;
         self.facet.more += children.len().saturating_sub(self.limit) as u32;
         for child in children.into_iter().take(self.limit) {

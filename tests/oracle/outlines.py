@@ -49,6 +49,13 @@ def is_mistake(tag: dict[str, Any]) -> bool:
     return tag["kind"] != "macro" and bool(is_macro) and not is_constructor
 
 
+def is_no_definition(tag: dict[str, Any]) -> bool:
+    """Whether ctags took JavaScript's `a = new B` or `A.prototype.b.call()` for one."""
+    line, name = str(tag.get("pattern", "")), re.escape(tag["name"])
+    is_assigned = re.match(rf"/\^\s*([\w.]+\.)?{name} = new\b", line)
+    return bool(is_assigned or re.search(rf"prototype\.{name}\.(call|apply)\(", line))
+
+
 def own_name(scope: str | None) -> str:
     """A scope without its class or its blanks. A conversion's type is left out too."""
     name = (scope or "").rpartition(".")[2].strip()
@@ -66,9 +73,10 @@ def compare(refsift: Path, language: str, folder: str, misses: int) -> None:
         and word_of(tag["name"]).isidentifier()
         and not tag["name"].lower().startswith(("__anon", "anon"))
     ]
-    if language in ("C", "C++"):
+    mistakes = {"C": is_mistake, "C++": is_mistake, "JavaScript": is_no_definition}
+    if language in mistakes:
         count = len(tags)
-        tags = [tag for tag in tags if not is_mistake(tag)]
+        tags = [tag for tag in tags if not mistakes[language](tag)]
         print(f"left out    {count - len(tags)} of ctags' own mistakes")
     search = [str(refsift), "search", "refs:*", ".", "--format", "jsonl"]
     rows = json_lines(search, folder)

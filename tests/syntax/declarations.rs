@@ -319,3 +319,41 @@ fn cxx_that_is_spaced_apart() {
         ],
     );
 }
+
+#[test]
+fn heads_that_look_like_something_else() {
+    for (path, text, expected) in [
+        (
+            "a.cc",
+            "template <> void f<1>(void *p) {}",
+            "f:function p:argument",
+        ),
+        (
+            "A.java",
+            "class A { static class B extends A { B() {} } }",
+            "A:class B:class B:function",
+        ),
+        (
+            "A.java",
+            "class A { @Override\n<T extends B> T f() {} }",
+            "A:class f:function",
+        ),
+        (
+            "a.cs",
+            "using N = A.B;\nclass A { int this[int at] { get { return 1; } } int f(in T a) {} }",
+            "N:typedef A:class f:function a:argument",
+        ),
+        (
+            "a.rs",
+            "impl A { fn f<'a, T: U>() {} fn g<T>() {} }",
+            "f:function g:function",
+        ),
+        (
+            "a.js",
+            "A.prototype.b = c; A.prototype.d = function () {}; A.prototype.e.call(f)",
+            "b:member d:function",
+        ),
+    ] {
+        check_definitions(path, &[(text, expected)]);
+    }
+}

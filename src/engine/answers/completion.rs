@@ -1,5 +1,6 @@
 //! Completes what is being typed in the filter or the search box.
 
+use crate::compact_sort::CompactSort;
 use crate::engine::parts::Parts;
 use crate::protocol::{Complete, Completion, Completions};
 use crate::query::{Dialect, Field};
@@ -106,7 +107,7 @@ fn paths_after<'a>(tree: &'a Tree, typed: &str) -> Vec<(&'a str, usize)> {
         .into_iter()
         .filter(|(path, _)| !path.contains([' ', '*', '?', '(']))
         .collect();
-    paths.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+    paths.compact_sort_by_key(|&(_, count)| std::cmp::Reverse(count));
     paths.truncate(Word::CHOICES);
     paths
 }

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use super::job::{Bench, Finished, Job, Need, Purpose, Step};
+use crate::compact_sort::CompactSort;
 use crate::engine::desk::{Desk, OpenedId};
 use crate::protocol::{JobId, JobInfo};
 use crate::tree::Progress;
@@ -124,7 +125,7 @@ impl Jobs {
             is_search: matches!(purpose, Purpose::Search(..)),
         };
         let mut infos: Vec<_> = self.queue.iter().filter(test).map(info).collect();
-        infos.sort_by_key(|info| info.id);
+        infos.compact_sort_by_key(|info| info.id);
         infos
     }
 }

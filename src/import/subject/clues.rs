@@ -3,6 +3,7 @@
 use super::common::{self, Inference};
 use super::sample::{CHECKED_ROWS, MAX_SAMPLE_ROW_BYTES, SAMPLE_ROWS, evenly_spread, missed_by};
 use super::{doubts, header};
+use crate::compact_sort::CompactSort;
 use crate::model::{Alphabet, Basis, Finder, Listing, Pattern, Rows, Subject};
 
 /// More distinct hits than this are a regular expression's, and have no name.
@@ -125,7 +126,7 @@ fn marked_patterns(listing: &Listing) -> Vec<Pattern> {
             None => seen.push((hit, 1, is_whole && Alphabet::Words.holds_all(hit))),
         }
     }
-    seen.sort_by_key(|&(_, count, _)| std::cmp::Reverse(count));
+    seen.compact_sort_by_key(|&(_, count, _)| std::cmp::Reverse(count));
     let pattern = |(hit, _, is_name): (&str, _, bool)| {
         if is_name {
             Pattern::Name(hit.to_owned())

@@ -1,5 +1,6 @@
 //! Splits rows into names, and counts the rows that hold each.
 
+use crate::compact_sort::CompactSort;
 use std::cmp::Reverse;
 
 use foldhash::HashMap;
@@ -40,6 +41,6 @@ pub fn row_counts<'a>(rows: &[&'a str]) -> Vec<(&'a str, usize)> {
         .into_iter()
         .map(|(name, (count, _))| (name, count))
         .collect();
-    row_counts.sort_unstable_by_key(|&(name, count)| (Reverse(count), Reverse(name.len()), name));
+    row_counts.compact_sort_by_key(|&(name, count)| (Reverse(count), Reverse(name.len()), name));
     row_counts
 }

@@ -6,6 +6,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::passage_rows::{Member, Row, pair_rows};
 use super::route::{Route, Trust};
+use crate::compact_sort::CompactSort;
 use crate::hashing::line_hash;
 use crate::model::Passage;
 use crate::review::matching::{Basis, pair_files};
@@ -101,7 +102,7 @@ impl<'a> Side<'a> {
             }
         }
         let member = |(passage, mut rows): (&'a Passage, Vec<Row>)| {
-            rows.sort_by_key(|(_, spot)| spot.line);
+            rows.compact_sort_by_key(|(_, spot)| spot.line);
             let file = sketch.lines[rows.first()?.0 as usize].file;
             Some(Member {
                 passage,
@@ -115,7 +116,7 @@ impl<'a> Side<'a> {
             .zip(rows)
             .filter_map(member)
             .collect();
-        members.sort_by_key(|member| (member.file, member.passage.first_line));
+        members.compact_sort_by_key(|member| (member.file, member.passage.first_line));
         Self {
             is_paired: vec![false; members.len()],
             members,
@@ -342,7 +343,7 @@ impl Pairing<'_> {
     }
 
     fn take_best(&mut self, mut choices: Vec<(usize, u64, usize, usize)>) {
-        choices.sort_unstable();
+        choices.compact_sort();
         for (.., old, new) in choices {
             if !self.old.is_paired[old] && !self.new.is_paired[new] {
                 self.join(old, new, false);

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use foldhash::{HashMap, HashMapExt};
 
+use crate::compact_sort::CompactSort;
 use crate::hashing::{chain, hash_all};
 use crate::review::sketch::Sketch;
 
@@ -60,7 +61,7 @@ impl<'a> Side<'a> {
         for (lines, path) in unpaired.iter_mut().zip(&sketch.paths) {
             // Rows without a path may come from several files, so their order is all there is.
             if let (Some(lines), false) = (lines, path.is_empty()) {
-                lines.sort_by_key(|&at| sketch.lines[at as usize].number);
+                lines.compact_sort_by_key(|&at| sketch.lines[at as usize].number);
             }
         }
         Self { sketch, unpaired }
@@ -189,7 +190,7 @@ impl<'a> Pairing<'a> {
             }
         }
         let mut votes: Vec<_> = votes.into_iter().collect();
-        votes.sort_unstable_by_key(|&(files, votes)| (Reverse(votes), files));
+        votes.compact_sort_by_key(|&(files, votes)| (Reverse(votes), files));
         for ((old, new), votes) in votes {
             let smaller = self.old.size(old).min(self.new.size(new));
             let (old_path, new_path) = (&self.old.sketch.paths[old], &self.new.sketch.paths[new]);

@@ -6,6 +6,7 @@ use std::cmp::Reverse;
 
 use super::link::Likeness;
 use super::pair::Pair;
+use crate::compact_sort::CompactSort;
 
 /// How many lines on either side of the expected place are tried as an edit of a line.
 const REACH: usize = 8;
@@ -121,7 +122,7 @@ impl Pair {
                 .filter(|&(Reverse(score), ..)| score >= LEAST_SCORE)
         };
         let mut choices: Vec<_> = hole.old.iter().enumerate().filter_map(best_for).collect();
-        choices.sort_unstable();
+        choices.compact_sort();
         for (.., old, new) in choices {
             if self.are_free(old, new) {
                 let is_equal = self.old[old].text == self.new[new].text;

@@ -8,6 +8,7 @@ use super::records::{
     Records, Result, StoreError, VERSION, contents, decode, erase, key, put, read,
 };
 use super::summary::{StoredVersion, Summary, Unsaved, Wanted, replay};
+use crate::compact_sort::CompactSort;
 use crate::review::ledger::Amendment;
 use crate::review::sketch::{Sketch, VersionId};
 
@@ -100,7 +101,7 @@ async fn read_summaries(records: &impl Records) -> Result<Vec<Summary>> {
     if !old.is_empty() {
         summaries.extend(migrate(records, &old).await?);
     }
-    summaries.sort_by_key(|summary| Reverse(summary.time));
+    summaries.compact_sort_by_key(|summary| Reverse(summary.time));
     Ok(summaries)
 }
 

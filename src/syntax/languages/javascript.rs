@@ -89,6 +89,7 @@ fn read_structure(code: &mut Code) {
                 method(code, at)
             }
             TokenKind::Name if starts_class_member(code, at) => read_member(code, at),
+            TokenKind::Name if is_put_in_prototype(code, at) => code.tag(at, Tag::Member),
             _ => read_punctuation(code, at),
         }
         if starts_field(code, at) {
@@ -96,6 +97,13 @@ fn read_structure(code: &mut Code) {
             read_field(code, at + 1, |_, hash| hash + 1);
         }
     }
+}
+
+/// `Class.prototype.name = …`
+fn is_put_in_prototype(code: &Code, name: usize) -> bool {
+    code.kind(name + 1) == TokenKind::Assign
+        && code.before(name) == TokenKind::Dot
+        && code.word(name.wrapping_sub(2)) == "prototype"
 }
 
 /// `let a = 1, b = 2`

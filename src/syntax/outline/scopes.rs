@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::owners::owning_record;
+use crate::compact_sort::CompactSort;
 use crate::syntax::tokens::{Code, Function};
 
 /// The bytes of a function or a prototype, and of its name.
@@ -56,7 +57,7 @@ impl Scopes {
             }
         };
         let mut all: Box<[Scope]> = code.functions.iter().map(scope).collect();
-        all.sort_by_key(|scope| scope.extent.start);
+        all.compact_sort_by_key(|scope| scope.extent.start);
         Self {
             changes: changes(&all),
             all,

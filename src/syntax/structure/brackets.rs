@@ -136,6 +136,13 @@ fn read_brace(code: &Code, opener: usize) -> Group {
     match code.kind(before) {
         // A statement expression: `({ … })`.
         TokenKind::OpenParen if code.traits.has_macros => Group::Block,
+        // C#'s `T this[int at] { … }`
+        TokenKind::CloseSquare
+            if code.traits.has_out_arguments
+                && code.word(code.mate(before).wrapping_sub(1)) == "this" =>
+        {
+            Group::Block
+        }
         // `= { … }` and `new int[] { … }`
         TokenKind::Assign | TokenKind::CloseSquare if code.traits.declares_like_c => {
             Group::Initializer

@@ -87,10 +87,9 @@ fn find_angles(code: &Code, first: usize, pairs: &mut Vec<(usize, usize)>) -> bo
             && matches!(code.kind(first + 1), TokenKind::Record | TokenKind::Storage));
     // `<T> void f()` and `a.<T>f()`
     let leads_method = code.traits.generics_lead_methods
-        && matches!(
-            before,
-            TokenKind::Semicolon | TokenKind::OpenBrace | TokenKind::CloseBrace | TokenKind::Dot
-        );
+        && (matches!(before, TokenKind::Semicolon | TokenKind::OpenBrace | TokenKind::CloseBrace | TokenKind::Dot)
+// After an annotation.
+|| (code.follows_line_break(first) && code.touches_previous(first + 1)));
     if !is_certain && !is_likely && !leads_method {
         return false;
     }

@@ -9,6 +9,7 @@ use super::nesting::{Conditionals, Stream};
 use super::scanner::Scanner;
 use super::token::{Group, Token, TokenKind};
 use super::traits::{Dialect, Traits};
+use crate::compact_sort::CompactSort;
 use crate::model::Place;
 use crate::syntax::Tag;
 
@@ -220,7 +221,7 @@ pub fn lex<'a>(
         if mends.is_empty() {
             mends = find_mends(text, reader.code.tokens, &mut reader.conditionals.asides);
         }
-        mends.sort_unstable();
+        mends.compact_sort();
         if mends.is_empty() {
             break;
         }

@@ -7,6 +7,7 @@ use std::ops::Range;
 
 use super::code::REACH;
 use super::token::{Token, TokenKind};
+use crate::compact_sort::CompactSort;
 
 /// What to do at the token that starts at `offset`, when the text is lexed again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -25,7 +26,7 @@ pub enum Action {
 
 /// `asides` are the `#if` branches that the code after their `#endif` does not go on from.
 pub fn find_mends(text: &str, tokens: &[Token], asides: &mut [Range<u32>]) -> Vec<Mend> {
-    asides.sort_unstable_by_key(|aside| (aside.start, u32::MAX - aside.end));
+    asides.compact_sort_by_key(|aside| (aside.start, u32::MAX - aside.end));
     let mut asides = asides.iter().peekable();
     let mut mends = Vec::new();
     let mut open = vec![(u32::MAX, Passage::default())];

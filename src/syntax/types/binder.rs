@@ -15,6 +15,7 @@ use super::own_file::OwnFile;
 use super::piece::{Around, Piece, Splice, Stretch, parse};
 use super::slots::{Slot, slots_at};
 use super::through::{Carried, Carriers, Deed};
+use crate::compact_sort::CompactSort;
 use crate::model::Alphabet;
 use crate::syntax::globals::{Globals, Resolver};
 use crate::syntax::outline::NameKind;
@@ -345,7 +346,7 @@ impl<'a> Binder<'a> {
             .filter_map(|it| lookup.target(it))
             .chain(of_macros)
             .collect();
-        targets.sort();
+        targets.compact_sort();
         targets.dedup();
         let hides = own.outline.language().static_means_private();
         let is_private = |meaning| matches!(describe(meaning), (tag, is_static) if (hides && is_static) || tag.is_local());
@@ -462,7 +463,7 @@ fn outermost_record(piece: &Piece, member: usize) -> Range<usize> {
 fn members_in_order(declared: &[Arc<Declared>]) -> Vec<Arc<Declared>> {
     let mut members = Vec::new();
     gather_members(declared, &mut members);
-    members.sort_by_key(|member| member.origin);
+    members.compact_sort_by_key(|member| member.origin);
     members
 }
 

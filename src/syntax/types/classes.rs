@@ -8,6 +8,7 @@ use foldhash::HashMap;
 use super::declared::Target;
 use super::members::Member;
 use super::own_file::OwnFile;
+use crate::compact_sort::CompactSort;
 use crate::model::{Access, Alphabet};
 use crate::syntax::outline::{NameKind, Standing};
 use crate::syntax::tokens::{Scanner, TokenKind};
@@ -88,7 +89,7 @@ impl<'a> Classes<'a> {
                 }
             });
         }
-        all.sort_unstable();
+        all.compact_sort();
         all.dedup_by_key(|(class, _)| *class);
         self.declarers.entry(name).or_insert(all.into()).clone()
     }

@@ -7,6 +7,7 @@ use super::macros::Macro;
 use super::piece::{Around, Piece, Splice, parse};
 use super::positions::Positions;
 use super::written::{Layers, Specifier};
+use crate::compact_sort::CompactSort;
 use crate::syntax::tokens::{Buffers, Code, Declarator, Group, TokenKind};
 use crate::syntax::{Language, Tag};
 
@@ -440,7 +441,7 @@ impl<'a> Reader<'a> {
                 positions.next += 1;
             }
         }
-        by_name.sort_by(|one, other| one.name.cmp(&other.name));
+        by_name.compact_sort_by(|one, other| one.name.cmp(&other.name));
         // A macro may declare a member twice over, as the two sides of a union.
         by_name.dedup_by(|one, other| one.name == other.name && one.origin == other.origin);
         Arc::new(Record {

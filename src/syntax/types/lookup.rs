@@ -11,6 +11,7 @@ use super::library::{Library, Seen, Sight};
 use super::macros::{Macro, UNKNOWN};
 use super::own_file::OwnFile;
 use super::piece::{Around, Piece, Splice};
+use crate::compact_sort::CompactSort;
 use crate::syntax::tokens::{Group, TokenKind};
 use crate::syntax::{Language, Tag};
 
@@ -415,7 +416,7 @@ impl<'a> Lookup<'a> {
             .flat_map(|all| all.iter().take(MOST_PARTS))
             .cloned()
             .collect();
-        candidates.sort_by_key(|bytes| bytes.start);
+        candidates.compact_sort_by_key(|bytes| bytes.start);
         candidates.dedup();
         let mut found = Vec::new();
         for bytes in candidates {

@@ -10,6 +10,7 @@ use super::lookup::Lookup;
 use super::piece::{Around, Piece};
 use super::type_set::{Core, Types, of_core, unite};
 
+use crate::compact_sort::CompactSort;
 use crate::syntax::globals::{Globals, Shelf};
 use crate::syntax::tokens::{Code, TokenKind};
 use crate::syntax::usage::{MacroLookup, is_member_argument, is_offsetof};
@@ -47,7 +48,7 @@ impl Member {
             })
         };
         let mut members: Vec<_> = declared.iter().filter_map(member).collect();
-        members.sort();
+        members.compact_sort();
         members.dedup();
         members
     }
@@ -249,7 +250,7 @@ pub fn members_of(
         let lookup = Lookup::new(Library::new(globals, parsed, entries[0].file), None);
         members.extend(members_in_view(&mut Evaluator::new(lookup), holder, name));
     }
-    members.sort();
+    members.compact_sort();
     members.dedup();
     members
 }

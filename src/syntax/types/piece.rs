@@ -6,6 +6,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use super::macros::{Macro, Part};
+use crate::compact_sort::CompactSort;
 use crate::syntax::Language;
 use crate::syntax::tokens::{Buffers, Code, Group, TokenKind, lex};
 
@@ -80,7 +81,8 @@ pub fn parse<'a>(
 ) -> Code<'a> {
     let mut code = lex(buffers, text, language.dialect(), top, 0);
     language.read_structure(&mut code);
-    code.declarators.sort_by_key(|declarator| declarator.name);
+    code.declarators
+        .compact_sort_by_key(|declarator| declarator.name);
     code.record_names.sort_unstable();
     code
 }

@@ -7,6 +7,7 @@ use super::evaluate::Evaluator;
 use super::initialisers::destination;
 use super::members::call_around;
 use super::piece::Piece;
+use crate::compact_sort::CompactSort;
 use crate::syntax::tokens::{Code, Group, REACH, TokenKind};
 
 /// A member that a value is put in.
@@ -105,7 +106,7 @@ pub(super) fn slots_at(evaluator: &mut Evaluator, piece: &Piece, at: usize) -> V
             }));
         }
     }
-    slots.sort();
+    slots.compact_sort();
     slots.dedup();
     slots
 }

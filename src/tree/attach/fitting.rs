@@ -6,6 +6,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::align::{Fingerprinter, Listed, Placement, align, comments_in};
 use super::{Drift, Location};
+use crate::compact_sort::CompactSort;
 use crate::model::{Alphabet, Listing, RowId, Rows};
 use crate::tree::effort::Effort;
 use crate::tree::lines::LineIndex;
@@ -174,7 +175,7 @@ impl Fitter<'_> {
                 (Listed { line, print }, row)
             };
             let mut listed: Vec<_> = group.iter().map(list).collect();
-            listed.sort_by_key(|(listed, _)| listed.line);
+            listed.compact_sort_by_key(|(listed, _)| listed.line);
             let repeats = || listed.chunk_by(|(a, _), (b, _)| a == b && a.line.is_some());
             let distinct: Vec<_> = repeats().map(|rows| rows[0].0).collect();
             let uncommented = provenance

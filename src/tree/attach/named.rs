@@ -8,6 +8,7 @@ use foldhash::HashMap;
 use super::fitting::{Fit, Fitter};
 use super::groups::RowGroup;
 use super::paths::{Listed, Shift, find_candidates};
+use crate::compact_sort::CompactSort;
 use crate::model::{Listing, NameId};
 use crate::tree::effort::Effort;
 use crate::tree::{FileId, Progress, Tree};
@@ -67,7 +68,7 @@ impl NamedFiles {
                 fit,
             });
         });
-        candidates.sort_by_key(|candidate| candidate.path);
+        candidates.compact_sort_by_key(|candidate| candidate.path);
         let mut findable = 0;
         for rivals in candidates.chunk_by(|a, b| a.path == b.path) {
             findable += 1;
@@ -130,7 +131,7 @@ impl NamedFiles {
             .skip(NameId::EMPTY.index() + 1)
             .map(Listed::without_revision)
             .collect();
-        sorted.sort_unstable();
+        sorted.compact_sort();
         let has_root_name = tree.catalog().root_name().is_some();
         let is_believed: Vec<_> = (self.shifts.iter())
             .map(|it| it.is_believed(&sorted, has_root_name))

@@ -11,6 +11,7 @@ use super::ignores::Ignores;
 use super::intake::{IntakeError, decode_owned, read_all};
 use super::names::{checkout_of, clean_path};
 use super::revision::is_ref_file;
+use crate::compact_sort::CompactSort;
 use crate::syntax::Language;
 use crate::tree::catalog::{Caveat, Root, path_order};
 use crate::tree::{Progress, SkipReason, Tree};
@@ -144,7 +145,7 @@ impl FolderLoader {
     /// them to be text are too large; the rest are judged as they are read.
     pub fn wanted(&mut self) -> Result<Vec<usize>, LoadError> {
         let mut files: Vec<_> = self.pending().collect();
-        files.sort_by(|a, b| path_order(a.1, b.1));
+        files.compact_sort_by(|a, b| path_order(a.1, b.1));
         let mut skipped_part = self.ignores.path_judge();
         let (mut wanted, mut unwanted) = (Vec::new(), Vec::new());
         let (mut total, mut surely_text) = (0_u64, 0_u64);

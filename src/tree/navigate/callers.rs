@@ -1,6 +1,7 @@
 //! Who calls a function, directly or through a member that it is put in, and who takes its address.
 
 use super::site::{Reference, Site, Use};
+use crate::compact_sort::CompactSort;
 use crate::model::Certainty;
 use crate::syntax::Tag;
 use crate::tree::effort::Effort;
@@ -73,7 +74,7 @@ impl Callers {
         }
         if addresses.is_empty() {
             self.found
-                .sort_by_key(|it| (it.site.file, it.site.line, it.site.column));
+                .compact_sort_by_key(|it| (it.site.file, it.site.line, it.site.column));
             self.scan = None;
         }
         self.scan.is_none()

@@ -12,6 +12,7 @@ use super::batch::{RowBatch, SearchError};
 use super::labeller::Labeller;
 use super::plan::{Detail, Plan};
 use super::probe::{MAX_SPANS, Probe, Sought};
+use crate::compact_sort::CompactSort;
 use crate::model::Hit;
 
 use crate::tree::FileId;
@@ -168,7 +169,7 @@ pub(in crate::tree) fn find_spans(
     }
     let is_crowded = spans.len() > MAX_SPANS;
     if (plan.probes.len() > 1 || !notes.is_empty()) && !is_crowded {
-        notes.sort_by_key(|(start, _)| *start);
+        notes.compact_sort_by_key(|(start, _)| *start);
         notes.dedup_by_key(|(start, _)| *start);
         spans.sort_by_key(|span| (span.start, Reverse(span.end)));
         spans.dedup_by(|later, earlier| later.start < earlier.end);

@@ -8,6 +8,7 @@ use super::notices;
 use super::plan::Plan;
 use super::probe::{Probe, Sought};
 use super::walk::Walk;
+use crate::compact_sort::CompactSort;
 use crate::model::Alphabet;
 use crate::syntax::{Carriers, Member, Slot, Target, members_of};
 use crate::tree::analysis::{Analysis, AnalysisCache, SourceFile};
@@ -156,7 +157,7 @@ impl Preparation {
                 };
                 drive(&mut self.walk, tree, effort, &ask, &mut self.findings).then_some(())?;
                 aim.slots = std::mem::take(&mut self.findings.slots);
-                aim.slots.sort();
+                aim.slots.compact_sort();
                 aim.slots.dedup();
                 aim.other_names = aim.slots.iter().map(|slot| &*slot.name).collect();
                 self.notices
@@ -200,7 +201,7 @@ impl Preparation {
             .iter()
             .map(|member| member.owner.clone())
             .collect();
-        aim.rivals.sort();
+        aim.rivals.compact_sort();
         members.extend(of_classes.into_iter().filter(|it| {
             aim.referent
                 .holder
@@ -226,7 +227,7 @@ impl Preparation {
             return None;
         }
         aim.owners.push(aim.referent.holder.join(".").into());
-        aim.owners.sort();
+        aim.owners.compact_sort();
         aim.owners.dedup();
         if probe.sought == Sought::Implementation {
             // An initialiser that goes by position names only the record, or one that holds it.

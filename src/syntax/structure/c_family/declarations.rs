@@ -184,6 +184,7 @@ fn nameless(code: &mut Code, start: usize, from: usize, head: &Head, is_in_list:
     if code.kind(head.end) == TokenKind::OpenBrace
         && code.traits.has_anonymous_classes
         && code.before(head.end) == TokenKind::Name
+        && (head.end - 1 == start || code.before(head.end - 1) == TokenKind::Storage)
         && names_own_class(code, head.end - 1)
     {
         code.tag(head.end - 1, Tag::Function);

@@ -275,6 +275,9 @@ fn part_beyond_c(code: &Code, at: usize, start: usize, head: &mut Head) -> Optio
         // `public new void f()`
         TokenKind::Keyword
             if code.traits.has_keyword_modifiers && code.before(at) == TokenKind::Storage => {}
+        // C#'s `in T name`
+        TokenKind::Keyword
+            if code.traits.has_out_arguments && at == start && code.word(at) == "in" => {}
         // An attribute, `[Test]` or `[[nodiscard]]`, or an array type, `T[]` or `T[,]`.
         TokenKind::OpenSquare
             if at == start
@@ -523,6 +526,13 @@ fn is_nested_declarator(code: &Code, opener: usize, head: &Head) -> bool {
         return false;
     }
     let starts_with_star = code.kind(opener + 1) == TokenKind::Star;
+    // `void name<T>(int a)`
+    if head.has_type
+        && code.before(opener) == TokenKind::CloseAngle
+        && declares_parameters(code, opener)
+    {
+        return false;
+    }
     let after = code.skip(opener);
     // Only a declarator can follow `int` or `T *`.
     let follows_type = head.has_type

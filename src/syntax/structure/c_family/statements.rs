@@ -99,6 +99,12 @@ pub fn read_statements(code: &mut Code) {
                     });
                 }
             }
+            // C#'s `using Name = T;`
+            TokenKind::Control
+                if code.kind(next + 1) == TokenKind::Assign && code.word(at) == "using" =>
+            {
+                code.tag(next, Tag::Typedef)
+            }
             TokenKind::Goto | TokenKind::Record | TokenKind::Enum => code.tag(next, Tag::Mention),
             TokenKind::Path => code.tag(at - 1, Tag::Mention),
             _ => {}

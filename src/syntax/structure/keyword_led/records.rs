@@ -25,6 +25,8 @@ pub fn starts_field(code: &Code, at: usize) -> bool {
         code.kind(at),
         OpenParen | OpenSquare | OpenBrace | Comma | Semicolon
     ) && matches!(code.context(at + 1), Group::Record | Group::Enum)
+// The comma of `<A, B: C>`
+&& (code.kind(at) != Comma || code.group(at) != Group::Claimed)
 }
 
 /// Reads the field or the variant that starts at `at`. `after_hash` skips what a `#` starts.
