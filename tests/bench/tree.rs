@@ -271,6 +271,6 @@ fn read_largest_header(page: &Page, times: &mut Figures) {
         .attribute("aria-rowcount")
         .unwrap();
     let is_at_end = format!("bench.find('#source [data-line=\"{last}\"]')");
-    let jumped = page.time("keydown", &is_at_end, || page.browser.press("G"));
+    let jumped = page.time("keydown", &is_at_end, || page.browser.press("Shift+G"));
     times.add("Go to its last line", "Chromium", jumped.done);
 }

@@ -129,7 +129,7 @@ fn a_listing_dropped_with_a_folder_opens_beside_it(kind: Kind) {
         &app.file("hits.txt", "core/b.c:2:int gate;\n"),
         &linked_folder(&app),
     ]);
-    app.wait_for_status("1 of 1 line");
+    app.wait_for_status("1 of 1 lines");
     app.wait_for_all(".tree span", &["lx", "3 files"]);
 }
 

@@ -27,7 +27,7 @@ fn marks_and_notes_are_undone_and_redone(kind: Kind) {
     app.wait_for_marks("ok bug - - -");
     app.press("u");
     app.wait_for_all(".line .note", &[]);
-    app.press("U U");
+    app.press("Shift+U Shift+U");
     app.wait_for_marks("ok bug todo - -");
     app.wait_for_all(".line .note", &["Leaks a reference"]);
 }

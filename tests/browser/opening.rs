@@ -70,7 +70,7 @@ fn listings_are_reopened_and_closed(kind: Kind) {
         app.named(&format!("Close {symbol}")).click();
     }
     app.wait_for_text("Nothing is open");
-    app.click(".unopened .pick", "001_");
+    app.click(".unopened .pick", "r_xprt");
     app.wait_for_status("42 of 42 lines");
 }
 

@@ -175,7 +175,7 @@ fn a_drifted_listing_is_attached(kind: Kind) {
             "moved to 21",
             "moved to 22",
             "differs in tree",
-            "moved to 26",
+            "moved to 27",
         ],
     );
     app.click(".line .text", "bus_address");

@@ -58,7 +58,7 @@ fn choose(app: &App, line: &str, name: &str, item: &str) {
 
 fn a_name_splits_by_owner(kind: Kind) {
     let app = start(kind, "len path:net.c", "2 5 7");
-    app.select("Group by", "owner");
+    app.select("Group", "owner");
     app.find_with_text(".group", "no known owner");
     app.click("[title='owner:note']", "note");
     app.wait_for_lines("5");

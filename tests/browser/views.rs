@@ -108,7 +108,8 @@ fn each_number_of_a_cell_is_clicked_for_itself(kind: Kind) {
     narrows(&app, ".cell .tally", "W2", "1 5");
     narrows(&app, ".cell .tally", "R2", "1 3");
     narrows(&app, ".tallies .tally", "&1", "7");
-    app.press("Home ArrowRight ArrowRight");
+    app.press("Home");
+    app.press("ArrowRight ArrowRight");
     app.wait_for_all(".current", &["R2"]);
     app.press("Enter");
     app.wait_for_lines("1 3");

@@ -349,6 +349,11 @@ fn heads_that_look_like_something_else() {
             "f:function g:function",
         ),
         (
+            "a.rs",
+            "impl<const N: u8> A for B {} mod m {}",
+            "N:constant m:namespace",
+        ),
+        (
             "a.js",
             "A.prototype.b = c; A.prototype.d = function () {}; A.prototype.e.call(f)",
             "b:member d:function",

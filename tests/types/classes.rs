@@ -241,9 +241,9 @@ fn methods_and_constructors_hide_no_owner() {
         "refs:A.len",
         "owner:A",
         &[
-            "a.cpp:1 len declare A",
-            "a.cpp:2 len write A",
-            "a.cpp:2 len read A",
+            "a.cpp:1 len declare of A",
+            "a.cpp:2 len write of A",
+            "a.cpp:2 len read of A",
         ],
     );
     let spaced = [("a.cpp", "struct A { int operator () (int) { return x; } };")];

@@ -76,7 +76,7 @@ impl Browser {
 
     #[track_caller]
     pub fn select(&self, label: &str, value: &str) {
-        self.click(&format!("[aria-label={label}] [value='{value}']"), "");
+        self.click(&format!("[aria-label='{label}'] [value='{value}']"), "");
     }
 
     /// Keeps the page's messages from the worker, as if that were slow, until [`Self::release_worker`].

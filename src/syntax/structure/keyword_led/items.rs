@@ -5,7 +5,7 @@ use crate::syntax::tokens::{Code, REACH, TokenKind};
 /// The last token of the statement or list item that `from` is in.
 pub fn item_end(code: &Code, from: usize) -> usize {
     let ends_before = |at: usize| match code.kind(at) {
-        TokenKind::Comma | TokenKind::Semicolon => true,
+        TokenKind::Comma | TokenKind::Semicolon | TokenKind::CloseAngle => true,
         // A chain goes on over a line that starts with `.next()`.
         TokenKind::Dot => false,
         _ => at > from && starts_line_of_its_own(code, at),
