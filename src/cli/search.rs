@@ -81,6 +81,8 @@ pub fn search(
         let files = files_of(&tree);
         document.finish_survey(survey, &mut tree, files);
     }
+    // The process is about to end, and freeing a large tree takes a tenth of a second.
+    std::mem::forget(tree);
     output.print_all(vec![document])
 }
 

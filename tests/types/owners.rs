@@ -320,3 +320,13 @@ fn a_source_that_is_included_lends_its_types() {
         "s",
     );
 }
+
+#[test]
+fn a_macro_among_numbers_is_seen_whatever_else_the_header_has() {
+    let header = format!(
+        "/* {} */\nstruct a {{ int len; }};\nextern struct a *only;\n#define ONE 1\n#define THE only\n",
+        "1".repeat(40)
+    );
+    let code = "#include \"a.h\"\nint f(void) { return THE->len; }";
+    check_owners_in(&[("a.h", &header), ("a.c", code)], "a");
+}

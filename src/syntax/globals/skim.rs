@@ -103,7 +103,7 @@ fn end_of_numbers(text: &[u8], start: usize) -> Option<usize> {
         && let Some(blank) = text[line..feed]
             .iter()
             .rposition(|byte| matches!(byte, b' ' | b'\t'))
-        && text[blank + 1].is_ascii_digit()
+        && text[line + blank + 1].is_ascii_digit()
         && text[feed - 1] != b'\\'
     {
         end = Some(feed);

@@ -158,6 +158,21 @@ impl Globals {
         })
     }
 
+    /// Builds now, on every core, the tables that the first file to be labelled would otherwise build alone.
+    #[cfg(not(target_arch = "wasm32"))]
+    pub fn build_tables(&self) {
+        self.files();
+        rayon::join(
+            || self.names(Shelf::Statements),
+            || {
+                (
+                    self.names(Shelf::FunctionMacros),
+                    self.names(Shelf::ObjectMacros),
+                )
+            },
+        );
+    }
+
     /// What headers have under a name, in the order of their seats.
     pub(in crate::syntax) fn in_headers(&self, shelf: Shelf, name: &str) -> &[Entry] {
         self.names(shelf).get(hash_of_name(name))

@@ -7,7 +7,6 @@ use super::ignores::Ignores;
 use super::intake::Decoded;
 use super::names::{MAX_PATH_BYTES, clean_path, folders_above};
 use super::revision::resolve_head;
-use crate::compact_sort::CompactSort;
 use crate::syntax::{Globals, Survey};
 use crate::tree::Tree;
 use crate::tree::catalog::{Catalog, Caveat, Root, SkipReason, Skipped, path_order};
@@ -120,7 +119,7 @@ impl Builder {
         ignores: &Ignores,
         mut skipped_part: impl FnMut(&str) -> Option<Skipped>,
     ) -> Tree {
-        self.entries.compact_sort_by(|a, b| path_order(&a.0, &b.0));
+        self.entries.sort_by(|a, b| path_order(&a.0, &b.0));
         let revision = self.revision.take().or_else(|| self.embedded_revision());
         let mut catalog = Catalog::new(revision, self.root, self.entries.len());
         let mut texts = Vec::with_capacity(self.entries.len());

@@ -18,6 +18,8 @@ use crate::tree::catalog::{language_of, path_order};
 use crate::tree::{SkipReason, Tree};
 
 const FILES_IN_A_BATCH: usize = 8192;
+/// Huge generated headers lie side by side, and would otherwise fall to one core.
+const FILES_IN_A_TASK: usize = 64;
 
 /// What to take from each file of a folder. A single search is spared the time and memory of the rest.
 pub(in crate::tree) struct Selection<'a> {
@@ -78,7 +80,11 @@ pub(in crate::tree) fn read_selection(
     // A batch at a time, so that the entries are not held twice over.
     while !places.is_empty() {
         let batch = places.par_drain(..FILES_IN_A_BATCH.min(places.len()));
-        for entry in batch.map_init(Vec::new, read).collect::<Vec<_>>() {
+        for entry in batch
+            .with_max_len(FILES_IN_A_TASK)
+            .map_init(Vec::new, read)
+            .collect::<Vec<_>>()
+        {
             match entry? {
                 (path, Ok(content)) => builder.add(path, content)?,
                 (path, Err(reason)) => builder.skip(path, reason),

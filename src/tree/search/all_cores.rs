@@ -59,6 +59,7 @@ impl Search {
                 .map(FileId)
                 .collect();
             read_again(root, &mut tree, &sources, &|_| true)?;
+            tree.types().0.build_tables();
         }
         let held = |tree: &Tree| {
             Some(
