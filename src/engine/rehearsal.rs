@@ -1,4 +1,4 @@
-//! Runs a search that nobody sees. A browser optimises WebAssembly only once it has run for a
+//! Runs searches that nobody sees. A browser optimises WebAssembly only once it has run for a
 //! while, so the user's first searches would otherwise take twice as long as later ones.
 
 use crate::protocol::Lens;
@@ -8,8 +8,15 @@ use crate::views::Viewer;
 const STEPS: usize = 10;
 
 pub fn rehearse(tree: &mut Tree) {
-    let commonest = tree.complete("", false, 1).names.pop();
-    let Some(mut search) = commonest.and_then(|common| Search::new(&common.name).ok()) else {
+    // Among all names are members, whose owners take code and tables that no other name does.
+    run(tree, "refs:*");
+    if let Some(commonest) = tree.complete("", false, 1).names.pop() {
+        run(tree, &commonest.name);
+    }
+}
+
+fn run(tree: &mut Tree, query: &str) {
+    let Ok(mut search) = Search::new(query) else {
         return;
     };
     let mut listing = search.listing();

@@ -14,7 +14,7 @@ use crate::syntax::{
 };
 
 /// Outlines are about as large as their code, so this holds a large subsystem.
-const DEFAULT_BUDGET: usize = 256 << 20;
+const DEFAULT_BUDGET: usize = 192 << 20;
 
 /// All that the analysis or the search of one file may know.
 #[derive(Clone, Copy)]

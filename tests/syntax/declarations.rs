@@ -341,7 +341,7 @@ fn heads_that_look_like_something_else() {
         (
             "a.cs",
             "using N = A.B;\nclass A { int this[int at] { get { return 1; } } int f(in T a) {} }",
-            "N:typedef A:class f:function a:argument",
+            "N:typedef A:class this:member f:function a:argument",
         ),
         (
             "a.rs",
