@@ -23,6 +23,8 @@ pub mod label;
 
 pub mod tree;
 
+pub mod site_list;
+
 pub mod survey;
 
 pub mod review;

@@ -10,6 +10,7 @@ use super::input::{InputArgs, name_of};
 use super::marks::{Check, carry};
 use super::messages::{Result, tell};
 use super::output::OutputArgs;
+use super::publish::{PublishArgs, publish};
 use super::search::{SearchArgs, search};
 
 /// Sift code cross-reference listings: who writes what, where, and what is left to review
@@ -47,6 +48,8 @@ enum Command {
         #[command(flatten)]
         input: InputArgs,
     },
+    /// Add a source tree or a listing to a site, to be searched from static files
+    Publish(PublishArgs),
 }
 
 pub fn run() -> ExitCode {
@@ -57,6 +60,7 @@ pub fn run() -> ExitCode {
             input,
         } => list(&files, &input, &output),
         Command::Search(arguments) => search(&arguments),
+        Command::Publish(arguments) => publish(&arguments),
         Command::Diff {
             old,
             new,

@@ -9,6 +9,8 @@ mod input;
 mod marks;
 mod messages;
 mod output;
+mod publish;
 mod search;
+mod trees;
 
 pub use commands::run;

@@ -1,16 +1,16 @@
 //! `refsift search`: makes a listing from a folder or an archive.
 
-use std::fs::{self, File};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
 
 use super::marks::Check;
 use super::messages::{Result, report, tell};
 use super::output::OutputArgs;
+use super::trees::{open_tree, tree_name};
 use crate::document::Document;
 use crate::survey::{Survey, files_of};
-use crate::tree::{ArchiveLoader, LoadError, Search, Tree};
+use crate::tree::Search;
 
 const HELP: &str = "\
 Query:
@@ -40,7 +40,7 @@ pub struct SearchArgs {
     /// What to find
     #[arg(allow_hyphen_values = true)]
     query: String,
-    /// A folder, or a .tar, .tar.gz, .tar.xz or .zip
+    /// A folder, a .tar, .tar.gz, .tar.xz or .zip, or a published tree
     tree: PathBuf,
     /// Give each jsonl hit the PATH:LINE of the declarations that it may refer to
     #[arg(long)]
@@ -67,44 +67,33 @@ pub fn search(
     } else if !output.reads_labels() {
         search.skip_labels();
     }
-    let mut tree =
-        open(&mut search, path).map_err(|error| format!("{}: {error}", path.display()))?;
+    let mut tree = open_tree(path, |folder| search.read_folder(folder))?;
     for notice in tree.notices() {
         tell(&notice);
     }
-    let mut document = Document::new(search.run(&mut tree)?);
+    let named = |error: &dyn std::fmt::Display| format!("{}: {error}", path.display());
+    let mut document = Document::new(match tree.is_published() {
+        true => search
+            .run_published(&mut tree, path)
+            .map_err(|error| named(&error))?,
+        false => search.run(&mut tree)?,
+    });
     report("", &document.listing);
     document.name_tree(&tree_name(path), &tree);
     if output.uses_marks() {
         let mut survey = Survey::of_search(&tree, &document.listing);
-        survey.run(&tree, &document.listing);
+        if !tree.is_published() {
+            survey.run(&tree, &document.listing);
+        }
+        while !survey.step(&mut tree, &document.listing) {
+            tree.pieces()
+                .map_or(Ok(()), |pieces| pieces.supply_from(path))
+                .map_err(|error| named(&error))?;
+        }
         let files = files_of(&tree);
         document.finish_survey(survey, &mut tree, files);
     }
     // The process is about to end, and freeing a large tree takes a tenth of a second.
     std::mem::forget(tree);
     output.print_all(vec![document])
-}
-
-/// The last part of the path alone, so that a report does not tell where the tree lies.
-fn tree_name(path: &Path) -> String {
-    let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    let name = path.file_name().unwrap_or(path.as_os_str());
-    name.to_string_lossy().into_owned()
-}
-
-fn open(search: &mut Search, path: &Path) -> Result<Tree> {
-    let kind = fs::metadata(path)?;
-    if kind.is_dir() {
-        return Ok(search.read_folder(path)?);
-    }
-    if !kind.is_file() {
-        return Err(LoadError::NotAnArchive.into());
-    }
-    let mut loader = ArchiveLoader::new(Box::new(File::open(path)?))?;
-    loop {
-        if let Some(tree) = loader.step()? {
-            return Ok(tree);
-        }
-    }
 }

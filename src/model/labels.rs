@@ -160,7 +160,7 @@ macro_rules! declare_labels {
         $($variant:ident $word:literal $help:literal)?;
     )+) => {
         /// A hit's labels, where `Name` holds a text that may be unknown.
-        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
         pub struct LabelOf<Name> {
             $($(#[$doc])* pub $field: $kind $(<$value>)?,)+
         }

@@ -54,6 +54,11 @@ impl NameSet {
         self.names.is_empty()
     }
 
+    /// In no order.
+    pub fn iter(&self) -> impl Iterator<Item = &str> {
+        self.names.iter().map(|name| &**name)
+    }
+
     pub fn holds(&self, name: &str) -> bool {
         self.names.contains(name)
     }

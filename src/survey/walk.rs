@@ -17,6 +17,7 @@ pub struct Survey {
     /// The rows that are left, sorted so that the next comes last.
     rows: Vec<(FileId, LineAndStart, RowId)>,
     surroundings: Surroundings,
+    has_begun: bool,
 }
 
 impl Survey {
@@ -45,6 +46,7 @@ impl Survey {
         rows.sort_unstable_by(|a, b| b.cmp(a));
         Self {
             rows,
+            has_begun: false,
             surroundings: Surroundings {
                 spots: vec![None; listing.rows.len()],
                 ..Surroundings::default()
@@ -53,10 +55,16 @@ impl Survey {
     }
 
     /// Works for a few milliseconds, and says whether it is done. Pass the same tree and listing
-    /// each time.
+    /// each time. It waits where a text is not at hand.
     pub fn step(&mut self, tree: &mut Tree, listing: &Listing) -> bool {
+        if !std::mem::replace(&mut self.has_begun, true) {
+            tree.expect(self.rows.iter().rev().map(|&(file, ..)| file));
+        }
         let mut bytes = 0;
         while let Some(&(file, ..)) = self.rows.last().filter(|_| bytes < BYTES_IN_A_STEP) {
+            if !tree.request(file) {
+                return false;
+            }
             let landmarks = tree.landmarks(file);
             self.survey_file(tree, file, &landmarks, listing);
             bytes += tree.bytes_of(file);

@@ -51,7 +51,7 @@ mod display;
 
 pub use conventions::CONFIG_PREFIX;
 pub use display::{Class, colour, shape};
-pub use globals::{Globals, Nearness, Survey, is_compiled, nearness};
+pub use globals::{Globals, Nearness, SeenMacros, Survey, is_compiled, nearness};
 pub use languages::Language;
 pub use outline::{Analyser, Declaration, Definition, Facts, Fragments, Outline, Scratch, Storage};
 pub use tag::Tag;

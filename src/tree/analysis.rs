@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use super::catalog::FileId;
 use super::effort::Effort;
+use super::gloss::Gloss;
 use super::lines::LineIndex;
 use crate::syntax::{
     Analyser, Binder, Declarations, Facts, Globals, Language, Outline, OwnFile, Screen,
@@ -25,6 +26,8 @@ pub(super) struct SourceFile<'a> {
     pub text: &'a str,
     pub globals: &'a Globals,
     pub declarations: &'a Declarations,
+    /// In a published tree. Analyses and owners then need no globals.
+    pub gloss: Option<&'a Gloss>,
 }
 
 impl<'a> SourceFile<'a> {
@@ -131,9 +134,12 @@ impl AnalysisCache {
     fn make(&mut self, file: SourceFile, effort: &mut Effort) -> Arc<Analysis> {
         effort.analyse(file.text.len());
         let language = file.language.or_shown_by(file.path, file.text);
-        let (outline, facts) = self
-            .analyser
-            .file(file.text, language, file.id.0, file.globals);
+        let (outline, facts) = match file.gloss {
+            Some(gloss) => self.analyser.file_again(file.text, language, &gloss.macros),
+            None => self
+                .analyser
+                .file(file.text, language, file.id.0, file.globals),
+        };
         Arc::new(Analysis {
             outline,
             facts,

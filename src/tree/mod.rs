@@ -12,6 +12,7 @@
 //! |---|---|
 //! | Open an archive | [`ArchiveKind::of`], then [`ArchiveLoader`] |
 //! | Open a folder or loose files | [`FolderLoader`], or natively `read_folder` |
+//! | Publish, and read what was published | `publish`, [`Tree::published`], [`Tree::pieces`] |
 //! | Say what was left out | [`Tree::skipped`], [`Tree::notices`] |
 //! | Search | [`Search`] |
 //! | Complete a name, find a file | [`Tree::complete`], [`Tree::find_files`] |
@@ -51,10 +52,13 @@ mod analysis;
 mod catalog;
 mod effort;
 mod find_file;
+mod gloss;
 mod landmarks;
 mod lines;
 mod progress;
+mod published;
 mod source;
+mod steps;
 mod symbols;
 mod texts;
 
@@ -65,6 +69,8 @@ mod source_tree;
 mod attach;
 mod load;
 mod navigate;
+#[cfg(not(target_arch = "wasm32"))]
+mod publish;
 mod search;
 
 pub use attach::{Attach, Attached, Drift, Location, TooLarge};
@@ -79,6 +85,9 @@ pub use load::{
 };
 pub use navigate::{Callees, Callers, Definitions, Meaning, Reference, Site, Use};
 pub use progress::Progress;
+#[cfg(not(target_arch = "wasm32"))]
+pub use publish::{Published, Stage, publish, publish_file, replace_file};
+pub use published::{MANIFEST_FILE, Manifest, PIECES_FOLDER, Piece, Pieces, PublishedError, Wants};
 pub use search::{Referent, Search, SearchError};
 pub use source::{FileOutline, OutlineEntry, SourceLine, SourceWindow};
 pub use source_tree::{Mismatch, Tree};

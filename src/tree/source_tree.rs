@@ -12,6 +12,8 @@ use super::catalog::{Catalog, FileId, Skipped};
 use super::effort::Effort;
 use super::find_file::{FoundFiles, find_files};
 use super::landmarks::Landmarks;
+use super::published::root::Root;
+use super::published::{self, Index, Piece, Pieces, PublishedError};
 use super::source::{self, FileOutline, SourceWindow};
 use super::symbols::{Completions, Symbols};
 use super::texts::{NOT_REQUESTED, Texts};
@@ -31,6 +33,10 @@ pub struct Tree {
     symbols: Symbols,
     /// How many files [`Self::idle_step`] has visited.
     settled: usize,
+    /// Present if it is a published tree.
+    index: Option<Index>,
+    /// The file whose text was fetched for [`Self::glance`], and that nothing else has requested since.
+    glanced: Option<FileId>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -48,6 +54,7 @@ fn source_file<'a>(
         path: catalog.path(id),
         language: catalog.language(id),
         text: texts.get(id)?,
+        gloss: texts.gloss(id),
         globals,
         declarations,
     })
@@ -65,6 +72,8 @@ impl Tree {
             declarations: Declarations::default(),
             symbols: Symbols::default(),
             settled: 0,
+            index: None,
+            glanced: None,
         }
     }
 
@@ -80,13 +89,80 @@ impl Tree {
         })
     }
 
+    /// A published tree, made of the piece that its [`Manifest`](super::Manifest) names. Work on it waits for
+    /// [`Self::pieces`], and not for texts.
+    pub fn published(root: &[u8]) -> Result<Self, PublishedError> {
+        /// Few files are looked into twice, and a tab is to stay small.
+        const CACHE_BYTES: usize = 32 << 20;
+        let Root { catalog, tables } = Root::parse(root)?;
+        let texts = Texts::new(vec![None; catalog.file_count()]);
+        let mut tree = Self {
+            settled: catalog.file_count(),
+            index: Some(Index::new(Piece::of(root), tables)),
+            ..Self::new(catalog, texts, Globals::default())
+        };
+        tree.set_cache_budget(CACHE_BYTES);
+        Ok(tree)
+    }
+
+    /// `None` unless it is a published tree.
+    pub fn pieces(&mut self) -> Option<&mut Pieces> {
+        self.index.as_mut().map(|index| &mut index.pieces)
+    }
+
+    /// All that a published tree is made of.
+    pub fn all_pieces(&self) -> Vec<Piece> {
+        self.index
+            .as_ref()
+            .map(Index::all_pieces)
+            .unwrap_or_default()
+    }
+
+    pub fn is_published(&self) -> bool {
+        self.index.is_some()
+    }
+
+    /// Lets go of a published tree's texts, but for those that are `needed`, and of the pieces that do not fit
+    /// `room`. No work on it may be under way.
+    pub fn shed(&mut self, needed: &dyn Fn(FileId) -> bool, room: u64) {
+        if let Some(index) = &mut self.index {
+            index.shed(room);
+            for file in self
+                .texts
+                .glossed_files()
+                .into_iter()
+                .filter(|&file| !needed(file))
+            {
+                self.texts.let_go(file);
+            }
+        }
+    }
+
+    /// Says that these files will be requested, so that a published tree can fetch them together.
+    pub fn expect(&mut self, files: impl IntoIterator<Item = FileId>) {
+        if let Some(index) = &mut self.index {
+            files
+                .into_iter()
+                .filter(|&file| self.texts.get(file).is_none())
+                .for_each(|file| index.expect(file));
+        }
+    }
+
+    /// Works towards having what names are resolved by, and says whether it has. Only a published tree can lack
+    /// that. Call it before [`Self::members_of`], and before asking where a name leads.
+    pub fn request_types(&mut self) -> bool {
+        self.index
+            .as_mut()
+            .is_none_or(|index| index.read_globals(&mut self.globals))
+    }
+
     pub fn catalog(&self) -> &Catalog {
         &self.catalog
     }
 
     /// Surveys the files that are not surveyed yet. `None` if that must wait for a text.
     pub fn globals(&mut self) -> Option<&Globals> {
-        self.survey_step(&mut Effort::unlimited())
+        (self.survey_step(&mut Effort::unlimited()) && self.request_types())
             .then_some(&self.globals)
     }
 
@@ -134,7 +210,18 @@ impl Tree {
 
     /// Says whether a file's text is at hand. If not, it is awaited from now on.
     pub fn request(&mut self, file: FileId) -> bool {
-        self.texts.request(file)
+        self.glanced.take_if(|glanced| *glanced == file);
+        let Some(index) = self
+            .index
+            .as_mut()
+            .filter(|_| self.texts.get(file).is_none())
+        else {
+            return self.texts.request(file);
+        };
+        let stored = index.file(file, &self.catalog);
+        stored
+            .map(|(text, gloss)| self.texts.supply_glossed(file, text, gloss))
+            .is_some()
     }
 
     /// The files that were requested in vain since the last call. Supply them, or drop the work that
@@ -208,8 +295,15 @@ impl Tree {
     }
 
     /// The names that start with `prefix`, in any case unless it has a capital. They come from the
-    /// files that [`Self::idle_step`] has visited.
-    pub fn complete(&self, prefix: &str, only_defined: bool, limit: usize) -> Completions {
+    /// files that [`Self::idle_step`] has visited. A published tree gives none while it lacks a piece.
+    pub fn complete(&mut self, prefix: &str, only_defined: bool, limit: usize) -> Completions {
+        if let Some(index) = &mut self.index {
+            let partial = Completions {
+                is_partial: true,
+                ..Completions::default()
+            };
+            return published::complete(index, prefix, only_defined, limit).unwrap_or(partial);
+        }
         let mut completions = self
             .symbols
             .complete(&self.texts, prefix, only_defined, limit);
@@ -220,14 +314,16 @@ impl Tree {
     /// The members of what `holder` leads to, such as `sk_buff` or `ib_wc` and `ex`, in order of name. Beyond
     /// the headers, it knows the files that [`Self::idle_step`] has visited.
     pub fn members_of(&mut self, holder: &[&str]) -> Vec<Member> {
-        if !self.survey_step(&mut Effort::one_step()) {
+        if !self.survey_step(&mut Effort::one_step()) || !self.request_types() {
             return Vec::new();
         }
         let mut members = members_of(&self.globals, &self.declarations, holder, None);
         if members.is_empty()
-            && let Some(id) = holder
-                .first()
-                .and_then(|name| self.symbols.defining_file(&self.texts, name))
+            && let Some(id) = holder.first().and_then(|name| match &mut self.index {
+                Some(index) => index.defining_file(name).flatten(),
+                None => self.symbols.defining_file(&self.texts, name),
+            })
+            && self.request(id)
         {
             let analysis = self.analysis(id, &mut Effort::unlimited());
             members.extend(
@@ -276,6 +372,9 @@ impl Tree {
 
     /// Surveys files while effort remains, and says whether it is finished.
     pub(super) fn survey_step(&mut self, effort: &mut Effort) -> bool {
+        if self.is_published() {
+            return true;
+        }
         while self.globals.file_count() < self.file_count() {
             let id = FileId(self.globals.file_count() as u32);
             if !effort.remains() || !self.request(id) {
@@ -309,6 +408,37 @@ impl Tree {
     pub(super) fn unsurveyed_sources(&mut self) -> &[u32] {
         self.included_sources
             .get_or_insert_with(|| self.globals.included_sources())
+    }
+
+    pub(super) fn index(&self) -> Option<&Index> {
+        self.index.as_ref()
+    }
+
+    pub(super) fn index_and_catalog(&mut self) -> Option<(&mut Index, &Catalog)> {
+        Some((self.index.as_mut()?, &self.catalog))
+    }
+
+    #[cfg(not(target_arch = "wasm32"))]
+    pub(super) fn texts(&self) -> &Texts {
+        &self.texts
+    }
+
+    /// Like [`Self::request`], for work that may call [`Self::end_glance`].
+    pub(super) fn glance(&mut self, file: FileId, effort: &mut Effort) -> bool {
+        let was_at_hand = self.texts.get(file).is_some();
+        let is_at_hand = self.request(file);
+        if is_at_hand && !was_at_hand {
+            self.glanced = Some(file);
+            effort.analyse(self.bytes_of(file));
+        }
+        is_at_hand
+    }
+
+    /// A published tree lets go of the text, unless other work may rely on it.
+    pub(super) fn end_glance(&mut self, file: FileId) {
+        if self.glanced.take_if(|glanced| *glanced == file).is_some() {
+            self.texts.let_go(file);
+        }
     }
 
     /// What names are resolved by. The survey must be finished.

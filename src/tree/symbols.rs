@@ -3,8 +3,7 @@
 //! A name is stored as a place where it is used, so millions of them cost no text. Only files whose
 //! text is at hand are counted.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::cmp::Ordering;
 use std::hash::BuildHasher;
 use std::ops::Range;
 
@@ -31,7 +30,7 @@ pub struct Completion {
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Completions {
-    /// The most used first.
+    /// The most used first, and then alphabetically.
     pub names: Vec<Completion>,
     /// Some files' names are not counted yet.
     pub is_partial: bool,
@@ -49,6 +48,10 @@ struct Symbol {
 }
 
 impl Symbol {
+    fn spelled<'a>(&self, texts: &'a Texts) -> &'a str {
+        &texts.held(self.file)[self.start as usize..][..self.length.into()]
+    }
+
     fn name<'a>(&self, texts: &'a Texts) -> &'a [u8] {
         &texts.held(self.file).as_bytes()[self.start as usize..][..self.length.into()]
     }
@@ -168,39 +171,80 @@ impl Symbols {
         only_defined: bool,
         limit: usize,
     ) -> Completions {
-        let any_case = !prefix.contains(char::is_uppercase);
-        let prefix = prefix.as_bytes();
-        let fits = |name: &[u8]| {
-            let start = name.get(..prefix.len());
-            start.is_some_and(|start| {
-                start == prefix || (any_case && start.eq_ignore_ascii_case(prefix))
-            })
+        let mut best: Vec<&Symbol> = Vec::new();
+        let rank = |one: &Symbol, other: &Symbol| {
+            other
+                .uses
+                .cmp(&one.uses)
+                .then_with(|| name_order(one.spelled(texts), other.spelled(texts)))
         };
-        let mut best = BinaryHeap::new();
-        for symbol in self.shelves[shelves_of(prefix)].iter().flatten() {
-            let rank = (Reverse(symbol.uses), symbol.file, symbol.start);
+        for symbol in self.shelves[shelves_of(prefix.as_bytes())].iter().flatten() {
             // Ranking first spares most symbols a visit to their text.
             let is_beaten =
-                best.len() == limit && best.peek().is_none_or(|(worst, _)| *worst < rank);
-            if !is_beaten && (symbol.tag.is_some() || !only_defined) && fits(symbol.name(texts)) {
-                best.push((rank, symbol.name(texts)));
-                if best.len() > limit {
-                    best.pop();
-                }
+                best.len() == limit && best.last().is_none_or(|worst| rank(worst, symbol).is_lt());
+            if !is_beaten
+                && (symbol.tag.is_some() || !only_defined)
+                && completes(prefix, symbol.spelled(texts))
+            {
+                best.insert(
+                    best.partition_point(|other| rank(other, symbol).is_lt()),
+                    symbol,
+                );
+                best.truncate(limit);
             }
         }
-        let describe = |((Reverse(uses), ..), name): ((Reverse<u32>, FileId, u32), &[u8])| {
-            let shelf = &self.shelves[shelves_of(name).start];
-            let symbol = shelf.find(self.hasher.hash_one(name), |it| it.name(texts) == name);
-            Completion {
-                name: String::from_utf8_lossy(name).into_owned(),
-                uses,
-                tag: symbol.and_then(|symbol| symbol.tag),
-            }
+        let describe = |symbol: &Symbol| Completion {
+            name: symbol.spelled(texts).to_owned(),
+            uses: symbol.uses,
+            tag: symbol.tag,
         };
         Completions {
-            names: best.into_sorted_vec().into_iter().map(describe).collect(),
-            is_partial: self.lacks_files || self.count == MAX_SYMBOLS,
+            names: best.into_iter().map(describe).collect(),
+            is_partial: self.is_partial(),
         }
     }
+
+    pub fn is_partial(&self) -> bool {
+        self.lacks_files || self.count == MAX_SYMBOLS
+    }
+
+    /// In no order.
+    #[cfg(not(target_arch = "wasm32"))]
+    pub fn all<'a>(&self, texts: &'a Texts) -> impl Iterator<Item = Counted<'a>> {
+        self.shelves.iter().flatten().map(|symbol| Counted {
+            name: symbol.spelled(texts),
+            uses: symbol.uses,
+            tag: symbol.tag,
+            type_file: symbol.is_type.then_some(symbol.file),
+        })
+    }
+}
+
+#[cfg(not(target_arch = "wasm32"))]
+pub(super) struct Counted<'a> {
+    pub name: &'a str,
+    pub uses: u32,
+    pub tag: Option<Tag>,
+    /// The first file that defines a type of this name.
+    pub type_file: Option<FileId>,
+}
+
+/// Whether a name starts with `prefix`, in any case unless that has a capital.
+pub(super) fn completes(prefix: &str, name: &str) -> bool {
+    name.as_bytes().get(..prefix.len()).is_some_and(|start| {
+        start == prefix.as_bytes()
+            || (start.eq_ignore_ascii_case(prefix.as_bytes())
+                && !prefix.contains(char::is_uppercase))
+    })
+}
+
+/// Alphabetical, and by case only among names that differ in nothing else.
+pub(super) fn name_order(one: &str, other: &str) -> Ordering {
+    let shared = one
+        .bytes()
+        .zip(other.bytes())
+        .take_while(|(one, other)| one.eq_ignore_ascii_case(other))
+        .count();
+    let next = |name: &str| name.as_bytes().get(shared).map(u8::to_ascii_lowercase);
+    next(one).cmp(&next(other)).then_with(|| one.cmp(other))
 }

@@ -1,10 +1,13 @@
 //! The text of each file, or the note that it is awaited. It knows nothing of where text comes from.
 //!
-//! Invariant: a text that is absent is never given as empty, and one that is at hand stays.
+//! Invariant: a text that is absent is never given as empty, and one that is at hand stays until it is let go of.
 
 use std::collections::BTreeSet;
 
+use foldhash::HashMap;
+
 use super::catalog::FileId;
+use super::gloss::Gloss;
 
 pub(super) const NOT_REQUESTED: &str =
     "a file's text must be requested and supplied before it is read";
@@ -13,6 +16,8 @@ pub(super) struct Texts {
     /// Each text is an allocation of its own, so a tree grows without ever being copied.
     texts: Vec<Option<Box<str>>>,
     awaited: BTreeSet<FileId>,
+    /// Of the texts that came from a published tree.
+    glosses: HashMap<FileId, Gloss>,
 }
 
 impl Texts {
@@ -20,6 +25,7 @@ impl Texts {
         Self {
             texts,
             awaited: BTreeSet::new(),
+            glosses: HashMap::default(),
         }
     }
 
@@ -42,6 +48,27 @@ impl Texts {
             self.awaited.insert(file);
         }
         is_at_hand
+    }
+
+    #[inline]
+    pub fn gloss(&self, file: FileId) -> Option<&Gloss> {
+        self.glosses.get(&file)
+    }
+
+    pub fn supply_glossed(&mut self, file: FileId, text: String, gloss: Gloss) {
+        self.supply(file, text);
+        self.glosses.insert(file, gloss);
+    }
+
+    pub fn glossed_files(&self) -> Vec<FileId> {
+        self.glosses.keys().copied().collect()
+    }
+
+    /// Only a published tree's text can be had again, so any other stays.
+    pub fn let_go(&mut self, file: FileId) {
+        if self.glosses.remove(&file).is_some() {
+            self.texts[file.index()] = None;
+        }
     }
 
     pub fn take_awaited(&mut self) -> Vec<FileId> {

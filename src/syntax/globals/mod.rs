@@ -18,7 +18,7 @@ mod visibility;
 pub use files::{MOST_CANDIDATES, Reach};
 pub use index::Entry;
 pub use memo::Memo;
-pub use resolver::Resolver;
+pub use resolver::{Resolver, SeenMacros};
 pub use survey::{Shelf, Survey, macro_name};
 pub use tables::Globals;
 pub use visibility::{Nearness, is_compiled, nearness};

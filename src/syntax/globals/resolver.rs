@@ -28,6 +28,10 @@ const MOST_VOTERS: usize = 15;
 /// How many of one file's definitions of a macro are read.
 const MOST_BRANCHES: usize = 16;
 
+/// The macros that one file's analysis met, by the hashes of their names and in the order of those.
+#[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
+pub struct SeenMacros(Vec<(u64, MacroEffects)>);
+
 /// Looks macros up as one file sees them.
 pub struct Resolver<'a> {
     globals: &'a Globals,
@@ -42,6 +46,8 @@ pub struct Resolver<'a> {
     /// The names of the file's own functions, which no header's macro can be meant by.
     functions: HashSet<u64>,
     private_headers: OnceCell<Reach>,
+    /// If present, it is asked in place of the globals.
+    recalled: Option<&'a SeenMacros>,
 }
 
 impl MacroLookup for Resolver<'_> {
@@ -66,7 +72,31 @@ impl<'a> Resolver<'a> {
             known: Vec::new(),
             functions: HashSet::default(),
             private_headers: OnceCell::new(),
+            recalled: None,
         }
+    }
+
+    pub fn recalling(unused: &'a Globals, seen: &'a SeenMacros) -> Self {
+        Self {
+            recalled: Some(seen),
+            ..Self::new(unused, 0)
+        }
+    }
+
+    /// What [`Self::recalling`] needs to give the same answers again.
+    pub fn seen_macros(&self) -> SeenMacros {
+        let known = self
+            .seen
+            .iter()
+            .filter_map(|(&hash, &index)| Some((hash, self.known[index? as usize])));
+        let is_function = |hash, effects: MacroEffects| {
+            self.functions.contains(&hash) && effects == OF_FUNCTION.into()
+        };
+        let mut seen: Vec<_> = known
+            .filter(|&(hash, effects)| !is_function(hash, effects))
+            .collect();
+        seen.sort_unstable_by_key(|&(hash, _)| hash);
+        SeenMacros(seen)
     }
 
     pub fn note_function(&mut self, name: &str) {
@@ -87,6 +117,13 @@ impl<'a> Resolver<'a> {
     }
 
     fn resolve(&self, name: &str, hash: u64) -> Option<MacroEffects> {
+        if let Some(SeenMacros(seen)) = self.recalled {
+            let found = seen
+                .binary_search_by_key(&hash, |&(hash, _)| hash)
+                .ok()
+                .map(|at| seen[at].1);
+            return found.or_else(|| self.functions.contains(&hash).then(|| OF_FUNCTION.into()));
+        }
         if self.own == Some(hash) || self.depth == 0 {
             return None;
         }

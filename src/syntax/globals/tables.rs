@@ -58,6 +58,10 @@ impl Globals {
         self.tables.names = Default::default();
     }
 
+    pub fn surveys(&self) -> &[Survey] {
+        &self.surveys
+    }
+
     pub fn file_count(&self) -> usize {
         self.surveys.len()
     }

@@ -8,7 +8,7 @@ use super::spec::Spec;
 use super::{assembly, c, c_sharp, cpp, go, java, javascript, plain, python, rust};
 use crate::model::{Alphabet, vocabulary};
 use crate::syntax::structure::pair_angles;
-use crate::syntax::tokens::{Code, Dialect};
+use crate::syntax::tokens::{Code, Dialect, TokenKind};
 
 vocabulary! {
     Language {
@@ -128,6 +128,10 @@ impl Language {
     /// Whether names get an access. Elsewhere only comments and strings are told from code.
     pub fn has_expressions(self) -> bool {
         self.dialect().traits.has_expressions
+    }
+
+    pub fn has_keyword(self, word: &str) -> bool {
+        self.dialect().keywords.kind(word.as_bytes()) != TokenKind::Name
     }
 
     /// Whether its `#define`s make macros that other files may use.

@@ -7,7 +7,7 @@ use super::name_index::NameIndex;
 use super::scopes::Scopes;
 use super::stored::Outline;
 use crate::syntax::Language;
-use crate::syntax::globals::{Globals, Resolver};
+use crate::syntax::globals::{Globals, Resolver, SeenMacros};
 use crate::syntax::tokens::{Buffers, Code, Group, Token, TokenKind, lex};
 
 /// Holds buffers only, so one may serve any number of files and trees.
@@ -29,6 +29,39 @@ impl Analyser {
         file: u32,
         globals: &Globals,
     ) -> (Outline, Facts) {
+        self.analyse(text, language, &mut Resolver::new(globals, file))
+    }
+
+    /// Like [`Self::file`], with what [`Self::file_again`] needs.
+    pub fn file_and_macros(
+        &mut self,
+        text: &str,
+        language: Language,
+        file: u32,
+        globals: &Globals,
+    ) -> (Outline, Facts, SeenMacros) {
+        let mut macros = Resolver::new(globals, file);
+        let (outline, facts) = self.analyse(text, language, &mut macros);
+        (outline, facts, macros.seen_macros())
+    }
+
+    /// Makes the same analysis without the globals.
+    pub fn file_again(
+        &mut self,
+        text: &str,
+        language: Language,
+        seen: &SeenMacros,
+    ) -> (Outline, Facts) {
+        let globals = Globals::default();
+        self.analyse(text, language, &mut Resolver::recalling(&globals, seen))
+    }
+
+    fn analyse(
+        &mut self,
+        text: &str,
+        language: Language,
+        macros: &mut Resolver,
+    ) -> (Outline, Facts) {
         let analysed = if language == Language::Text { "" } else { text };
         let mut code = lex(
             &mut self.buffers,
@@ -38,7 +71,7 @@ impl Analyser {
             0,
         );
         if let Some(language) = language.corrected_by(&code) {
-            return self.file(text, language, file, globals);
+            return self.analyse(text, language, macros);
         }
         language.read_structure(&mut code);
         code.record_names.sort_unstable();
@@ -47,7 +80,6 @@ impl Analyser {
         for (number, &name) in (0..).zip(&self.names) {
             self.numbers[name as usize] = number;
         }
-        let mut macros = Resolver::new(globals, file);
         for function in code.functions.iter() {
             macros.note_function(code.word(function.name));
         }
@@ -57,7 +89,7 @@ impl Analyser {
                 text,
                 self.names.iter().map(|&name| code.span(name as usize)),
             ),
-            details: Details::new(&code, &self.names, &self.numbers, &mut macros),
+            details: Details::new(&code, &self.names, &self.numbers, macros),
             non_code: code.non_code.into(),
             scopes: Scopes::new(&code),
         };

@@ -154,6 +154,39 @@ impl Outline {
         }
     }
 
+    /// Each name that has a number, in order. In a language without expressions, only a declared one has.
+    pub fn numbered_names(&self, text: &str) -> impl Iterator<Item = Range<usize>> {
+        (0..self.names.starts().len()).map(move |number| self.names.span(text, number))
+    }
+
+    /// Visits, in order, all that [`Self::occurrences_of`] gives for any name. Numbers are left out, as are
+    /// names with a `$` where that is no letter.
+    pub fn each_word(&self, text: &str, mut visit: impl FnMut(Range<usize>)) {
+        let (dialect, mut starts) = (self.language.dialect(), self.names.starts());
+        dialect.traits.alphabet().any_word(text, |span| {
+            while starts
+                .first()
+                .is_some_and(|&start| (start as usize) < span.start)
+            {
+                starts = &starts[1..];
+            }
+            let word = text[span.clone()].as_bytes();
+            let is_indexed =
+                || dialect.traits.has_expressions && dialect.keywords.kind(word) == TokenKind::Name;
+            let is_hit = match starts.first() {
+                _ if word[0].is_ascii_digit() => false,
+                Some(&start) if start as usize == span.start && dialect.traits.has_expressions => {
+                    true
+                }
+                _ => !is_indexed() && place_at(&self.non_code, span.start) == Place::Code,
+            };
+            if is_hit {
+                visit(span);
+            }
+            false
+        });
+    }
+
     /// The offset of each declaration of a name, in order, with what it declares.
     pub(in crate::syntax) fn declarations_of(&self, text: &str, name: &str) -> Vec<(usize, Tag)> {
         let mut found = Vec::new();
@@ -220,7 +253,7 @@ impl Outline {
 
     /// The number of the first name that overlaps `span`.
     #[inline]
-    fn name_in(&self, text: &str, span: &Range<usize>) -> Option<usize> {
+    pub fn name_in(&self, text: &str, span: &Range<usize>) -> Option<usize> {
         let starts = self.names.starts();
         let next = starts.partition_point(|&start| start as usize <= span.start);
         let covers_start = |&number: &usize| {

@@ -1,5 +1,7 @@
 //! What a macro does to each of its arguments.
 
+use serde::{Deserialize, Serialize};
+
 use crate::model::Access;
 use crate::syntax::Tag;
 
@@ -17,7 +19,7 @@ pub fn strength(access: Access) -> u8 {
 }
 
 /// What has last been done to a value on the way along its chain.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Indirection {
     None,
     Dereferenced,
@@ -26,7 +28,7 @@ pub enum Indirection {
 
 /// What is done with one name or argument. The default is that of an argument which is dropped,
 /// pasted or only measured.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Effect {
     pub access: Option<Access>,
     /// What it declares. `Undecided` means a variable of whatever kind suits the call's place.
@@ -77,7 +79,7 @@ pub fn effect_at(effects: &Effects, position: usize) -> Effect {
 }
 
 /// All that a macro's definition says of its arguments.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct MacroEffects {
     pub each: Effects,
     /// A bit for each argument that is the name of a member, as the last of `container_of(p, T, name)` is.

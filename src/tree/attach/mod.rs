@@ -134,13 +134,14 @@ impl Attach {
         };
         if !self.has_files {
             if !self.named.step(tree, &fitter, &self.groups, effort)
-                || !self.unnamed.step(tree, effort)
+                || !self.unnamed.step(tree, listing, effort)
             {
                 return None;
             }
             self.refused_folder = self.named.choose(tree, &mut self.groups);
             self.unnamed.choose(&mut self.groups[self.named_groups..]);
             self.has_files = true;
+            tree.expect(self.groups.iter().filter_map(|group| group.file));
         }
         let reading = self
             .reading

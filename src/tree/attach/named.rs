@@ -105,7 +105,11 @@ impl NamedFiles {
         effort: &mut Effort,
     ) -> bool {
         while let Some(candidate) = self.candidates.get_mut(self.tried) {
-            if !effort.remains() || !tree.request(candidate.file) {
+            if !effort.remains() {
+                return false;
+            }
+            if !tree.request(candidate.file) {
+                tree.expect(self.candidates[self.tried..].iter().map(|it| it.file));
                 return false;
             }
             candidate.fit =

@@ -6,7 +6,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::align::{Fingerprint, Fingerprinter};
 use super::groups::RowGroup;
-use crate::model::{Finder, Listing};
+use crate::model::{Finder, Listing, RowId};
 use crate::tree::effort::Effort;
 use crate::tree::lines::{end_of_line, line_around};
 use crate::tree::{FileId, Progress, Tree};
@@ -39,7 +39,11 @@ pub(super) struct UnnamedFiles {
     clues: HashMap<Fingerprint, Sharers>,
     /// If there are any, only lines in which one finds something are clues.
     finders: Vec<Finder>,
-    next_file: u32,
+    /// The row that each clue was first seen in.
+    clue_rows: HashMap<Fingerprint, RowId>,
+    /// The files to try, once they are known.
+    files: Option<Vec<FileId>>,
+    tried: usize,
 }
 
 impl UnnamedFiles {
@@ -58,7 +62,7 @@ impl UnnamedFiles {
         }
         let mut contests = vec![Contest::default(); groups.len()];
         let mut clues: HashMap<Fingerprint, Sharers> = HashMap::default();
-        let mut fingerprinter = Fingerprinter::default();
+        let (mut fingerprinter, mut clue_rows) = (Fingerprinter::default(), HashMap::default());
         for (number, group) in groups
             .iter()
             .enumerate()
@@ -69,7 +73,9 @@ impl UnnamedFiles {
                 if text.contains(char::is_alphanumeric)
                     && (finders.is_empty() || holds(&finders, row))
                 {
-                    let sharers = clues.entry(fingerprinter.of(text)).or_default();
+                    let print = fingerprinter.of(text);
+                    clue_rows.entry(print).or_insert(row);
+                    let sharers = clues.entry(print).or_default();
                     if sharers.last().is_none_or(|&(last, _)| last != number) {
                         sharers.push((number, rows.line(row)));
                         contests[number].clue_count += 1;
@@ -86,24 +92,44 @@ impl UnnamedFiles {
             contests,
             clues,
             finders,
-            next_file: 0,
+            clue_rows,
+            files: None,
+            tried: 0,
         }
     }
 
     /// Says whether every file has been tried.
-    pub fn step(&mut self, tree: &mut Tree, effort: &mut Effort) -> bool {
-        if self.clues.is_empty() {
-            self.next_file = tree.file_count() as u32;
+    pub fn step(&mut self, tree: &mut Tree, listing: &Listing, effort: &mut Effort) -> bool {
+        if self.files.is_none() {
+            self.files = self.files_to_try(tree, listing);
+            tree.expect(self.files.iter().flatten().copied());
         }
-        while (self.next_file as usize) < tree.file_count() {
-            let file = FileId(self.next_file);
-            if !effort.remains() || !tree.request(file) {
+        while let Some(&file) = self.files.as_ref().and_then(|files| files.get(self.tried)) {
+            if !effort.remains() || !tree.glance(file, effort) {
                 return false;
             }
             self.enter(file, tree.text(file), effort);
-            self.next_file += 1;
+            tree.end_glance(file);
+            self.tried += 1;
         }
-        true
+        self.files.is_some()
+    }
+
+    /// A published tree tells which files can hold half of a group's lines. `None` while that is awaited.
+    fn files_to_try(&self, tree: &mut Tree, listing: &Listing) -> Option<Vec<FileId>> {
+        if self.clues.is_empty() {
+            return Some(Vec::new());
+        }
+        let Some((index, _)) = tree.index_and_catalog() else {
+            return Some(tree.file_ids().collect());
+        };
+        let mut groups = vec![Vec::new(); self.contests.len()];
+        for (print, sharers) in &self.clues {
+            for &(group, _) in sharers {
+                groups[group].push(listing.rows.text(self.clue_rows[print]));
+            }
+        }
+        index.find_lines(&groups)
     }
 
     pub fn choose(&self, groups: &mut [RowGroup]) {
@@ -115,8 +141,8 @@ impl UnnamedFiles {
 
     pub fn progress(&self, tree: &Tree) -> Progress {
         Progress {
-            done: self.next_file.into(),
-            total: tree.file_count() as u64,
+            done: self.tried as u64,
+            total: self.files.as_ref().map_or(tree.file_count(), Vec::len) as u64,
         }
     }
 

@@ -37,6 +37,7 @@ pub(in crate::tree) fn read_again(
             .text;
         let (globals, declarations) = tree.types();
         let source = SourceFile {
+            gloss: None,
             id: file,
             path,
             language: catalog.language(file),

@@ -49,7 +49,7 @@ impl Definitions {
         let analysis = tree.analysis(file, &mut Effort::unlimited());
         let text = tree.text(file);
         let name = text[span.clone()].to_owned();
-        let scan = Scan::new(Plan::references(&name)?);
+        let scan = Scan::new(Plan::declarations(&name)?);
         let mut binder = analysis.binder(tree.source_file(file)?);
         let members = binder.members(&span);
         let lead = if members.is_some() {

@@ -399,6 +399,12 @@ impl Aim {
     pub fn implementations(&self, sight: &mut Sight) -> Hits {
         let (text, outline) = (sight.text, sight.outline);
         let mut hits = Hits::new();
+        // A file is not chosen for what its comments name.
+        if sight.occurrences(&self.referent.name).is_empty()
+            && sight.occurrences_of_any(&self.other_names).is_empty()
+        {
+            return hits;
+        }
         for span in outline
             .names(text)
             .filter(|_| outline.language().has_macros())

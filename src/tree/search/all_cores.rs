@@ -93,6 +93,17 @@ impl Search {
         Ok(tree)
     }
 
+    /// Gives the listing that [`Self::step`] would, for the published tree that is in `folder`.
+    pub fn run_published(mut self, tree: &mut Tree, folder: &Path) -> Result<Listing, SearchError> {
+        let mut listing = self.listing();
+        while !self.step(tree, &mut listing)? {
+            if let Some(pieces) = tree.pieces() {
+                pieces.supply_from(folder)?;
+            }
+        }
+        Ok(listing)
+    }
+
     /// Gives the listing that [`Self::step`] would. It cannot wait, so a text that it lacks is an error.
     pub fn run(mut self, tree: &mut Tree) -> Result<Listing, SearchError> {
         let effort = &mut Effort::unlimited();

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use crate::model::{Hit, LabelOf, Listing, MAX_HITS, MAX_TEXT_BYTES, OutOfMemory, Role, Row};
 use crate::tree::effort::Effort;
+use crate::tree::published::PublishedError;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum SearchError {
@@ -27,6 +28,8 @@ pub enum SearchError {
     OutOfMemory(#[from] OutOfMemory),
     #[error("This search needs the text of {0}, which was not read.")]
     TextAbsent(String),
+    #[error(transparent)]
+    Published(#[from] PublishedError),
 }
 
 /// Bytes of [`RowBatch::strings`], or no string at all.

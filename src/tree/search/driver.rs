@@ -28,9 +28,11 @@ pub struct Search {
 impl Search {
     /// Needs no tree, so a query can be checked while one loads.
     pub fn new(query: &str) -> Result<Self, QueryError> {
+        let mut plan = Plan::new(query)?;
+        plan.takes_stored_rows = true;
         Ok(Self {
             query: query.trim().to_owned(),
-            scan: Scan::new(Plan::new(query)?),
+            scan: Scan::new(plan),
             unfinished: None,
             has_begun: false,
             is_finished: false,
@@ -84,6 +86,17 @@ impl Search {
             if self.unfinished.is_none() {
                 self.unfinished = self.scan.next(tree, effort).map(|it| (it, 0));
             }
+            let next_text = (self.unfinished.as_ref().map(|(found, _)| found.file))
+                .or_else(|| self.scan.walk.next_file(tree));
+            if self
+                .scan
+                .stored
+                .next_file()
+                .is_some_and(|file| next_text.is_none_or(|next| file < next))
+            {
+                self.scan.stored.append_next(tree, listing, effort)?;
+                continue;
+            }
             let Some((found, done)) = &mut self.unfinished else {
                 break;
             };
@@ -93,7 +106,11 @@ impl Search {
             let (batch, count) = found.rows(file, *done, HITS_IN_A_BATCH, effort)?;
             batch.append_to(listing, effort)?;
             *done += count;
-            (self.unfinished).take_if(|(found, done)| *done == found.spans.len());
+            if let Some((found, _)) =
+                (self.unfinished).take_if(|(found, done)| *done == found.spans.len())
+            {
+                tree.end_glance(found.file);
+            }
         }
         if self.unfinished.is_none() && self.scan.is_finished(tree) {
             self.finish(tree, listing);

@@ -47,6 +47,12 @@ impl<'a> Labeller<'a> {
         self.members = None;
         match note.and_then(|note| note.members.as_ref()) {
             Some(members) => self.members = Some(members.clone()),
+            None if is_wanted && label.access.is_some() && self.file.gloss.is_some() => {
+                label.owner = self
+                    .file
+                    .gloss
+                    .and_then(|gloss| gloss.owner(&self.analysis.outline, text, &span));
+            }
             None if is_wanted && label.access.is_some() => {
                 self.members = self.binder.members(&span);
                 if self.members.is_some() {
@@ -55,10 +61,9 @@ impl<'a> Labeller<'a> {
             }
             None => {}
         }
-        label.owner = self
-            .members
-            .as_deref()
-            .map(|members| Member::shared_owner(members).unwrap_or_default());
+        if let Some(members) = &self.members {
+            label.owner = Some(Member::shared_owner(members).unwrap_or_default());
+        }
         if let Some(note) = note {
             label.call = note.call;
             if let Some(deed) = &note.carried {

@@ -10,12 +10,14 @@ mod batch;
 mod driver;
 mod file;
 mod labeller;
+mod narrowing;
 mod notices;
 mod plan;
 mod preparation;
 mod probe;
 mod referent;
 mod scan;
+mod stored;
 mod walk;
 
 pub use batch::SearchError;

@@ -28,6 +28,10 @@ pub(in crate::tree) struct Plan {
     /// Without this, files are not analysed, and rows have no scope, tag or label.
     pub(super) needs_analysis: bool,
     pub(super) detail: Detail,
+    /// Its driver wants rows, and not matches, so a published tree's stored rows will do.
+    pub(super) takes_stored_rows: bool,
+    /// Its driver passes over a file that does not declare the name outside its functions.
+    pub(super) wants_only_declarations: bool,
 }
 
 /// How far each hit is resolved for its label.
@@ -52,13 +56,18 @@ impl Plan {
             probes,
             needs_analysis: true,
             detail: Detail::Owners,
+            takes_stored_rows: false,
+            wants_only_declarations: false,
         })
     }
 
-    /// The plan of `refs:name`.
-    pub fn references(name: &str) -> Option<Self> {
+    /// The plan of `refs:name`, which may leave out the files that do not declare it outside their functions.
+    pub fn declarations(name: &str) -> Option<Self> {
         let probe = Probe::new(Sought::Reference, Pattern::Name(name.to_owned()), true).ok()?;
-        is_name(name, false).then(|| Self::of_probe(probe))
+        is_name(name, false).then(|| Self {
+            wants_only_declarations: true,
+            ..Self::of_probe(probe)
+        })
     }
 
     /// The plan of `callers:referent`.
@@ -84,11 +93,18 @@ impl Plan {
             probes: vec![probe],
             needs_analysis: true,
             detail: Detail::Owners,
+            takes_stored_rows: false,
+            wants_only_declarations: false,
         }
     }
 
     pub(super) fn listed(&self) -> impl Iterator<Item = &Probe> {
         self.probes.iter().filter(|probe| probe.is_listed)
+    }
+
+    /// Whether it resolves names, beyond finding their owners.
+    pub(super) fn needs_types(&self) -> bool {
+        self.detail == Detail::Targets || self.probes.iter().any(|probe| probe.aim.is_some())
     }
 
     /// Whether no term says what to list, so that a file's first line stands for it.

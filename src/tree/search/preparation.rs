@@ -4,6 +4,7 @@
 use std::ops::Range;
 
 use super::aim::{Aim, FunctionUse, Home, Sight};
+use super::narrowing::{files_with_function, files_with_member};
 use super::notices;
 use super::plan::Plan;
 use super::probe::{Probe, Sought};
@@ -13,7 +14,8 @@ use crate::model::Alphabet;
 use crate::syntax::{Carriers, Member, Slot, Target, members_of};
 use crate::tree::analysis::{Analysis, AnalysisCache, SourceFile};
 use crate::tree::effort::Effort;
-use crate::tree::{FileId, Tree};
+use crate::tree::published::Index;
+use crate::tree::{Catalog, FileId, Tree};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 enum Stage {
@@ -123,7 +125,7 @@ impl Preparation {
         match self.stage {
             Stage::Start => {
                 self.find_home(aim, tree, effort)?;
-                self.walk.restart();
+                self.walk.restart(tree);
                 if aim.referent.holder.is_empty() {
                     return Some((sought == Sought::Call).then_some(Stage::Slots));
                 }
@@ -138,8 +140,10 @@ impl Preparation {
                 let ask = |file: SourceFile, cache: &mut AnalysisCache, effort: &mut Effort| {
                     members_in(aim, file, cache, effort)
                 };
-                (is_in_header || drive(&mut self.walk, tree, effort, &ask, &mut self.findings))
-                    .then_some(())?;
+                (is_in_header
+                    || (self.narrow(aim, tree, files_with_member)
+                        && drive(&mut self.walk, tree, effort, &ask, &mut self.findings)))
+                .then_some(())?;
                 Some(self.settle_owners(probe, tree))
             }
             Stage::Carriers => {
@@ -155,7 +159,9 @@ impl Preparation {
                 let ask = |file: SourceFile, cache: &mut AnalysisCache, effort: &mut Effort| {
                     addresses_in(aim, file, cache, effort)
                 };
-                drive(&mut self.walk, tree, effort, &ask, &mut self.findings).then_some(())?;
+                (self.narrow(aim, tree, files_with_function)
+                    && drive(&mut self.walk, tree, effort, &ask, &mut self.findings))
+                .then_some(())?;
                 aim.slots = std::mem::take(&mut self.findings.slots);
                 aim.slots.compact_sort();
                 aim.slots.dedup();
@@ -165,6 +171,23 @@ impl Preparation {
                 Some(None)
             }
         }
+    }
+
+    /// Keeps the walk to the files that a published tree's index gives. Says whether it can begin.
+    fn narrow(
+        &mut self,
+        aim: &Aim,
+        tree: &mut Tree,
+        files: fn(&Aim, &mut Index, &Catalog) -> Option<Vec<FileId>>,
+    ) -> bool {
+        let Some((index, catalog)) = tree
+            .index_and_catalog()
+            .filter(|_| self.walk.candidates.is_none())
+        else {
+            return true;
+        };
+        self.walk.candidates = files(aim, index, catalog);
+        self.walk.candidates.is_some()
     }
 
     /// `None` if its file's text must be waited for.

@@ -41,9 +41,11 @@ pub(super) struct Probe {
     pub aim: Option<Box<Aim>>,
 }
 
-/// The longest plain text that stands outside any group, repetition or alternative.
-fn required_text(source: &str) -> Option<Pattern> {
-    let expression = regex_syntax::parse(source).ok()?;
+/// The plain texts that stand outside any group, repetition or alternative.
+pub(super) fn required_texts(source: &str) -> Vec<String> {
+    let Ok(expression) = regex_syntax::parse(source) else {
+        return Vec::new();
+    };
     let parts = match expression.kind() {
         HirKind::Concat(parts) => parts,
         _ => std::slice::from_ref(&expression),
@@ -52,7 +54,11 @@ fn required_text(source: &str) -> Option<Pattern> {
         HirKind::Literal(literal) => str::from_utf8(&literal.0).ok(),
         _ => None,
     });
-    let longest = literals.max_by_key(|text| text.len())?;
+    literals.map(str::to_owned).collect()
+}
+
+fn required_text(source: &str) -> Option<Pattern> {
+    let longest = required_texts(source).into_iter().max_by_key(String::len)?;
     (longest.len() > 1 && longest.is_ascii()).then(|| Pattern::Text(longest.to_ascii_lowercase()))
 }
 

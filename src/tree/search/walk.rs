@@ -16,6 +16,8 @@ pub(super) struct Walk {
     pub candidates: Option<Vec<FileId>>,
     /// How many files have been tried.
     tried: usize,
+    /// A published tree has been told which files will be needed.
+    has_looked_ahead: bool,
 }
 
 impl Walk {
@@ -48,9 +50,12 @@ impl Walk {
         rules_out: RulesOut,
         examine: &(impl Fn(SourceFile, &mut AnalysisCache, &mut Effort) -> Option<T> + ?Sized),
     ) -> Option<T> {
-        while !self.is_finished(tree) && effort.remains() {
-            let id = self.file(self.tried);
+        self.look_ahead(tree, rules_out);
+        while let Some(id) = self.next_file(tree).filter(|_| effort.remains()) {
             let mut found = None;
+            if tree.is_published() && !rules_out(tree.path(id)) {
+                tree.glance(id, effort).then_some(())?;
+            }
             if let Some((file, cache)) = tree.file_and_cache(id) {
                 found = examine(file, cache, effort);
             } else if rules_out(tree.path(id)) {
@@ -69,12 +74,30 @@ impl Walk {
             if found.is_some() {
                 return found;
             }
+            tree.end_glance(id);
         }
         None
     }
 
-    pub fn restart(&mut self) {
-        self.tried = 0;
+    /// Tells a published tree, once, which files will be needed.
+    pub fn look_ahead(&mut self, tree: &mut Tree, rules_out: RulesOut) {
+        if tree.is_published() && !std::mem::replace(&mut self.has_looked_ahead, true) {
+            let files: Vec<_> = self.remaining(tree, rules_out).collect();
+            tree.expect(files);
+        }
+    }
+
+    pub fn next_file(&self, tree: &Tree) -> Option<FileId> {
+        (!self.is_finished(tree)).then(|| self.file(self.tried))
+    }
+
+    /// In a published tree, each pass has candidates of its own.
+    pub fn restart(&mut self, tree: &Tree) {
+        let candidates = self.candidates.take().filter(|_| !tree.is_published());
+        *self = Self {
+            candidates,
+            ..Self::default()
+        };
     }
 
     pub fn is_finished(&self, tree: &Tree) -> bool {

@@ -1,0 +1,50 @@
+//! Opens what a TREE argument names.
+
+use std::fs::{self, File};
+use std::path::Path;
+
+use super::messages::Result;
+use crate::tree::{ArchiveLoader, LoadError, MANIFEST_FILE, Manifest, PIECES_FOLDER, Piece, Tree};
+
+/// The last part of the path alone, so that a report does not tell where the tree lies.
+pub fn tree_name(path: &Path) -> String {
+    let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    let name = path.file_name().unwrap_or(path.as_os_str());
+    name.to_string_lossy().into_owned()
+}
+
+/// `read_folder` reads a folder that is no published tree.
+pub fn open_tree(
+    path: &Path,
+    read_folder: impl FnOnce(&Path) -> std::result::Result<Tree, LoadError>,
+) -> Result<Tree> {
+    let open = || -> Result<Tree> {
+        let kind = fs::metadata(path)?;
+        if kind.is_dir() && path.join(MANIFEST_FILE).exists() {
+            return Ok(Tree::published(&Manifest::read(path)?.root.read(path)?)?);
+        }
+        if kind.is_dir() && is_unfinished_publication(path) {
+            return Err("Its publishing did not finish. Publish it again.".into());
+        }
+        if kind.is_dir() {
+            return Ok(read_folder(path)?);
+        }
+        if !kind.is_file() {
+            return Err(LoadError::NotAnArchive.into());
+        }
+        let mut loader = ArchiveLoader::new(Box::new(File::open(path)?))?;
+        loop {
+            if let Some(tree) = loader.step()? {
+                return Ok(tree);
+            }
+        }
+    };
+    open().map_err(|error| format!("{}: {error}", path.display()).into())
+}
+
+/// Searched as a folder, it would have no hits.
+fn is_unfinished_publication(path: &Path) -> bool {
+    let is_piece =
+        |entry: fs::DirEntry| Piece::of_file(&entry.file_name().to_string_lossy()).is_some();
+    fs::read_dir(path.join(PIECES_FOLDER)).is_ok_and(|entries| entries.flatten().any(is_piece))
+}
