@@ -6,6 +6,9 @@
   /** Leaves the network to the first listing before the offline copy is fetched. */
   const OFFLINE_COPY_DELAY_MS = 500;
 
+  /** How long to wait for a newer list or manifest, if there is an earlier one. */
+  const PATIENCE_MS = 3000;
+
   /** @param {string} id */
   const dataBlock = (id) => document.getElementById(id)?.textContent ?? "";
 
@@ -37,6 +40,26 @@
     const cache = await caches.open(storageName);
     if (await cache.match(url)) await response.body?.cancel();
     else await cache.put(url, response);
+  }
+
+  /**
+   * A file that keeps its address when it changes: the site's, or else the copy from an earlier visit.
+   * @param {string} url
+   */
+  async function loadLatest(url) {
+    const cache = await globalThis.caches?.open(`${storageName} lists`).catch(() => undefined);
+    const fresh = fetch(url, { cache: "no-cache" }).then(async (response) => {
+      const { ok, status } = response;
+      if (!ok) throw new Error(`the site answered with status ${status}`, { cause: status });
+      const blob = await response.blob();
+      await cache?.put(url, new Response(blob)).catch(() => {});
+      return blob;
+    });
+    fresh.catch(() => {});
+    const earlier = await cache?.match(url).catch(() => undefined);
+    if (!earlier) return fresh;
+    const timeout = new Promise((_, reject) => setTimeout(reject, PATIENCE_MS));
+    return Promise.race([fresh, timeout]).catch((error) => (error?.cause === 404 ? fresh : earlier.blob()));
   }
 
   /** @param {Asset} asset */
@@ -94,6 +117,8 @@
       storageName,
       load: async (/** @type {string} */ asset) => (await load(JSON.parse(asset))).blob(),
       workerModule: () => (workerModule = workerModule.catch(() => compile(index.worker))),
+      loadLatest,
+      siteList: () => siteList,
       updated: () => updated,
       ownSource: () => `<!doctype html>\n${pristine.outerHTML}\n`,
     };
@@ -107,8 +132,14 @@
   let workerModule = canWait
     ? pageModule.then(painted).then(() => compile(index.worker))
     : compile(index.worker);
-  // Whoever needs a module reports its failure.
-  Promise.allSettled([pageModule, workerModule]);
+  const siteList = index.site
+    ? loadLatest("trees/index.json").then(
+        (blob) => blob.text(),
+        (error) => (error.cause === 404 ? null : Promise.reject(error)),
+      )
+    : Promise.resolve(null);
+  // Whoever needs one of these reports its failure.
+  Promise.allSettled([pageModule, workerModule, siteList]);
   const updated = workOffline().catch(() => new Promise(() => {}));
 
   start().catch((error) => {

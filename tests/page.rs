@@ -17,6 +17,7 @@ fn started(fragment: &str) -> (State, Vec<String>) {
         name: name.to_owned(),
         size: 100,
         in_single_file: true,
+        published: None,
     };
     let (mut state, _) = State::new(Preferences::default());
     let start = Start {

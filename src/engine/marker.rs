@@ -299,7 +299,10 @@ fn act(
 ) -> bool {
     let mut changed = Vec::new();
     for (id, rows) in targets {
-        parts.desk.finish_survey(id);
+        if let Err(problem) = parts.finish_survey(id) {
+            parts.outbox.complain(problem);
+            continue;
+        }
         let Some(opened) = parts.desk.listings.get_mut(id) else {
             continue;
         };

@@ -28,5 +28,5 @@ mod router;
 mod showing;
 mod workspace;
 
-pub use port::{Effect, Event, Port};
+pub use port::{Effect, Event, Order, Port};
 pub use router::Engine;

@@ -2,11 +2,13 @@
 //!
 //! Invariant: what is open is replaced only once its replacement has proved good.
 
+use std::io::Read;
 use std::rc::Rc;
 
 use super::desk::{OpenedId, Stage};
 use super::jobs::{
-    AttachTree, AwaitFolder, LoadArchive, LoadListing, LoadReview, Purpose, Queued, RunSearch,
+    AttachTree, AwaitFolder, KeepOffline, LoadArchive, LoadListing, LoadPublished, LoadReview,
+    Purpose, Queued, RunSearch,
 };
 use super::marker;
 use super::parts::Parts;
@@ -21,7 +23,7 @@ use crate::protocol::{
     CANCELLED, Edit, JobId, ListingKey, Notice, Origin, QuestionId, Reply, TreeKey,
 };
 use crate::review::{Kinship, could_share_marks};
-use crate::tree::{ArchiveLoader, Search, Tree};
+use crate::tree::{ArchiveLoader, Manifest, Pieces, Search, Tree};
 use crate::wording::{counted, in_bytes};
 
 pub fn identify(parts: &mut Parts, id: QuestionId, name: &str, input: Option<Rc<dyn Input>>) {
@@ -72,8 +74,54 @@ fn try_to_open(
 
 pub fn open_site_tree(parts: &mut Parts, name: String, input: Rc<dyn Input>) {
     let key = TreeKey::Site(name);
-    if let Err(problem) = load_archive(parts, key.clone(), &*input) {
+    let begun = match manifest_in(&*input) {
+        Some(json) => load_published(parts, key.name(), &json),
+        None => load_archive(parts, key.clone(), &*input),
+    };
+    if let Err(problem) = begun {
         fail(parts, ListingKey::file(key.name()), Some(problem));
+    }
+}
+
+/// Of a site's trees, a published one is a small JSON object, and any other an archive.
+fn manifest_in(input: &dyn Input) -> Option<Vec<u8>> {
+    const MOST_BYTES: u64 = 1 << 16;
+    let mut head = Vec::new();
+    input
+        .reader()
+        .take(MOST_BYTES)
+        .read_to_end(&mut head)
+        .ok()?;
+    (head.starts_with(b"{") && !head.contains(&0)).then_some(head)
+}
+
+fn load_published(parts: &mut Parts, name: &str, json: &[u8]) -> Result<(), String> {
+    let manifest = Manifest::parse(json).map_err(|error| error.to_string())?;
+    make_way_for_tree(parts);
+    let job = LoadPublished {
+        name: name.to_owned(),
+        manifest,
+        pieces: Pieces::default(),
+    };
+    parts
+        .jobs
+        .start(Purpose::Tree(TreeKey::Site(name.to_owned())), job);
+    Ok(())
+}
+
+pub fn keep_tree_offline(parts: &mut Parts) {
+    if let Some(source) = parts
+        .desk
+        .source()
+        .filter(|source| source.tree.is_published())
+    {
+        let name = source.key.name().to_owned();
+        let purpose = Purpose::KeepOffline(name.clone());
+        if !parts.jobs.any(|other| *other == purpose) {
+            parts
+                .jobs
+                .start(purpose, KeepOffline::new(name, source.tree.all_pieces()));
+        }
     }
 }
 
@@ -115,8 +163,8 @@ pub fn open_review(parts: &mut Parts, key: ListingKey, origin: Origin, mut file:
     candidates.compact_sort_by_key(|&(is_out_of_sight, _)| is_out_of_sight);
     let mut resembling = None;
     for (_, id) in candidates {
-        parts.desk.finish_survey(id);
-        let Some(opened) = parts.desk.listings.get_mut(id) else {
+        let is_surveyed = parts.desk.finish_survey(id);
+        let Some(opened) = parts.desk.listings.get_mut(id).filter(|_| is_surveyed) else {
             continue;
         };
         match opened.consult().0.plan_merge(&mut file) {
@@ -357,8 +405,10 @@ pub fn set_source(parts: &mut Parts, named: Option<(TreeKey, Tree)>) {
         .jobs
         .take(|it| matches!(it.purpose, Purpose::Survey(_)))
     {
-        parts.desk.finish_survey(id);
-        prepared(parts, id);
+        match parts.desk.finish_survey(id) {
+            true => prepared(parts, id),
+            false => abandon(parts, Purpose::Survey(id), None),
+        }
     }
     cancel(parts, |job| job.has_begun && job.purpose.reads_tree());
     parts.desk.set_source(named);
@@ -420,6 +470,7 @@ pub fn abandon(parts: &mut Parts, purpose: Purpose, problem: Option<String>) {
             parts.outbox.send(Reply::Answer(question, Err(problem)));
         }
         Purpose::Attach(_) => complain("The tree was not attached.".to_owned()),
+        Purpose::KeepOffline(tree) => complain(format!("{tree} was not downloaded.")),
         Purpose::Reread(id, key) => {
             complain(format!("{key} cannot be read in that format."));
             remove(parts, id);

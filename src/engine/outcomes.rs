@@ -4,7 +4,7 @@ use super::desk::{OpenedId, Tie};
 use super::jobs::{Finished, Turn};
 use super::parts::Parts;
 use super::persistence::Delivery;
-use super::{marker, opening, room};
+use super::{answers, marker, opening, room};
 use crate::document::Document;
 use crate::protocol::{ListingKey, Origin, Question, Reply, WriteFile};
 use crate::review::store::{StoredVersion, Summary};
@@ -30,6 +30,7 @@ pub fn take_turn(parts: &mut Parts, turn: Turn) {
                 .outbox
                 .send(Reply::Answer(id, Ok(WriteFile::encode(&()))));
         }
+        Turn::Finished(Finished::Answerable(id, question)) => answers::answer(parts, id, *question),
         Turn::Finished(Finished::Nothing) => {}
         Turn::Finished(Finished::Answer(id, bytes)) => {
             parts.outbox.send(Reply::Answer(id, Ok(bytes)))

@@ -67,6 +67,7 @@ impl Parts {
 
     pub fn step_job(&mut self) -> Option<Turn> {
         let is_loading_tree = self.jobs.any(Purpose::loads_tree);
+        self.desk.may_hold_too_much = true;
         self.jobs.step(&mut Bench {
             desk: &mut self.desk,
             presenter: &mut self.presenter,
@@ -92,6 +93,17 @@ impl Parts {
             self.jobs.start(Purpose::Survey(id), SurveyListing(id));
         }
         needs_it
+    }
+
+    /// Surveys a listing at once. A published tree cannot be waited for here, so that is only begun.
+    pub fn finish_survey(&mut self, id: OpenedId) -> Result<(), String> {
+        if !self.desk.finish_survey(id) && self.survey(id) {
+            return Err(
+                "The code around these lines is being fetched. Try again once it is here."
+                    .to_owned(),
+            );
+        }
+        Ok(())
     }
 
     /// Likewise hashes the rows of a large listing.

@@ -1,8 +1,10 @@
 //! The engine's one way out, and what comes back in.
 
-use crate::protocol::{JobId, Notice, QuestionId, Reply};
+use std::rc::Weak;
+
+use crate::protocol::{JobId, Notice, QuestionId, Reply, Stall};
 use crate::review::store::{Outcome, StoreError, Task};
-use crate::tree::{Progress, Tree};
+use crate::tree::{Piece, Progress, Tree};
 
 /// The host's side of the engine. It must not call the engine from within these.
 pub trait Port {
@@ -27,6 +29,27 @@ pub enum Effect<'a> {
     /// The folder whose first request has just come is to be read, as this job.
     ReadFolder(JobId),
     AbandonFolder(JobId),
+    /// To be answered with [`Event::Fetched`] for each piece, unless [`Event::Stalled`] ends it.
+    Fetch(Order),
+}
+
+/// Pieces of one of the site's published trees, the most urgent first.
+pub struct Order {
+    pub job: JobId,
+    pub tree: String,
+    pub pieces: Vec<Piece>,
+    /// If more bytes than this would have to be downloaded, nothing is.
+    pub allowance: u64,
+    /// They are all of the tree, and are to be stored for good, but not handed over.
+    pub keeps: bool,
+    pub(super) interest: Weak<()>,
+}
+
+impl Order {
+    /// Once it is not, nothing more is to be fetched, and no stall reported.
+    pub fn is_wanted(&self) -> bool {
+        self.interest.strong_count() > 0
+    }
 }
 
 pub enum Event {
@@ -35,6 +58,14 @@ pub enum Event {
     StoreChanged,
     FolderProgress(JobId, Progress),
     FolderRead(JobId, Result<Box<Tree>, String>),
+    /// The host has checked that the bytes are that piece.
+    Fetched {
+        job: JobId,
+        piece: Piece,
+        packed: Option<Vec<u8>>,
+        was_downloaded: bool,
+    },
+    Stalled(JobId, Stall),
 }
 
 pub struct Outbox(Box<dyn Port>);

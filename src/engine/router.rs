@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use super::backlog::Backlog;
 use super::history::Sequel;
+use super::jobs::Purpose;
 use super::parts::Parts;
 use super::persistence::Errand;
 use super::port::{Effect, Event, Outbox, Port};
@@ -55,6 +56,15 @@ impl Engine {
                 }
             }
             Event::FolderRead(job, tree) => opening::end_folder(parts, job, tree),
+            Event::Fetched {
+                job,
+                piece,
+                packed,
+                was_downloaded,
+            } => parts
+                .jobs
+                .deliver(job, piece, packed, was_downloaded, &mut parts.desk),
+            Event::Stalled(job, stall) => parts.jobs.stall(job, stall),
         }
         self.router.serve(false);
         self.router.see_to_store();
@@ -81,7 +91,9 @@ struct Router {
 impl Router {
     fn take(&mut self, request: Request, file: Option<Rc<dyn Input>>) {
         match request {
-            Request::Cancel(_) | Request::Withdraw(_) | Request::Ping => self.route(request, file),
+            Request::Cancel(_) | Request::Proceed(_) | Request::Withdraw(_) | Request::Ping => {
+                self.route(request, file)
+            }
             // The host must know at once whether to read a folder, so what came before is done now.
             Request::OpenFolder { .. } => {
                 self.serve(true);
@@ -176,6 +188,8 @@ impl Router {
             Request::Close(key) => opening::close(parts, &key),
             Request::CloseTree => opening::set_source(parts, None),
             Request::Cancel(job) => opening::cancel(parts, |queued| queued.id == job),
+            Request::Proceed(job) => parts.jobs.proceed(job, &mut parts.outbox),
+            Request::KeepTreeOffline => opening::keep_tree_offline(parts),
             Request::Show {
                 generation,
                 lens,
@@ -289,7 +303,14 @@ impl Worker for Router {
         /// A larger result is surveyed only if it is marked, since that costs memory for each row.
         const MOST_ROWS: usize = 100_000;
         let parts = &mut self.parts;
-        if !parts.jobs.is_empty() || !parts.desk.has_room(&parts.outbox, 0) {
+        if !parts.jobs.any(|it| !matches!(it, Purpose::KeepOffline(_))) {
+            parts.desk.shed();
+        }
+        // Nothing is fetched ahead of need.
+        if !parts.jobs.is_empty()
+            || !parts.desk.has_room(&parts.outbox, 0)
+            || parts.desk.pieces().is_some()
+        {
             return false;
         }
         let to_survey = parts.shown_ids().into_iter().find(|&id| {

@@ -14,6 +14,7 @@ use anyhow::{Context, Result};
 use asset::{Asset, short_hash};
 use inputs::Seed;
 use page::Template;
+use refsift::site_list::{LIST_FILE, SiteList, TREES_FOLDER};
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
 use std::{env, fs};
@@ -181,6 +182,12 @@ fn write_site(
     for asset in eager.iter().chain(&lazy) {
         asset.write(stage)?;
     }
+    // The page always asks for the list, which `refsift publish` adds to.
+    fs::create_dir_all(stage.join(TREES_FOLDER))?;
+    fs::write(
+        stage.join(TREES_FOLDER).join(LIST_FILE),
+        SiteList::default().to_json(),
+    )?;
     fs::write(stage.join("index.html"), html)?;
     fs::write(
         stage.join("service-worker.js"),

@@ -6,7 +6,8 @@ use std::rc::Rc;
 use super::places::Shift;
 use super::preferences::Preferences;
 use crate::export::{Contents, Format};
-use crate::protocol::{Edit, Gesture, ListingKey, Notice, Origin, Reply, Request};
+use crate::protocol::{Edit, Gesture, ListingKey, Notice, Origin, Reply, Request, is_archive_name};
+use crate::site_list::EntryKind;
 use crate::tree::FolderFacts;
 use crate::view_state::Change;
 
@@ -65,11 +66,29 @@ pub struct Start {
 /// One of the site's own files.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Seed {
-    /// The path below `seeds/`.
+    /// The path below `seeds/`, or the name that it was published under.
     pub name: String,
     pub size: u64,
     /// Whether a report has this seed anyway, and so need not carry it as a listing.
     pub in_single_file: bool,
+    /// Present if `refsift publish` added it.
+    pub published: Option<EntryKind>,
+}
+
+impl Seed {
+    pub fn is_tree(&self) -> bool {
+        match &self.published {
+            Some(kind) => matches!(kind, EntryKind::Tree { .. }),
+            None => is_archive_name(&self.name),
+        }
+    }
+
+    pub fn revision(&self) -> Option<&str> {
+        match &self.published {
+            Some(EntryKind::Tree { revision }) => revision.as_deref(),
+            _ => None,
+        }
+    }
 }
 
 /// What a single file was saved with.

@@ -3,7 +3,7 @@
 use super::effect::Effect;
 use super::state::{Meant, State};
 use super::{problems, searching};
-use crate::protocol::{ListingKey, Request, TreeKey, is_archive_name};
+use crate::protocol::{ListingKey, Request, TreeKey};
 use crate::view_state::{Change, Steps, View};
 
 pub fn follow(state: &mut State, fragment: &str) {
@@ -15,7 +15,7 @@ pub fn follow(state: &mut State, fragment: &str) {
         None => view.shared = state.view.shared.take(),
     }
     if view.lens.listings.is_empty() {
-        let first = state.seeds.iter().find(|seed| !is_archive_name(&seed.name));
+        let first = state.seeds.iter().find(|seed| !seed.is_tree());
         view.lens
             .listings
             .extend(first.map(|seed| ListingKey::file(&seed.name)));

@@ -30,10 +30,21 @@ pub fn start(state: &mut State, start: Start) {
         Err(problem) => state.notify(Notice::Problem(problem)),
     }
     address::follow(state, &fragment);
-    for seed in seeds_opened_at_first(&state.seeds.clone(), |seed| (&seed.name, seed.size)) {
+    let listings: Vec<_> = state
+        .seeds
+        .iter()
+        .filter(|seed| !seed.is_tree())
+        .cloned()
+        .collect();
+    for seed in seeds_opened_at_first(&listings, |seed| (&seed.name, seed.size)) {
         state.fetch_if_new(&ListingKey::file(&seed.name));
     }
-    if let Some(replies) = start.first_screen.filter(|_| fragment.len() <= 1) {
+    // The first screen was worked out before anything was published.
+    let is_as_built = state.seeds.iter().all(|seed| seed.published.is_none());
+    if let Some(replies) = start
+        .first_screen
+        .filter(|_| fragment.len() <= 1 && is_as_built)
+    {
         for reply in replies {
             replies::receive(state, reply);
         }
@@ -43,7 +54,7 @@ pub fn start(state: &mut State, start: Start) {
 
 pub fn fetched(state: &mut State, name: &str, origin: Origin, file: Result<FileHandle, String>) {
     state.fetching.retain(|other| other != name);
-    let is_tree = is_archive_name(name);
+    let is_tree = state.archives().any(|seed| seed.name == name);
     match file {
         Ok(file) if is_tree => {
             state.meant = Meant::Site(name.to_owned());

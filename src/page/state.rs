@@ -14,7 +14,7 @@ use super::suspects::Suspects;
 use crate::model::Verdict;
 use crate::protocol::{
     Detail, Edit, Gesture, ListingInfo, ListingKey, Notice, Origin, Page, Request, Summary,
-    TreeKey, Workspace, is_archive_name,
+    TreeKey, Workspace,
 };
 use crate::query::QueryError;
 use crate::view_state::{Steps, View};
@@ -150,9 +150,9 @@ impl State {
         keys.filter_map(|key| self.workspace.listing(key)).collect()
     }
 
-    /// The site's own source archives.
+    /// The site's own trees: those that were published, and then its archives.
     pub fn archives(&self) -> impl Iterator<Item = &Seed> {
-        self.seeds.iter().filter(|seed| is_archive_name(&seed.name))
+        self.seeds.iter().filter(|seed| seed.is_tree())
     }
 
     pub fn open_tree(&self) -> Option<TreeKey> {

@@ -38,7 +38,7 @@ pub enum Request {
         key: ListingKey,
         origin: Origin,
     },
-    /// Comes with the archive that the site has under this name.
+    /// Comes with the archive, or the published tree's manifest, that the site has under this name.
     OpenSiteTree(String),
     /// Opens the listing that a link carries, from its payload.
     OpenShared(String),
@@ -64,6 +64,10 @@ pub enum Request {
     Close(ListingKey),
     CloseTree,
     Cancel(JobId),
+    /// Has a stalled job go on.
+    Proceed(JobId),
+    /// Stores all of the open published tree in the browser.
+    KeepTreeOffline,
 
     /// Overtakes any earlier one that has not been answered.
     Show {

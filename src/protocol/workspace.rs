@@ -110,6 +110,9 @@ pub struct TreeInfo {
     pub caveats: Vec<Caveat>,
     /// Every file that fits the cache has been analysed.
     pub is_settled: bool,
+    pub revision: Option<String>,
+    /// What it takes on its host, if it is a published tree.
+    pub published_bytes: Option<u64>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -124,6 +127,16 @@ pub struct JobInfo {
     /// The tree that it loads.
     pub tree: Option<TreeKey>,
     pub is_search: bool,
+    /// Why it waits for the user, who may have it proceed or cancel it.
+    pub stall: Option<Stall>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Stall {
+    /// It would download this many more bytes.
+    Costly(u64),
+    /// A sentence on why a fetch failed.
+    Failed(String),
 }
 
 /// An audit, with all its versions.

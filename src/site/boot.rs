@@ -16,6 +16,14 @@ extern "C" {
     #[wasm_bindgen(catch, js_name = workerModule)]
     pub async fn worker_module() -> Result<JsValue, JsValue>;
 
+    /// A blob of a file that keeps its address when it changes.
+    #[wasm_bindgen(catch, js_name = loadLatest)]
+    pub async fn load_latest(url: &str) -> Result<JsValue, JsValue>;
+
+    /// Its text, or null if the site has none.
+    #[wasm_bindgen(catch, js_name = siteList)]
+    pub async fn site_list() -> Result<JsValue, JsValue>;
+
     pub async fn updated();
 
     #[wasm_bindgen(js_name = ownSource)]

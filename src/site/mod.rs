@@ -1,7 +1,7 @@
 //! What the page needs from the way that it was shipped: its worker, its seeds, updates and
 //! reports. Each call works alike on the site and in the single file.
 //!
-//! Invariant: nothing is loaded but what the packager listed. Errors are sentences for the user.
+//! Invariant: nothing is loaded but what the packager or `refsift publish` listed. Errors are sentences for the user.
 
 mod boot;
 mod report;
@@ -9,7 +9,7 @@ mod seeds;
 mod shipping;
 
 pub use report::{embedded_report, save_as_html};
-pub use seeds::{seed, seeds};
+pub use seeds::{published, seed, seeds};
 pub use shipping::{
     apply_update, first_screen, on_update, single_file, single_file_url, spawn_worker, storage_name,
 };

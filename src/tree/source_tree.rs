@@ -37,6 +37,8 @@ pub struct Tree {
     index: Option<Index>,
     /// The file whose text was fetched for [`Self::glance`], and that nothing else has requested since.
     glanced: Option<FileId>,
+    /// It is likely to be asked about again, as the source view scrolls.
+    last_requested: Option<FileId>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -74,6 +76,7 @@ impl Tree {
             settled: 0,
             index: None,
             glanced: None,
+            last_requested: None,
         }
     }
 
@@ -118,6 +121,13 @@ impl Tree {
             .unwrap_or_default()
     }
 
+    /// Whether work on a published tree has lacked a piece since its wants were last taken.
+    pub fn is_awaiting(&self) -> bool {
+        self.index
+            .as_ref()
+            .is_some_and(|index| !index.pieces.has_all_needed())
+    }
+
     pub fn is_published(&self) -> bool {
         self.index.is_some()
     }
@@ -131,7 +141,7 @@ impl Tree {
                 .texts
                 .glossed_files()
                 .into_iter()
-                .filter(|&file| !needed(file))
+                .filter(|&file| Some(file) != self.last_requested && !needed(file))
             {
                 self.texts.let_go(file);
             }
@@ -149,7 +159,7 @@ impl Tree {
     }
 
     /// Works towards having what names are resolved by, and says whether it has. Only a published tree can lack
-    /// that. Call it before [`Self::members_of`], and before asking where a name leads.
+    /// that. Call it before asking where a name leads.
     pub fn request_types(&mut self) -> bool {
         self.index
             .as_mut()
@@ -211,6 +221,7 @@ impl Tree {
     /// Says whether a file's text is at hand. If not, it is awaited from now on.
     pub fn request(&mut self, file: FileId) -> bool {
         self.glanced.take_if(|glanced| *glanced == file);
+        self.last_requested = Some(file);
         let Some(index) = self
             .index
             .as_mut()
@@ -314,7 +325,8 @@ impl Tree {
     /// The members of what `holder` leads to, such as `sk_buff` or `ib_wc` and `ex`, in order of name. Beyond
     /// the headers, it knows the files that [`Self::idle_step`] has visited.
     pub fn members_of(&mut self, holder: &[&str]) -> Vec<Member> {
-        if !self.survey_step(&mut Effort::one_step()) || !self.request_types() {
+        while !self.request_types() && !self.is_awaiting() {}
+        if !self.survey_step(&mut Effort::one_step()) || self.is_awaiting() {
             return Vec::new();
         }
         let mut members = members_of(&self.globals, &self.declarations, holder, None);

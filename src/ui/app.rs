@@ -44,6 +44,12 @@ impl Component for App {
         let commands = Commands { act, bridge };
         let updated = commands.clone();
         site::on_update(move || updated.emit(Action::UpdateReady(true)));
+        let warned = commands.clone();
+        spawn_local(async move {
+            if let Err(problem) = site::published().await {
+                warned.emit(Notice::Problem(problem));
+            }
+        });
         context.link().send_future(async {
             match site::seeds().await {
                 Ok(seeds) => Action::Start(Start {

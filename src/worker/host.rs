@@ -10,9 +10,10 @@ use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{Blob, DedicatedWorkerGlobalScope, MessageChannel};
 
 use super::download::Download;
+use super::pieces::PieceStore;
 use super::store::Store;
 use crate::document::Input;
-use crate::engine::{Effect, Engine, Event, Port};
+use crate::engine::{Effect, Engine, Event, Order, Port};
 use crate::protocol::{JobId, QuestionId, Reply, Request};
 use crate::review::store::Task;
 use crate::wire;
@@ -24,6 +25,7 @@ pub fn scope() -> DedicatedWorkerGlobalScope {
 pub struct Host {
     engine: RefCell<Engine>,
     store: OnceCell<Store>,
+    pieces: OnceCell<PieceStore>,
     /// The job of the folder that is to be read, while there is one.
     pub folder: Cell<Option<JobId>>,
     /// Unlike a timer, a message to oneself is neither delayed nor throttled in a hidden tab.
@@ -40,6 +42,7 @@ impl Host {
                 replies: Vec::new(),
             }))),
             store: OnceCell::new(),
+            pieces: OnceCell::new(),
             folder: Cell::new(None),
             alarm: MessageChannel::new().expect("a worker can make a channel"),
             is_alarm_set: Cell::new(false),
@@ -55,6 +58,15 @@ impl Host {
             let host = self.clone();
             (self.store)
                 .get_or_init(|| Store::new(storage, move || host.resume(Event::StoreChanged)));
+            self.pieces.get_or_init(|| PieceStore::new(storage));
+        }
+        if request == Request::Erase(None) {
+            let host = self.clone();
+            wasm_bindgen_futures::spawn_local(async move {
+                if let Some(pieces) = host.pieces.get() {
+                    pieces.erase().await;
+                }
+            });
         }
         self.engine.borrow_mut().handle(request, file);
         self.wake();
@@ -77,6 +89,14 @@ impl Host {
         if self.engine.borrow_mut().work() {
             self.wake();
         }
+    }
+
+    fn fetch(self: Rc<Self>, order: Order) {
+        wasm_bindgen_futures::spawn_local(async move {
+            if let Some(pieces) = self.pieces.get() {
+                pieces.fulfil(order, &|event| self.resume(event)).await;
+            }
+        });
     }
 
     fn run_in_store(self: Rc<Self>, task: Task) {
@@ -119,6 +139,7 @@ impl Port for Post {
             Effect::FilePart(id, bytes) => self.downloads.entry(id).or_default().append(bytes),
             Effect::AbandonFile(id) => _ = self.downloads.remove(&id),
             Effect::Store(task) => host.run_in_store(task),
+            Effect::Fetch(order) => host.fetch(order),
             Effect::ReadFolder(job) => host.folder.set(Some(job)),
             Effect::AbandonFolder(job) => {
                 host.folder.set(host.folder.get().filter(|&it| it != job))

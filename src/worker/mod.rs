@@ -10,6 +10,7 @@ mod folder;
 mod heap;
 mod host;
 mod listener;
+mod pieces;
 mod store;
 
 pub use heap::Striding;

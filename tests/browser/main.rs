@@ -18,6 +18,7 @@ mod offline;
 mod opening;
 mod places;
 mod provenance;
+mod published;
 mod scale;
 mod source;
 mod storage;

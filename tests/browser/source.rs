@@ -1,7 +1,7 @@
 //! Source trees: opening, searching, reading, and attaching one to a listing.
 
 use crate::audit::wait_until_saved;
-use crate::support::{App, Kind, checkout};
+use crate::support::{App, Browser, Kind, checkout};
 use crate::trees::{archives, tar};
 
 in_both_browsers!(
@@ -91,7 +91,7 @@ fn a_search_waits_for_its_tree(kind: Kind) {
 }
 
 #[track_caller]
-pub fn wait_to_read(app: &App, text: &str) {
+pub fn wait_to_read(app: &Browser, text: &str) {
     app.find_with_text(".source .cursor", text);
 }
 

@@ -4,7 +4,7 @@ use std::cell::{Cell, Ref, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use refsift::engine::{Effect, Engine, Event, Port};
+use refsift::engine::{Effect, Engine, Event, Order, Port};
 use refsift::export::Format;
 use refsift::protocol::{
     Detail, FileOf, Gesture, Item, JobId, Lens, ListingInfo, ListingKey, Motion, Notice, Origin,
@@ -46,6 +46,7 @@ pub struct Seen {
     arrival: Option<ListingKey>,
     task: Option<Task>,
     folder: Option<JobId>,
+    orders: Vec<Order>,
 }
 
 struct Recorder {
@@ -83,6 +84,7 @@ impl Port for Recorder {
             }
             Effect::AbandonFile(_) => seen.file.clear(),
             Effect::Store(task) => assert!(seen.task.replace(task).is_none(), "one task at a time"),
+            Effect::Fetch(order) => seen.orders.push(order),
             Effect::ReadFolder(job) => seen.folder = Some(job),
             Effect::AbandonFolder(job) => _ = seen.folder.take_if(|folder| *folder == job),
         }
@@ -141,6 +143,10 @@ impl Host {
 
     pub fn take_replies(&mut self) -> Vec<Reply> {
         std::mem::take(&mut self.seen.borrow_mut().replies)
+    }
+
+    pub fn take_order(&mut self) -> Option<Order> {
+        self.seen.borrow_mut().orders.pop()
     }
 
     /// The first of the listings that are shown.

@@ -13,6 +13,7 @@ mod long_work;
 mod memory;
 mod opening;
 mod provenance;
+mod published;
 mod questions;
 mod reviewer;
 mod reviewing;

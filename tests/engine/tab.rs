@@ -60,6 +60,7 @@ impl Tab {
             name: name.to_owned(),
             size: 100,
             in_single_file: true,
+            published: None,
         };
         tab.act(Action::Start(Start {
             seeds: vec![seed("ep.txt"), seed(SAMPLE)],

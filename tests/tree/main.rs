@@ -8,6 +8,7 @@ mod command;
 mod load;
 mod misread;
 mod navigate;
+mod published;
 mod revision;
 mod search;
 mod support;

@@ -178,7 +178,7 @@ fn landmarks_are_the_same_on_every_core() {
 #[test]
 fn completion_puts_the_most_used_first() {
     let mut tree = small();
-    let complete = |tree: &Tree, prefix, only_defined, limit| {
+    let complete = |tree: &mut Tree, prefix, only_defined, limit| {
         let names = tree.complete(prefix, only_defined, limit).names.into_iter();
         names
             .map(|it| format!("{} {}", it.name, it.uses))
@@ -187,12 +187,12 @@ fn completion_puts_the_most_used_first() {
     assert!(tree.complete("s", false, 9).is_partial);
     while !tree.idle_step() {}
     assert!(!tree.complete("s", false, 9).is_partial);
-    assert_eq!(complete(&tree, "s", false, 9), ["size 6", "shared 4"]);
-    assert_eq!(complete(&tree, "", false, 1), ["size 6"]);
-    assert_eq!(complete(&tree, "go", false, 9), ["GO 1"]);
-    assert_eq!(complete(&tree, "ou", true, 9), ["out 2"]);
-    assert!(complete(&tree, "S", false, 9).is_empty());
-    assert!(complete(&tree, "s", false, 0).is_empty());
+    assert_eq!(complete(&mut tree, "s", false, 9), ["size 6", "shared 4"]);
+    assert_eq!(complete(&mut tree, "", false, 1), ["size 6"]);
+    assert_eq!(complete(&mut tree, "go", false, 9), ["GO 1"]);
+    assert_eq!(complete(&mut tree, "ou", true, 9), ["out 2"]);
+    assert!(complete(&mut tree, "S", false, 9).is_empty());
+    assert!(complete(&mut tree, "s", false, 0).is_empty());
 }
 
 #[test]

@@ -246,6 +246,7 @@ fn check_alike(make: impl Fn() -> Tree, folder: &std::path::Path, queries: &[&st
     let (mut settled, mut starved) = (make(), make());
     while !settled.idle_step() {}
     starved.set_cache_budget(0);
+    let site = published(&mut make());
     for query in queries {
         let expected = dump(&search(&mut make(), query));
         assert_eq!(dump(&search(&mut settled, query)), expected, "{query}");
@@ -257,6 +258,10 @@ fn check_alike(make: impl Fn() -> Tree, folder: &std::path::Path, queries: &[&st
             supply_awaited(&mut remote, &settled);
         }
         assert_eq!(dump(&listing), expected, "{query}");
+        let found = Search::new(query)
+            .unwrap()
+            .run_published(&mut open_published(site.path()), site.path());
+        assert_eq!(dump(&found.unwrap()), expected, "{query}");
         let mut once = Search::new(query).unwrap();
         let mut tree = once.read_folder(folder).unwrap();
         assert_eq!(dump(&once.run(&mut tree).unwrap()), expected, "{query}");

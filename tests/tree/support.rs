@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use refsift::model::Listing;
 use refsift::tree::{
-    ArchiveLoader, FolderFacts, FolderLoader, LoadError, Search, Tree, read_folder,
+    ArchiveLoader, FolderFacts, FolderLoader, LoadError, Manifest, Search, Tree, publish,
+    read_folder,
 };
 
 pub type Files<'a> = &'a [(&'a str, &'a [u8])];
@@ -185,6 +186,16 @@ pub fn supply_awaited(remote: &mut Tree, whole: &Tree) -> Vec<String> {
         .into_iter()
         .map(|file| whole.path(file).to_owned())
         .collect()
+}
+
+pub fn published(tree: &mut Tree) -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    publish(tree, folder.path(), &|_, _| {}).unwrap();
+    folder
+}
+
+pub fn open_published(folder: &Path) -> Tree {
+    Tree::published(&Manifest::read(folder).unwrap().root.read(folder).unwrap()).unwrap()
 }
 
 /// Everything about every row.

@@ -75,7 +75,7 @@ pub fn leaving(parts: &mut Parts, _: WhatWouldLeave) -> Result<Leaving, String> 
 
 fn to_write<'a>(parts: &'a mut Parts, key: &ListingKey) -> Result<&'a mut Opened, String> {
     let id = opened(parts, key)?.id;
-    parts.desk.finish_survey(id);
+    parts.finish_survey(id)?;
     let opened = parts
         .desk
         .listings

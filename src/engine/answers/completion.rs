@@ -28,7 +28,7 @@ pub fn complete(
     })
 }
 
-fn complete_search(tree: Option<&mut Tree>, text: &str, caret: usize) -> Option<Completions> {
+pub fn complete_search(tree: Option<&mut Tree>, text: &str, caret: usize) -> Option<Completions> {
     let word = Word::at(text, caret, Dialect::Search)?;
     let prefix = word
         .field

@@ -1,6 +1,7 @@
 //! Hands each question to what answers it.
 
-use super::{about_listings, about_tree, completion};
+use super::{about_listings, about_tree, completion, readiness};
+use crate::engine::jobs::{AwaitPieces, Purpose};
 use crate::engine::parts::Parts;
 use crate::protocol::{AnyQuestion, Question, QuestionId, Reply};
 
@@ -13,6 +14,18 @@ pub fn answer(parts: &mut Parts, id: QuestionId, question: AnyQuestion) {
     ) {
         let bytes = answer(parts, question).map(|answer| Q::encode(&answer));
         parts.outbox.send(Reply::Answer(id, bytes));
+    }
+    if !readiness::is_ready(&mut parts.desk, &question) {
+        let purpose = Purpose::Lookup(id, readiness::awaited(&question));
+        parts.jobs.start(
+            purpose,
+            AwaitPieces {
+                id,
+                question,
+                is_ready: readiness::is_ready,
+            },
+        );
+        return;
     }
     let started = match question {
         AnyQuestion::Complete(it) => return reply(parts, id, it, completion::complete),

@@ -4,5 +4,6 @@ mod about_listings;
 mod about_tree;
 mod completion;
 mod dispatch;
+mod readiness;
 
 pub use dispatch::answer;

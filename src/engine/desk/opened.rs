@@ -259,6 +259,15 @@ impl Opened {
         locations[row.index()]?.text_before(tree, rows.text(row), &hits.of(row).next()?.span)
     }
 
+    /// The files whose texts [`Self::text_before_hit`] reads, with repeats.
+    pub(super) fn attached_files(&self) -> impl Iterator<Item = tree::FileId> {
+        let locations = match &self.tie {
+            Tie::Attached(locations) => &locations[..],
+            _ => &[],
+        };
+        locations.iter().flatten().map(|location| location.file)
+    }
+
     pub fn whereabouts(&self, row: RowId) -> Option<Whereabouts> {
         let Tie::Attached(locations) = &self.tie else {
             return None;

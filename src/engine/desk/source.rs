@@ -3,19 +3,22 @@
 use std::cell::OnceCell;
 use std::sync::Arc;
 
+use foldhash::HashSet;
+
 use super::listings::Listings;
 use super::opened::{Opened, OpenedId};
 use crate::engine::port::Outbox;
 use crate::model::TreeFiles;
 use crate::protocol::{PutAway, TreeInfo, TreeKey};
 use crate::survey::files_of;
-use crate::tree::Tree;
+use crate::tree::{Pieces, Tree};
 
 pub struct Source {
     pub serial: u32,
     pub key: TreeKey,
     pub tree: Tree,
     notices: Vec<String>,
+    published_bytes: Option<u64>,
     files: OnceCell<Arc<TreeFiles>>,
 }
 
@@ -31,6 +34,8 @@ impl Source {
             notices: self.notices.clone(),
             caveats: self.tree.catalog().caveats().to_vec(),
             is_settled: self.tree.is_settled(),
+            revision: self.tree.revision().map(str::to_owned),
+            published_bytes: self.published_bytes,
         }
     }
 }
@@ -39,6 +44,8 @@ impl Source {
 pub struct Desk {
     pub listings: Listings,
     pub put_away: Vec<PutAway>,
+    /// A job has run since a published tree last let go of what it had fetched.
+    pub may_hold_too_much: bool,
     source: Option<Source>,
     /// How often the tree has been replaced or closed.
     source_revision: u32,
@@ -56,6 +63,32 @@ impl Desk {
     pub fn tree(&mut self) -> Result<&mut Tree, String> {
         let tree = self.source.as_mut().map(|source| &mut source.tree);
         tree.ok_or_else(|| "No source is open. Open or drop a folder or an archive.".to_owned())
+    }
+
+    /// With the name of the tree, if that is a published one.
+    pub fn pieces(&mut self) -> Option<(&str, &mut Pieces)> {
+        let Source { key, tree, .. } = self.source.as_mut()?;
+        Some((key.name(), tree.pieces()?))
+    }
+
+    /// Has a published tree let go of most that it has fetched. No job may be under way.
+    pub fn shed(&mut self) {
+        /// The browser's cache has the rest.
+        const PIECE_BYTES: u64 = 16 << 20;
+        let source = self
+            .source
+            .as_mut()
+            .filter(|source| source.tree.is_published());
+        if let Some(source) = source.filter(|_| std::mem::take(&mut self.may_hold_too_much)) {
+            let attached: HashSet<_> = self
+                .listings
+                .iter()
+                .flat_map(Opened::attached_files)
+                .collect();
+            source
+                .tree
+                .shed(&|file| attached.contains(&file), PIECE_BYTES);
+        }
     }
 
     pub fn source_and_listing(
@@ -88,6 +121,9 @@ impl Desk {
         self.source = named.map(|(key, tree)| Source {
             serial: self.source_revision,
             notices: tree.notices(),
+            published_bytes: tree
+                .is_published()
+                .then(|| tree.all_pieces().iter().map(|piece| piece.bytes()).sum()),
             files: OnceCell::new(),
             key,
             tree,
@@ -102,7 +138,15 @@ impl Desk {
         opened.step_survey(tree, |tree| files.get_or_init(|| files_of(tree)).clone())
     }
 
-    pub fn finish_survey(&mut self, id: OpenedId) {
+    /// Says whether it could. A published tree's texts must be waited for, which only a job can.
+    pub fn finish_survey(&mut self, id: OpenedId) -> bool {
+        if self.pieces().is_some() {
+            return self
+                .listings
+                .get(id)
+                .is_none_or(|opened| !opened.needs_survey());
+        }
         while !self.step_survey(id) {}
+        true
     }
 }

@@ -4,12 +4,30 @@ use crate::document::Document;
 use crate::engine::desk::{Desk, Opened, OpenedId};
 use crate::engine::port::Outbox;
 use crate::engine::presenter::{Presenter, Toil};
-use crate::protocol::{ListingKey, QuestionId, TreeKey};
-use crate::tree::{Attached, Progress, Tree};
+use crate::protocol::{AnyQuestion, ListingKey, QuestionId, TreeKey};
+use crate::tree::{Attached, Pieces, Progress, Tree};
 
 pub trait Job {
     /// Works for a few milliseconds. The error is a message for the user. To cancel a job, drop it.
     fn step(&mut self, bench: &mut Bench) -> Result<Step, String>;
+
+    /// A step that asks for pieces here in vain is followed by no other until they have come.
+    fn shelf<'a>(&'a mut self, desk: &'a mut Desk) -> Option<Shelf<'a>> {
+        let (tree, pieces) = desk.pieces()?;
+        Some(Shelf {
+            tree,
+            pieces,
+            keeps: false,
+        })
+    }
+}
+
+/// Where a job finds the pieces of a published tree.
+pub struct Shelf<'a> {
+    pub tree: &'a str,
+    pub pieces: &'a mut Pieces,
+    /// See [`Order::keeps`](crate::engine::Order::keeps).
+    pub keeps: bool,
 }
 
 /// What a job works on.
@@ -60,6 +78,8 @@ pub enum Finished {
     Review(OpenedId, Box<Document>),
     Answer(QuestionId, Vec<u8>),
     File(QuestionId),
+    /// The tree has what this question needs.
+    Answerable(QuestionId, Box<AnyQuestion>),
     Nothing,
 }
 
@@ -80,6 +100,8 @@ pub enum Purpose {
     Export(QuestionId),
     /// With what is sought: `the callers of stop`.
     Lookup(QuestionId, String),
+    /// With the name of the tree.
+    KeepOffline(String),
 }
 
 impl Purpose {
@@ -97,6 +119,7 @@ impl Purpose {
             Self::Present(Toil::Filtering) => "Filtering".to_owned(),
             Self::Export(_) => "Exporting".to_owned(),
             Self::Lookup(_, sought) => format!("Looking for {sought}"),
+            Self::KeepOffline(tree) => format!("Downloading {tree}"),
         }
     }
 
@@ -106,7 +129,11 @@ impl Purpose {
             Self::Attach(id) | Self::Survey(id) | Self::Sketch(id) | Self::Relabel(id, _) => {
                 Some(id)
             }
-            Self::Tree(_) | Self::Lookup(..) | Self::Present(_) | Self::Export(_) => None,
+            Self::Tree(_)
+            | Self::Lookup(..)
+            | Self::Present(_)
+            | Self::Export(_)
+            | Self::KeepOffline(_) => None,
         }
     }
 

@@ -3,14 +3,17 @@
 mod exports;
 mod job;
 mod lookups;
+mod published;
 mod queue;
 mod reviews;
 mod showing;
+mod supply;
 mod work;
 
 pub use exports::{ExportReview, ExportRows};
 pub use job::{Bench, Finished, Purpose};
 pub use lookups::{FindCallees, FindCallers, FindDefinitions};
+pub use published::{AwaitPieces, KeepOffline, LoadPublished};
 pub use queue::{Jobs, Queued, Turn};
 pub use reviews::{LoadReview, SketchListing, SurveyListing};
 pub use showing::{Present, Relabel};

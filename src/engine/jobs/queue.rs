@@ -3,10 +3,12 @@
 use std::collections::VecDeque;
 
 use super::job::{Bench, Finished, Job, Need, Purpose, Step};
+use super::supply::Supply;
 use crate::compact_sort::CompactSort;
 use crate::engine::desk::{Desk, OpenedId};
-use crate::protocol::{JobId, JobInfo};
-use crate::tree::Progress;
+use crate::engine::port::Outbox;
+use crate::protocol::{JobId, JobInfo, Stall};
+use crate::tree::{Piece, Progress};
 
 #[derive(Default)]
 pub struct Jobs {
@@ -21,6 +23,7 @@ pub struct Queued {
     pub has_begun: bool,
     job: Box<dyn Job>,
     need: Option<Need>,
+    supply: Supply,
     progress: Progress,
 }
 
@@ -30,6 +33,40 @@ pub enum Turn {
     Cramped(JobId),
     Finished(Finished),
     Failed(Purpose, String),
+}
+
+impl Queued {
+    /// Steps the job, and orders the pieces that it asked for.
+    fn step(&mut self, bench: &mut Bench) -> Result<Step, String> {
+        // What was asked for between steps is not this job's.
+        self.job
+            .shelf(bench.desk)
+            .map(|shelf| shelf.pieces.take_wants());
+        let step = self.job.step(bench)?;
+        if let Some(shelf) = self
+            .job
+            .shelf(bench.desk)
+            .filter(|_| !matches!(step, Step::Done(_)))
+        {
+            let wants = shelf
+                .pieces
+                .take_wants()
+                .map_err(|error| format!("{}: {error}", shelf.tree))?;
+            self.supply
+                .order(self.id, shelf.tree, shelf.keeps, wants, bench.outbox);
+        }
+        Ok(step)
+    }
+
+    /// Until its own work has begun, that of its fetches.
+    fn percent(&self) -> u8 {
+        let progress = if self.progress.done == 0 {
+            self.supply.progress()
+        } else {
+            self.progress
+        };
+        (progress.done * 100 / progress.total.max(1)).min(100) as u8
+    }
 }
 
 impl Jobs {
@@ -42,6 +79,7 @@ impl Jobs {
             purpose,
             job: Box::new(job),
             need: None,
+            supply: Supply::default(),
             progress: Progress { done: 0, total: 1 },
         });
         JobId(self.last_id)
@@ -68,8 +106,41 @@ impl Jobs {
         }
     }
 
+    fn find(&mut self, id: JobId) -> Option<&mut Queued> {
+        self.queue.iter_mut().find(|queued| queued.id == id)
+    }
+
+    pub fn deliver(
+        &mut self,
+        id: JobId,
+        piece: Piece,
+        packed: Option<Vec<u8>>,
+        was_downloaded: bool,
+        desk: &mut Desk,
+    ) {
+        if let Some(queued) = self.find(id) {
+            if let Some((packed, shelf)) = packed.zip(queued.job.shelf(desk)) {
+                shelf.pieces.supply(packed);
+            }
+            queued.supply.note_arrival(piece, was_downloaded);
+        }
+    }
+
+    pub fn stall(&mut self, id: JobId, stall: Stall) {
+        if let Some(queued) = self.find(id) {
+            queued.supply.note_stall(stall);
+        }
+    }
+
+    pub fn proceed(&mut self, id: JobId, outbox: &mut Outbox) {
+        if let Some(queued) = self.find(id) {
+            queued.supply.proceed(id, outbox);
+        }
+    }
+
     fn next_ready(&self, desk: &Desk) -> Option<usize> {
         self.queue.iter().position(|queued| match queued.need {
+            _ if queued.supply.is_waiting() => false,
             None => true,
             Some(Need::TreeLoaded) => !self.any(Purpose::loads_tree),
             Some(Need::Complete(id)) => desk.listings.get(id).is_none_or(|it| it.is_complete()),
@@ -84,7 +155,7 @@ impl Jobs {
     /// Steps the job whose turn it is.
     pub fn step(&mut self, bench: &mut Bench) -> Option<Turn> {
         let mut queued = self.queue.remove(self.next_ready(bench.desk)?)?;
-        let step = match queued.job.step(bench) {
+        let step = match queued.step(bench) {
             Ok(Step::Done(finished)) => return Some(Turn::Finished(finished)),
             Err(problem) => return Some(Turn::Failed(queued.purpose, problem)),
             Ok(step) => step,
@@ -109,15 +180,16 @@ impl Jobs {
 
     /// Of those that pass the test, in the order that they started.
     pub fn infos(&self, test: impl Fn(&&Queued) -> bool) -> Vec<JobInfo> {
-        let info = |Queued {
+        let info = |queued @ Queued {
                         id,
                         purpose,
-                        progress,
+                        supply,
                         ..
                     }: &Queued| JobInfo {
             id: *id,
             title: purpose.title(),
-            percent: (progress.done * 100 / progress.total.max(1)).min(100) as u8,
+            percent: queued.percent(),
+            stall: supply.stall().cloned(),
             tree: match purpose {
                 Purpose::Tree(key) => Some(key.clone()),
                 _ => None,

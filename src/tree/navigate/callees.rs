@@ -77,7 +77,7 @@ impl Callees {
                 false
             }
             Stage::Functions(functions) => {
-                if let Some(function) = functions.pop() {
+                if let Some(function) = functions.pop_if(|function| tree.request(function.file)) {
                     add_calls(tree, &function, &mut self.found);
                 }
                 functions.is_empty()

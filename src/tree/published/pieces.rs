@@ -140,7 +140,7 @@ impl Pieces {
         }
     }
 
-    pub fn has_all_needed(&self) -> bool {
+    pub(in crate::tree) fn has_all_needed(&self) -> bool {
         self.wants.needed.is_empty() && !self.has_met_damage
     }
 
@@ -171,13 +171,19 @@ impl Pieces {
     }
 
     /// Asks for all of them together, so that they take one round trip.
-    pub(super) fn request(&mut self, pieces: impl IntoIterator<Item = Piece>) -> Option<()> {
+    pub fn request(&mut self, pieces: impl IntoIterator<Item = Piece>) -> Option<()> {
         let missing: Vec<_> = pieces
             .into_iter()
             .filter(|&piece| !self.holds(piece))
             .collect();
         self.wants.needed.extend(&missing);
         missing.is_empty().then_some(())
+    }
+
+    /// A piece as it was supplied.
+    pub fn packed(&mut self, piece: Piece) -> Option<&[u8]> {
+        self.request([piece])?;
+        self.held.get(&piece).map(|(packed, _)| &packed[..])
     }
 
     pub(super) fn expect(&mut self, piece: Piece) {

@@ -7,9 +7,7 @@ use yew::prelude::*;
 use super::facets::FacetList;
 use super::review_section::review_section;
 use crate::page::{Action, Dialog, Seed, State};
-use crate::protocol::{
-    Facet, ListingInfo, ListingKey, PutAway, Request, StoredReview, TreeKey, is_archive_name,
-};
+use crate::protocol::{Facet, ListingInfo, ListingKey, PutAway, Request, StoredReview, TreeKey};
 use crate::ui::browser;
 use crate::ui::commands::Commands;
 use crate::ui::widgets::{Icon, icon_button, progress_bar};
@@ -19,7 +17,7 @@ use crate::wording::{counted, grouped, in_bytes};
 pub fn sidebar(state: &State, commands: &Commands) -> Html {
     let workspace = &state.workspace;
     let is_unopened = |seed: &&Seed| {
-        !is_archive_name(&seed.name)
+        !seed.is_tree()
             && workspace.listing(&ListingKey::file(&seed.name)).is_none()
             && !state.is_starting()
     };
@@ -154,11 +152,18 @@ fn unopened(seed: &Seed, state: &State, commands: &Commands) -> Html {
                 if let Some(closed) = state.closed_seeds.get(&ListingKey::file(&seed.name)) {
                     <code>{ closed.name.clone() }</code><span class="count">{ grouped(closed.lines) }</span>
                 } else {
-                    <span>{ seed.name.clone() }</span><span class="count">{ in_bytes(seed.size) }</span>
+                    <span>{ seed.name.clone() }</span>{ for seed.revision().map(revision) }
+                    <span class="count">{ in_bytes(seed.size) }</span>
                 }
             </button>
         </li>
     }
+}
+
+fn revision(commit: &str) -> Html {
+    const SHOWN_DIGITS: usize = 7;
+    let short: String = commit.chars().take(SHOWN_DIGITS).collect();
+    html! { <span class="badge" title={format!("Commit {commit}")}>{ short }</span> }
 }
 
 fn to_reopen(review: &StoredReview, commands: &Commands) -> Html {
@@ -203,14 +208,24 @@ fn source(state: &State, commands: &Commands) -> Html {
                 if let Some(tree) = tree {
                     <li class="item">
                         <button class="pick tree" title="Find a file (f)" onclick={commands.with(Dialog::FindFile)}>
-                            <span>{ tree.name.clone() }</span><span class="count">{ counted(tree.files, "file") }</span>
+                            <span>{ tree.name.clone() }</span>
+                            { for tree.published_bytes.and(tree.revision.as_deref()).map(revision) }
+                            <span class="count">{ counted(tree.files, "file") }</span>
                         </button>
                         <span class="actions">
                             { icon_button(Icon::Close, format!("Close {}", tree.name), close) }
                         </span>
                     </li>
                     <li class="hint facts" title={tree.notices.join("\n")}>
-                        { in_bytes(tree.bytes) }{ if tree.is_settled { ", analysed" } else { ", analysing…" } }
+                        { in_bytes(tree.bytes) }
+                        if let Some(bytes) = tree.published_bytes {
+                            { ", fetched as needed" }
+                            <button class="link" onclick={commands.with(Request::KeepTreeOffline)}>
+                                { format!("Keep offline ({})", in_bytes(bytes)) }
+                            </button>
+                        } else {
+                            { if tree.is_settled { ", analysed" } else { ", analysing…" } }
+                        }
                         if tree.skipped > 0 {
                             <button class="link" onclick={commands.with(Dialog::SkippedFiles)}>
                                 { format!("{} skipped", grouped(tree.skipped)) }

@@ -14,13 +14,14 @@ const COLUMNS: [&str; 5] = ["Listing", "Reviewed", "Stored", "Size", "Action"];
 pub fn storage(reviews: &[StoredReview], commands: &Commands) -> Html {
     let erase_all = erase(
         None,
-        "all marks, notes, kept listings and preferences",
+        "all marks, notes, kept listings, fetched source and preferences",
         commands,
     );
     html! {
         <>
             <p>
-                { "Marks hold hashes of their lines; code is stored only for a listing that you keep. " }
+                { "Marks hold hashes of their lines; code is stored only for a listing that you keep, " }
+                { "and for what was fetched of a published tree. " }
                 { browser::storage_readers() }
                 { " can read this storage, and the browser may clear it: the review file is the record." }
             </p>

@@ -3,11 +3,12 @@
 use yew::prelude::*;
 
 use crate::page::{Action, Saving, State};
-use crate::protocol::{ListingKey, Notice, Request};
+use crate::protocol::{JobInfo, ListingKey, Notice, Request, Stall};
 use crate::site;
 use crate::ui::browser;
 use crate::ui::commands::Commands;
 use crate::ui::widgets::{Icon, icon_button};
+use crate::wording::in_bytes;
 
 fn offer_to_keep() -> String {
     let offer = "Marks save themselves, without the code. \
@@ -22,6 +23,36 @@ fn decline_keeping(key: ListingKey, commands: &Commands) -> Callback<MouseEvent>
     commands.on(move || {
         browser::focus(browser::RESULTS);
         Action::DeclineKeeping(key.clone())
+    })
+}
+
+/// A job that waits for the user's word.
+fn stalled(job: &JobInfo, commands: &Commands) -> Option<Html> {
+    let (text, label, is_problem) = match job.stall.as_ref()? {
+        Stall::Costly(bytes) => {
+            let advice = if job.is_search {
+                " A path: term may need less."
+            } else {
+                ""
+            };
+            (
+                format!(
+                    "{} needs a download of {}.{advice}",
+                    job.title,
+                    in_bytes(*bytes)
+                ),
+                "Download",
+                false,
+            )
+        }
+        Stall::Failed(problem) => (format!("{} failed. {problem}", job.title), "Retry", true),
+    };
+    Some(html! {
+        <div key={job.id.0} class={classes!("toast", is_problem.then_some("problem"))} role="alert">
+            <p>{ text }</p>
+            <button onclick={commands.with_focus_back(Request::Proceed(job.id))}>{ label }</button>
+            <button onclick={commands.with_focus_back(Request::Cancel(job.id))}>{ "Cancel" }</button>
+        </div>
     })
 }
 
@@ -51,6 +82,7 @@ pub fn toasts(state: &State, commands: &Commands) -> Html {
     html! {
         <div class="toasts" aria-live="polite">
             <>{ for state.notices.iter().map(notice) }</>
+            <>{ for state.workspace.jobs.iter().filter_map(|job| stalled(job, commands)) }</>
             if state.is_stuck() {
                 <div class="toast">
                     <p>

@@ -32,6 +32,12 @@ pub enum Quirk {
     RewritesText,
     /// Has the browser erase the origin's storage whenever a `.clear` file is fetched.
     ClearsSiteData,
+    /// Compresses every file.
+    GzipsAll,
+    /// Breaks off in the middle of a published tree's pieces.
+    DropsPieces,
+    /// Changes a byte of each of those.
+    DamagesPieces,
 }
 
 #[derive(Default)]
@@ -74,8 +80,12 @@ impl Server {
 
     pub fn with_quirk(folder: &Path, quirk: Quirk) -> Self {
         let server = Self::start(folder);
-        server.state.lock().unwrap().quirk = Some(quirk);
+        server.set_quirk(Some(quirk));
         server
+    }
+
+    pub fn set_quirk(&self, quirk: Option<Quirk>) {
+        self.state.lock().unwrap().quirk = quirk;
     }
 
     /// The address of the site, followed by `rest`, such as a fragment.
@@ -170,6 +180,19 @@ fn send_file(request: tiny_http::Request, file: &Path, quirk: Option<Quirk>) -> 
     let mut body = fs::read(file)?;
     match (quirk, file.extension().and_then(OsStr::to_str)) {
         (Some(Quirk::LabelsGzip), Some("gz")) => headers += "Content-Encoding: gzip\r\n",
+        (Some(Quirk::GzipsAll), _) => {
+            let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+            gzip.write_all(&body)?;
+            body = gzip.finish()?;
+            headers += "Content-Encoding: gzip\r\n";
+        }
+        (Some(Quirk::DropsPieces), Some("bin")) => {
+            // A chunk that makes no sense ends the response, though the connection stays open.
+            let mut writer = request.into_writer();
+            writer.write_all(b"HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\nConnection: close\r\n\r\n1\r\n(\r\nlost\r\n")?;
+            return writer.flush();
+        }
+        (Some(Quirk::DamagesPieces), Some("bin")) => body[9] ^= 1,
         (Some(Quirk::RewritesText), Some("txt")) => body.push(b'\n'),
         (Some(Quirk::ClearsSiteData), Some("clear")) => {
             headers += "Clear-Site-Data: \"storage\"\r\n";
