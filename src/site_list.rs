@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::compact_sort::CompactSort;
 use crate::tree::Piece;
 
 /// In the site's folder.
@@ -81,6 +82,7 @@ impl SiteList {
     pub fn insert(&mut self, entry: SiteEntry) {
         self.entries.retain(|other| other.name != entry.name);
         self.entries.push(entry);
-        self.entries.sort_by(|one, other| one.name.cmp(&other.name));
+        self.entries
+            .compact_sort_by(|one, other| one.name.cmp(&other.name));
     }
 }

@@ -201,7 +201,6 @@ fn marks_wait_for_the_source_and_come_back_on_the_next_visit() {
     let memory = Memory::default();
     let mut site = Site::visit(&memory);
     site.send(search("refs:gate.open"));
-    site.host.go(1, false);
     site.send(Request::Review(Edit::MarkShown(Some(Verdict::Bug))));
     let marked = site.host.screen();
     assert!(marked.contains("4:bug"), "{marked}");
@@ -221,7 +220,8 @@ fn an_attached_listing_keeps_its_source_while_other_work_comes_and_goes() {
     site.send(Request::Attach(key("old.txt")));
     site.send(search("gate"));
     site.host.show_alone("old.txt");
-    site.host.go(1, false);
+    assert_eq!(site.host.screen(), "gate.c=1 shut=1 9 main.c=1 main=1 5");
+    site.host.go(2, false);
     assert_eq!(
         site.host
             .seen()

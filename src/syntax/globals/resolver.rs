@@ -13,6 +13,7 @@ use super::index::Entry;
 use super::survey::{Shelf, hash_of_name};
 use super::tables::Globals;
 use super::visibility::Nearness;
+use crate::compact_sort::CompactSort;
 use crate::model::Access;
 use crate::syntax::Language;
 use crate::syntax::conventions::{is_capitals, is_named_as_loop};
@@ -95,7 +96,7 @@ impl<'a> Resolver<'a> {
         let mut seen: Vec<_> = known
             .filter(|&(hash, effects)| !is_function(hash, effects))
             .collect();
-        seen.sort_unstable_by_key(|&(hash, _)| hash);
+        seen.compact_sort_by_key(|&(hash, _)| hash);
         SeenMacros(seen)
     }
 

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use super::dictionary::{Page, shards_from};
 use super::index::Index;
+use crate::compact_sort::CompactSort;
 use crate::tree::symbols::{Completion, Completions, completes, name_order};
 
 /// See `Tree::complete`.
@@ -15,7 +16,7 @@ pub fn complete(
 ) -> Option<Completions> {
     let shards = &index.tables.dictionary;
     let mut by_promise: Vec<_> = shards[shards_from(shards, prefix)].iter().collect();
-    by_promise.sort_by_key(|shard| Reverse(shard.most_uses));
+    by_promise.compact_sort_by_key(|shard| Reverse(shard.most_uses));
     let mut names = Vec::<Completion>::new();
     for (at, shard) in by_promise.iter().enumerate() {
         let is_beaten = |worst: &Completion| {
@@ -42,7 +43,7 @@ pub fn complete(
                 });
             }
         }
-        names.sort_by(|one, other| {
+        names.compact_sort_by(|one, other| {
             other
                 .uses
                 .cmp(&one.uses)

@@ -9,6 +9,7 @@ use super::grams::grams_of;
 use super::pieces::{Piece, Pieces};
 use super::root::{StoredFile, Tables};
 use super::rows::{FileRows, NameRows, RowReader, RowsPage};
+use crate::compact_sort::CompactSort;
 use crate::syntax::{Globals, Survey};
 use crate::tree::catalog::{Catalog, FileId};
 use crate::tree::gloss::Gloss;
@@ -146,7 +147,7 @@ impl Index {
         mut pages: Vec<Piece>,
         is_wanted: &dyn Fn(&str) -> bool,
     ) -> Option<Vec<(String, Entry)>> {
-        pages.sort_unstable();
+        pages.compact_sort();
         pages.dedup();
         self.pieces.request(pages.iter().copied())?;
         let mut entries = Vec::new();

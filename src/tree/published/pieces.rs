@@ -6,6 +6,8 @@ use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
+use crate::compact_sort::CompactSort;
+
 /// In a published tree's folder.
 pub const PIECES_FOLDER: &str = "pieces";
 /// Some hosts refuse a file of over 25 MiB, so a larger piece is stored in parts.
@@ -161,7 +163,7 @@ impl Pieces {
             .iter()
             .map(|(&piece, &(_, used))| (used, piece))
             .collect();
-        by_age.sort_unstable();
+        by_age.compact_sort();
         for (_, piece) in by_age.into_iter().rev() {
             match room.checked_sub(piece.bytes()) {
                 Some(rest) => room = rest,

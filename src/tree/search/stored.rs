@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use super::batch::{RowBatch, SearchError};
+use crate::compact_sort::CompactSort;
 use crate::model::{Hit, Listing};
 use crate::tree::effort::Effort;
 use crate::tree::published::rows::RowReader;
@@ -92,7 +93,7 @@ impl StoredRows {
             }
         }
         if has_several {
-            hits.sort_by_key(|hit| (hit.line, hit.span));
+            hits.compact_sort_by_key(|hit| (hit.line, hit.span));
             hits.dedup_by_key(|hit| (hit.line, hit.span));
         }
         for row in hits.chunk_by(|one, other| one.line == other.line) {
