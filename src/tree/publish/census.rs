@@ -19,7 +19,7 @@ use crate::tree::symbols::{Counted, name_order};
 const MOST_BLOCKS_WITHOUT_ROWS: u32 = 5;
 /// A word that is used more often is a keyword in all but name.
 const MOST_HITS_WITH_ROWS: u32 = 1_000_000;
-const PAGE_BYTES: usize = 160 << 10;
+const PAGE_BYTES: usize = 112 << 10;
 
 #[derive(Clone, Copy, Default)]
 pub struct Word {

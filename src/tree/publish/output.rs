@@ -12,8 +12,8 @@ use serde::Serialize;
 use crate::tree::published::pieces::PART_BYTES;
 use crate::tree::published::{MANIFEST_FILE, Manifest, PIECES_FOLDER, Piece};
 
-/// Higher levels take twice the time for a twentieth less.
-const COMPRESSION_LEVEL: i32 = 5;
+/// Compressing is a large part of the time, and higher levels save little.
+const COMPRESSION_LEVEL: i32 = 6;
 
 pub struct Output {
     pub folder: PathBuf,

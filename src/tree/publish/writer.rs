@@ -25,7 +25,7 @@ use crate::tree::published::{Manifest, Piece};
 use crate::tree::symbols::Symbols;
 use crate::tree::{FileId, Progress, Tree};
 
-const BLOCK_BYTES: usize = 224 << 10;
+const BLOCK_BYTES: usize = 160 << 10;
 /// Of the texts whose surveys share a piece.
 const GLOBALS_BYTES: usize = 8 << 20;
 /// Enough blocks to keep the cores busy, and few enough that their analyses take little memory.

@@ -17,6 +17,7 @@ pub struct FileRows {
 
 impl FileRows {
     /// For a file whose rows are not stored, and must be made from its text.
+    #[cfg(not(target_arch = "wasm32"))]
     pub const ELSEWHERE: Self = Self {
         hit_count: 0,
         defines: true,
