@@ -6,8 +6,10 @@
   /** Leaves the network to the first listing before the offline copy is fetched. */
   const OFFLINE_COPY_DELAY_MS = 500;
 
-  /** How long to wait for a newer list or manifest, if there is an earlier one. */
-  const PATIENCE_MS = 3000;
+  /** How long to wait for a newer list of trees, which holds up the whole page, if there is an earlier one. */
+  const LIST_PATIENCE_MS = 3000;
+  /** Likewise for a tree's manifest. An earlier one may show older code, so it is the last resort. */
+  const MANIFEST_PATIENCE_MS = 20_000;
 
   /** @param {string} id */
   const dataBlock = (id) => document.getElementById(id)?.textContent ?? "";
@@ -46,7 +48,7 @@
    * A file that keeps its address when it changes: the site's, or else the copy from an earlier visit.
    * @param {string} url
    */
-  async function loadLatest(url) {
+  async function loadLatest(url, patience = MANIFEST_PATIENCE_MS) {
     const cache = await globalThis.caches?.open(`${storageName} lists`).catch(() => undefined);
     const fresh = fetch(url, { cache: "no-cache" }).then(async (response) => {
       const { ok, status } = response;
@@ -58,7 +60,7 @@
     fresh.catch(() => {});
     const earlier = await cache?.match(url).catch(() => undefined);
     if (!earlier) return fresh;
-    const timeout = new Promise((_, reject) => setTimeout(reject, PATIENCE_MS));
+    const timeout = new Promise((_, reject) => setTimeout(reject, patience));
     return Promise.race([fresh, timeout]).catch((error) => (error?.cause === 404 ? fresh : earlier.blob()));
   }
 
@@ -133,7 +135,7 @@
     ? pageModule.then(painted).then(() => compile(index.worker))
     : compile(index.worker);
   const siteList = index.site
-    ? loadLatest("trees/index.json").then(
+    ? loadLatest("trees/index.json", LIST_PATIENCE_MS).then(
         (blob) => blob.text(),
         (error) => (error.cause === 404 ? null : Promise.reject(error)),
       )

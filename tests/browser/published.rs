@@ -156,7 +156,7 @@ fn a_site_lists_its_trees_and_listings_and_attaches_them(kind: Kind) {
     browser.search("open");
     browser.wait_for_status("3 of 3 lines");
     browser.click(".unopened .pick", "door");
-    browser.wait_for_status("1 of 1 line");
+    browser.wait_for_status("1 of 1 lines");
 }
 
 fn a_slow_dropped_or_damaged_piece_never_passes_for_no_hits(kind: Kind) {
@@ -256,5 +256,5 @@ fn a_large_download_is_asked_for_first(kind: Kind) {
             .any(|it| it.path.ends_with(".1.bin"))
     );
     browser.click("button", "Download");
-    browser.wait_for_status("1 of 1 line");
+    browser.wait_for_status("1 of 1 lines");
 }

@@ -8,6 +8,8 @@ use super::pieces::{Piece, PublishedError};
 pub const MANIFEST_FILE: &str = "refsift-tree.json";
 /// To be raised with any change to what a piece holds, or to how the analyser numbers a file's names.
 const FORMAT: u32 = 1;
+/// Stored labels are one analyser's, so no other release may read them.
+const RELEASE: &str = env!("CARGO_PKG_VERSION");
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Manifest {
@@ -18,13 +20,15 @@ pub struct Manifest {
 struct Written {
     format: u32,
     #[serde(default)]
+    refsift: String,
+    #[serde(default)]
     root: String,
 }
 
 impl Manifest {
     pub fn parse(json: &[u8]) -> Result<Self, PublishedError> {
         let written: Written = serde_json::from_slice(json).or(Err(PublishedError::Damaged))?;
-        if written.format != FORMAT {
+        if written.format != FORMAT || written.refsift != RELEASE {
             return Err(PublishedError::OtherVersion);
         }
         let root = Piece::from_name(&written.root).ok_or(PublishedError::Damaged)?;
@@ -34,6 +38,7 @@ impl Manifest {
     pub fn to_json(self) -> Vec<u8> {
         let written = Written {
             format: FORMAT,
+            refsift: RELEASE.to_owned(),
             root: self.root.name(),
         };
         serde_json::to_vec(&written).expect("a manifest is plain data")
