@@ -129,6 +129,8 @@ pub struct JobInfo {
     pub is_search: bool,
     /// Why it waits for the user, who may have it proceed or cancel it.
     pub stall: Option<Stall>,
+    /// The bytes that it had downloaded when it stalled.
+    pub downloaded: u64,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -2,9 +2,11 @@
 //!
 //! Invariant: no piece is handed over or cached unless it has the hash in its name.
 
-use std::cell::Cell;
-use std::collections::BTreeSet;
+use std::cell::{Cell, RefCell};
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::{Rc, Weak};
 
+use futures_util::lock::Mutex;
 use futures_util::{StreamExt, TryStreamExt, stream};
 use js_sys::{Array, Promise, Uint8Array};
 use wasm_bindgen::{JsCast, JsValue};
@@ -42,11 +44,29 @@ async fn bytes_of(response: Response) -> Result<Vec<u8>, JsValue> {
     Ok(Uint8Array::new(&JsFuture::from(response.array_buffer()?).await?).to_vec())
 }
 
+/// Orders that want one piece at once take turns, so that the later ones find it in the cache.
+#[derive(Default)]
+struct Turns(RefCell<BTreeMap<Piece, Weak<Mutex<()>>>>);
+
+impl Turns {
+    fn of(&self, piece: Piece) -> Rc<Mutex<()>> {
+        let mut turns = self.0.borrow_mut();
+        turns.retain(|_, turn| turn.strong_count() > 0);
+        let turn = turns
+            .get(&piece)
+            .and_then(Weak::upgrade)
+            .unwrap_or_default();
+        turns.insert(piece, Rc::downgrade(&turn));
+        turn
+    }
+}
+
 pub struct PieceStore {
     /// What the names of this site's caches start with.
     prefix: String,
     /// The address of the site's folder of trees.
     trees: String,
+    turns: Turns,
 }
 
 impl PieceStore {
@@ -55,6 +75,7 @@ impl PieceStore {
         let path = storage.split_once(':').map_or("/", |(_, path)| path);
         Self {
             prefix: format!("{storage} "),
+            turns: Turns::default(),
             trees: format!("{}{path}{TREES_FOLDER}", scope().origin()),
         }
     }
@@ -88,6 +109,7 @@ impl PieceStore {
             folder: format!("{}/{}/{PIECES_FOLDER}", self.trees, order.tree),
             cache: self.open(&name).await,
             order: &order,
+            turns: &self.turns,
             has_downloaded: Cell::new(false),
         };
         if let Err(stall) = run.all(tell).await
@@ -100,6 +122,7 @@ impl PieceStore {
 
 struct Run<'a> {
     order: &'a Order,
+    turns: &'a Turns,
     folder: String,
     /// Where what is fetched goes.
     cache: Option<Cache>,
@@ -150,6 +173,8 @@ impl Run<'_> {
     }
 
     async fn deliver(&self, piece: Piece, tell: &dyn Fn(Event)) -> Result<(), String> {
+        let turn = self.turns.of(piece);
+        let _turn = turn.lock().await;
         let cached = self.read_cached(piece).await;
         let (job, was_downloaded) = (self.order.job, cached.is_none());
         let mut packed = match cached {

@@ -124,8 +124,17 @@ fn a_link_searches_a_published_tree_and_its_names_lead_on(kind: Kind) {
     wait_to_read(&browser, "void shut");
     browser.search("refs:gate.open");
     browser.wait_for_lines("4 1 5");
+    let requests = requests.into_iter().chain(server.take_requests());
+    let pieces: Vec<_> = requests
+        .map(|it| it.path)
+        .filter(|path| path.contains("/pieces/"))
+        .collect();
+    assert_eq!(
+        pieces.len(),
+        std::collections::BTreeSet::from_iter(&pieces).len(),
+        "{pieces:?}"
+    );
 
-    server.take_requests();
     browser.visit(&server.url(LINK), "3 of 3 lines");
     assert!(
         !server

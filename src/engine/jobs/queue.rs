@@ -190,6 +190,7 @@ impl Jobs {
             title: purpose.title(),
             percent: queued.percent(),
             stall: supply.stall().cloned(),
+            downloaded: supply.stall().map_or(0, |_| supply.downloaded()),
             tree: match purpose {
                 Purpose::Tree(key) => Some(key.clone()),
                 _ => None,

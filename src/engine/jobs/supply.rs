@@ -38,6 +38,10 @@ impl Supply {
         self.stall.as_ref()
     }
 
+    pub fn downloaded(&self) -> u64 {
+        self.downloaded
+    }
+
     pub fn progress(&self) -> Progress {
         self.progress
     }

@@ -30,20 +30,16 @@ fn decline_keeping(key: ListingKey, commands: &Commands) -> Callback<MouseEvent>
 fn stalled(job: &JobInfo, commands: &Commands) -> Option<Html> {
     let (text, label, is_problem) = match job.stall.as_ref()? {
         Stall::Costly(bytes) => {
-            let advice = if job.is_search {
-                " A path: term may need less."
+            let mut text = format!("{} needs a download of {}", job.title, in_bytes(*bytes));
+            if job.downloaded > 0 {
+                text += &format!(" next, after {} so far", in_bytes(job.downloaded));
+            }
+            text += if job.is_search {
+                ". A path: term may need less."
             } else {
-                ""
+                "."
             };
-            (
-                format!(
-                    "{} needs a download of {}.{advice}",
-                    job.title,
-                    in_bytes(*bytes)
-                ),
-                "Download",
-                false,
-            )
+            (text, "Download", false)
         }
         Stall::Failed(problem) => (format!("{} failed. {problem}", job.title), "Retry", true),
     };
