@@ -30,9 +30,9 @@ impl Gloss {
             macros,
             ..Self::default()
         };
-        let mut numbers = HashMap::default();
+        let mut numbers = HashMap::<Box<str>, u32>::default();
         for (name, owner) in members {
-            let number = *numbers.entry(owner).or_insert_with_key(|owner: &Box<str>| {
+            let number = *numbers.entry(owner).or_insert_with_key(|owner| {
                 gloss.owners.push(owner.clone());
                 gloss.owners.len() as u32 - 1
             });
