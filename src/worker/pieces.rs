@@ -23,6 +23,8 @@ use crate::tree::{PIECES_FOLDER, Piece};
 /// Of the pieces that are cached unasked. The oldest go first.
 const CACHE_BYTES: u64 = 256_000_000;
 const FETCHES_AT_ONCE: usize = 24;
+const MISSING: &str =
+    "The site lacks a part of the tree. If it has been published again, reload the page.";
 
 fn scope() -> WorkerGlobalScope {
     js_sys::global().unchecked_into()
@@ -266,7 +268,7 @@ impl Run<'_> {
             let response: Response = settled(fetched).await.map_err(out_of_reach)?;
             match response.status() {
                 200 => packed.extend(bytes_of(response).await.map_err(out_of_reach)?),
-                404 => return Err("The site lacks a part of the tree. If it has been published again, reload the page.".to_owned()),
+                404 => return Err(MISSING.to_owned()),
                 status => return Err(format!("The site answered with status {status}.")),
             }
         }

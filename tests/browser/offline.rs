@@ -287,7 +287,12 @@ fn sites_of_one_origin_keep_apart(kind: Kind) {
     }
     assert_eq!(
         browser.eval("caches.keys()"),
-        json!(["refsift:/team/refsift/", "refsift:/"])
+        json!([
+            "refsift:/",
+            "refsift:/ lists",
+            "refsift:/team/refsift/",
+            "refsift:/team/refsift/ lists"
+        ])
     );
     server.stop();
     for (url, status) in &sites {

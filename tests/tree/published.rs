@@ -25,7 +25,8 @@ const ODD_FILES: &[(&str, &str)] = &[
     ),
     (
         "odd.c",
-        "#ifdef CONFIG_FERRY\nint a$b, type, restate, state; int f(void) { return state; } int g(void) { state = 1; }\n#endif\n",
+        "#ifdef CONFIG_FERRY\nint a$b, type, restate, state; int f(void) { return state; } \
+         int g(void) { state = 1; }\n#endif\n",
     ),
     (
         "box.py",
@@ -131,7 +132,8 @@ fn every_kind_of_term_finds_what_it_does_in_the_folder() {
     let queries = "state|defs:state|state defs:state|desc -latch|only_3|only_3 state|state -only_3|only_1 OR defs:desc|\
         CONFIG_FERRY|defs:CONFIG_FERRY|CONFIG_F*|*_FERRY|a$b|$state|type|return|len|état|refs:operator+=|only_*|*ly_?|\
         refs:/only_[12]/|full:\"in copy 4 alone\"|full:\"of akelvin scale: é\"|/seen in.*5 alone/|full:st path:2/|\
-        type:python|type:c -state|Box.len|refs:Bag.len|self.nothing|callers:ferry_open|refs:ferry_ring.head|impls:ferry_ops.open|refs:state@3/only.c:1|nowhere";
+        type:python|type:c -state|Box.len|refs:Bag.len|self.nothing|callers:ferry_open|\
+        refs:ferry_ring.head|impls:ferry_ops.open|refs:state@3/only.c:1|nowhere";
     let mut shared = open_published(folder.path());
     for query in queries.split('|') {
         for targets in [false, true] {
@@ -353,7 +355,8 @@ fn publishing_again_keeps_what_has_not_changed_and_removes_the_rest() {
     let written = publish(&mut whole, folder.path(), &|_, _| {}).unwrap();
     let second = piece_files(folder.path());
     assert_eq!(second.len() + 1, written.files);
-    // Its block, a shard of the dictionary, the globals, the root and the grams: but no rows, though every file has moved.
+    // Its block, a shard of the dictionary, the globals, the root and the grams: but no rows,
+    // though every file has moved.
     assert!(
         second.difference(&first).count() <= 7,
         "{:?}",

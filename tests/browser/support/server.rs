@@ -189,7 +189,10 @@ fn send_file(request: tiny_http::Request, file: &Path, quirk: Option<Quirk>) -> 
         (Some(Quirk::DropsPieces), Some("bin")) => {
             // A chunk that makes no sense ends the response, though the connection stays open.
             let mut writer = request.into_writer();
-            writer.write_all(b"HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\nConnection: close\r\n\r\n1\r\n(\r\nlost\r\n")?;
+            writer.write_all(
+                b"HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\nConnection: close\r\n\r\n",
+            )?;
+            writer.write_all(b"1\r\n(\r\nlost\r\n")?;
             return writer.flush();
         }
         (Some(Quirk::DamagesPieces), Some("bin")) => body[9] ^= 1,
