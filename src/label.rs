@@ -11,7 +11,7 @@ use crate::model::{
     Subject,
 };
 use crate::query::{Dialect, QueryError, Value, parse};
-use crate::syntax::{Fragments, Language};
+use crate::syntax::{Fragments, Language, colour};
 
 /// Longer runs of consecutive rows are read in pieces of this many.
 const MAX_RUN: usize = 4096;
@@ -48,6 +48,31 @@ pub fn chosen_subject(text: &str) -> Result<Subject, QueryError> {
     })
 }
 
+/// The names in a line's code, which leaves out keywords, comments and strings. Prose has none.
+fn names_in(line: &str, language: Language) -> Vec<Range<usize>> {
+    if language == Language::Text {
+        return Vec::new();
+    }
+    let (mut names, mut at) = (Vec::new(), 0);
+    let classed = colour(line, language, None)
+        .into_iter()
+        .map(|(span, _)| span);
+    for other in classed.chain(std::iter::once(line.len()..line.len())) {
+        while let Some(gap) = line
+            .get(at..other.start)
+            .and_then(|code| code.find(|it| Alphabet::Words.holds(it)))
+        {
+            let start = at + gap;
+            at = line[start..other.start]
+                .find(|it| !Alphabet::Words.holds(it))
+                .map_or(other.start, |length| start + length);
+            names.push(start..at);
+        }
+        at = other.end;
+    }
+    names
+}
+
 /// Whether a listing has all of its rows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Arrival {
@@ -80,12 +105,16 @@ impl Labeller {
         listing.shapes.take();
         let rows = &listing.rows;
         let (total, goal) = (rows.len(), listing.hits.labelled_rows() + ROWS_IN_A_STEP);
-        let mut last_path = None;
+        let mut last_kind = None;
         let mut language = Language::Text;
         while listing.hits.labelled_rows() < goal.min(total) {
             let (rows, start) = (&listing.rows, listing.hits.labelled_rows());
-            let joins =
-                |&row: &usize| rows.repeats(RowId(row as u32)) || rows.continues(RowId(row as u32));
+            let joins = |&row: &usize| {
+                let (above, row) = (RowId(row as u32 - 1), RowId(row as u32));
+                (rows.repeats(row) || rows.continues(row))
+                    && listing.change(above) == listing.change(row)
+                    && listing.is_code(above) == listing.is_code(row)
+            };
             let end = start
                 + 1
                 + (start + 1..total.min(start + MAX_RUN))
@@ -94,9 +123,10 @@ impl Labeller {
             if end == total && arrival == Arrival::Ongoing {
                 return true;
             }
-            let path = rows.paths.ids()[start];
-            if last_path.replace(path) != Some(path) && !listing.provenance.is_prose {
-                language = Language::of_path(rows.paths.get(start));
+            let first = RowId(start as u32);
+            let kind = (rows.paths.ids()[start], listing.is_code(first));
+            if last_kind.replace(kind) != Some(kind) {
+                language = Language::of_row(listing, first);
             }
             self.label_run(listing, start as u32..end as u32, language);
         }
@@ -104,9 +134,10 @@ impl Labeller {
     }
 
     fn follow_subject(&mut self, listing: &mut Listing) {
-        let ignores_marks = |subject: &Subject| subject.basis == Basis::Chosen;
+        let way =
+            |subject: &Subject| [Basis::Chosen, Basis::EveryName].map(|it| subject.basis == it);
         if self.subject.patterns != listing.subject.patterns
-            || ignores_marks(&self.subject) != ignores_marks(&listing.subject)
+            || way(&self.subject) != way(&listing.subject)
         {
             self.subject = listing.subject.clone();
             self.finders = self
@@ -143,7 +174,7 @@ impl Labeller {
                 + (first + 1..run.end)
                     .take_while(|&row| listing.rows.repeats(RowId(row)))
                     .count() as u32;
-            self.add_line(listing, first..end, alphabet);
+            self.add_line(listing, first..end, (language, alphabet));
             first = end;
         }
         let Listing {
@@ -196,7 +227,7 @@ impl Labeller {
             rows, provenance, ..
         }: &Listing,
         repeats: Range<u32>,
-        alphabet: Alphabet,
+        (language, alphabet): (Language, Alphabet),
     ) {
         let (line, line_start, first_span) = (
             rows.text(RowId(repeats.start)),
@@ -210,7 +241,9 @@ impl Labeller {
             .take_while(|(row, _)| row.0 < repeats.end);
         self.next_mark += marks.clone().count();
         // Repeats that were cut off from the end of a run have had their hits.
-        if rows.role(RowId(repeats.start)) == Role::Context || rows.repeats(RowId(repeats.start)) {
+        if rows.role(RowId(repeats.start)) == Role::Context
+            || (rows.repeats(RowId(repeats.start)) && self.subject.basis != Basis::EveryName)
+        {
             return;
         }
         if self.subject.basis != Basis::Chosen {
@@ -219,7 +252,9 @@ impl Labeller {
                 spans.filter(|span| line.get(span.clone()).is_some_and(|text| !text.is_empty())),
             );
         }
-        if self.spans.len() == first_span {
+        if self.subject.basis == Basis::EveryName {
+            self.spans.extend(names_in(line, language));
+        } else if self.spans.len() == first_span {
             for finder in &self.finders {
                 self.spans.extend(finder.find_all_in(alphabet, line));
             }

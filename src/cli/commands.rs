@@ -1,17 +1,18 @@
 //! The arguments, and what each command does with them.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
+use super::attach::attach_all;
 use super::help;
 use super::input::{InputArgs, name_of};
 use super::marks::{Check, carry};
 use super::messages::{Result, tell};
 use super::output::OutputArgs;
 use super::publish::{PublishArgs, publish};
-use super::search::{SearchArgs, search};
+use super::search::{SearchArgs, search, search_to_compare};
 
 /// Sift code cross-reference listings: who writes what, where, and what is left to review
 #[derive(Parser)]
@@ -23,12 +24,15 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Label, filter and convert listings from OpenGrok, grep, cscope and others
+    /// Label, filter and convert search results, findings, stack traces and patches
     #[command(after_help = [help::FILTER, help::LIST].join("\n\n"))]
     List {
         /// Listings or review files; `-` is standard input
         #[arg(value_name = "FILE", default_value = "-")]
         files: Vec<PathBuf>,
+        /// A folder or an archive to find the rows in. Findings and frames gain their code
+        #[arg(long)]
+        tree: Option<PathBuf>,
         #[command(flatten)]
         output: OutputArgs,
         #[command(flatten)]
@@ -43,6 +47,9 @@ enum Command {
         old: PathBuf,
         /// The later one. It takes over the marks of OLD
         new: PathBuf,
+        /// Compare one search of two trees. OLD and NEW are then folders or archives
+        #[arg(long, value_name = "QUERY", allow_hyphen_values = true, conflicts_with_all = ["symbol", "input_format"])]
+        search: Option<String>,
         #[command(flatten)]
         output: OutputArgs,
         #[command(flatten)]
@@ -56,17 +63,19 @@ pub fn run() -> ExitCode {
     let outcome = match Arguments::parse().command {
         Command::List {
             files,
+            tree,
             output,
             input,
-        } => list(&files, &input, &output),
+        } => list(&files, tree.as_deref(), &input, &output),
         Command::Search(arguments) => search(&arguments),
         Command::Publish(arguments) => publish(&arguments),
         Command::Diff {
             old,
             new,
+            search,
             output,
             input,
-        } => diff([old, new], &input, &output),
+        } => diff([old, new], search.as_deref(), &input, &output),
     };
     match outcome {
         Ok(Check::Passed) => ExitCode::SUCCESS,
@@ -78,14 +87,35 @@ pub fn run() -> ExitCode {
     }
 }
 
-fn list(files: &[PathBuf], input: &InputArgs, output: &OutputArgs) -> Result<Check> {
+fn list(
+    files: &[PathBuf],
+    tree: Option<&Path>,
+    input: &InputArgs,
+    output: &OutputArgs,
+) -> Result<Check> {
     let mut output = output.prepare(files.len())?;
-    output.print_all(input.open_all(files)?)
+    let mut documents = input.open_all(files)?;
+    if let Some(tree) = tree {
+        attach_all(tree, files, &mut documents)?;
+    }
+    output.print_all(documents)
 }
 
-fn diff(files: [PathBuf; 2], input: &InputArgs, output: &OutputArgs) -> Result<Check> {
+fn diff(
+    files: [PathBuf; 2],
+    query: Option<&str>,
+    input: &InputArgs,
+    output: &OutputArgs,
+) -> Result<Check> {
     let mut output = output.prepare(1)?;
-    let Ok([mut old, mut new]) = <[_; 2]>::try_from(input.open_all(&files)?) else {
+    let documents = match query {
+        Some(query) => files
+            .iter()
+            .map(|tree| search_to_compare(query, tree))
+            .collect(),
+        None => input.open_all(&files),
+    };
+    let Ok([mut old, mut new]) = <[_; 2]>::try_from(documents?) else {
         unreachable!("two files were opened");
     };
     if old.review.has_facts() {

@@ -21,9 +21,13 @@ Filter:
   callee:    The call that it is an argument of; arg: is its position
   in:        code, comment or string
   func:  tag:  path:  line:10-90
+  severity:  Of a finding: error, warning or note
+  rule:  tool:  message:    Its rule, its SARIF tool, and any part of its message
+  stack:     The title of a frame's stack
   mark:      ok, todo, bug, stale, conflict or none
   verdict:   ok, todo or bug, also where the mark is stale or in conflict
   change:    same, new, changed or gone
+  around:    changed, for the same line in a function that changed
   listing:   In the page, which of the listings that are shown together, from 1
 
   A value is exact unless it has * or ?, but path: matches any part of the path.
@@ -33,6 +37,8 @@ pub const LIST: &str = "\
 Examples:
   refsift list hits.txt --filter 'via:qhp access:write'
   git grep -nw ep | refsift list --format jsonl
+  refsift list scan.sarif --tree . --marks triage.json --check
+  git diff | refsift list --filter 'change:new access:write'
   refsift list audit.json --format markdown > report.md
   rg -nw ep | refsift list --marks audit.json --filter 'mark:none OR mark:stale'
   refsift list hits.txt --filter access:read --set-mark ok --format review > audit.json";
@@ -42,4 +48,5 @@ In text, a row starts with + if new, - if gone and ~ if changed: f([-old-]{+new+
 
 Examples:
   refsift diff before.txt after.txt --filter -change:same
+  refsift diff linux-6.1 linux-6.2 --search refs:sk_err --filter access:write
   rg -nw ep | refsift diff audit.json - --filter mark:stale";

@@ -3,6 +3,7 @@
 //! Rows go to standard output and all else to standard error. The exit status is 0, also with no
 //! rows; 1 if `--check` fails; or 2 on an error.
 
+mod attach;
 mod commands;
 mod help;
 mod input;

@@ -43,6 +43,9 @@ pub struct Output<'a> {
     /// One for each `--marks`.
     reviews: Vec<Document>,
     has_printed: bool,
+    /// Whether any of the listings has findings, or changes. They share the columns of CSV.
+    has_reports: bool,
+    has_changes: bool,
 }
 
 impl OutputArgs {
@@ -57,8 +60,13 @@ impl OutputArgs {
             let advice = "To merge reviews, give one FILE and the others with --marks.";
             return Err(format!("A review file holds one listing. {advice}").into());
         }
+        if self.format == Format::Sarif.word() && listing_count > 1 {
+            return Err("A SARIF log is written of one listing. Give one FILE at a time.".into());
+        }
         Ok(Output {
             arguments: self,
+            has_reports: false,
+            has_changes: false,
             format: Format::from_word(&self.format),
             filter,
             reviews: InputArgs::default().open_all(&self.marking.marks)?,
@@ -80,7 +88,9 @@ impl OutputArgs {
 fn doubt_about_symbol(Listing { subject, rows, .. }: &Listing) -> Option<String> {
     const ENOUGH_ROWS: usize = 5;
     let doubt = match subject.name() {
-        _ if subject.basis != Basis::Inferred || rows.is_empty() => return None,
+        _ if subject.basis != Basis::Inferred || rows.is_empty() || !rows.reports().is_empty() => {
+            return None;
+        }
         None => "The symbol is unknown, so no row has labels. Name it".to_owned(),
         Some(name) if rows.match_count() < ENOUGH_ROWS => {
             format!("The symbol is taken to be {name}, from few rows. If it is not, name it")
@@ -105,6 +115,10 @@ impl Output<'_> {
 
     pub fn print_all(&mut self, documents: Vec<Document>) -> Result<Check> {
         let mut outcome = Ok(Check::Passed);
+        self.has_reports = documents
+            .iter()
+            .any(|it| !it.listing.rows.reports().is_empty());
+        self.has_changes = documents.iter().any(|it| it.listing.changes.is_some());
         for mut document in documents {
             self.carry_marks(&mut document);
             let rows = self.select(&document.listing);
@@ -178,13 +192,16 @@ impl Output<'_> {
             ));
         }
         let terminal = io::stdout().is_terminal();
+        let plain = Export::new(format, listing, rows);
         let export = Export {
+            has_reports: plain.has_reports || self.has_reports,
+            has_changes: plain.has_changes || self.has_changes,
             filter: self.arguments.filter.as_deref().unwrap_or_default(),
             review: Some(review),
             follows_another: std::mem::replace(&mut self.has_printed, true),
             colour: self.arguments.wants_colour(terminal),
             terminal,
-            ..Export::new(format, listing, rows)
+            ..plain
         };
         write_out(|out| export.write_to(out))
     }

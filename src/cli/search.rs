@@ -1,16 +1,16 @@
 //! `refsift search`: makes a listing from a folder or an archive.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 
 use super::marks::Check;
 use super::messages::{Result, report, tell};
 use super::output::OutputArgs;
-use super::trees::{open_tree, tree_name};
+use super::trees::{open_tree, survey, tree_name};
 use crate::document::Document;
-use crate::survey::{Survey, files_of};
-use crate::tree::Search;
+use crate::survey::Survey;
+use crate::tree::{Search, Tree};
 
 const HELP: &str = "\
 Query:
@@ -52,48 +52,52 @@ pub struct SearchArgs {
 pub fn search(
     SearchArgs {
         query,
-        tree: path,
+        tree,
         targets,
         output,
     }: &SearchArgs,
 ) -> Result<Check> {
     let mut output = output.prepare(1)?;
-    let mut search = Search::new(query).map_err(|error| match query.get(error.span.clone()) {
-        Some("") | None => error.to_string(),
-        Some(part) => format!("QUERY, at “{part}”: {error}"),
-    })?;
+    let mut search = parse(query)?;
     if *targets {
         search.find_targets();
     } else if !output.reads_labels() {
         search.skip_labels();
     }
-    let mut tree = open_tree(path, |folder| search.read_folder(folder))?;
-    for notice in tree.notices() {
-        tell(&notice);
-    }
-    let named = |error: &dyn std::fmt::Display| format!("{}: {error}", path.display());
-    let mut document = Document::new(match tree.is_published() {
-        true => search
-            .run_published(&mut tree, path)
-            .map_err(|error| named(&error))?,
-        false => search.run(&mut tree)?,
-    });
-    report("", &document.listing);
-    document.name_tree(&tree_name(path), &tree);
-    if output.uses_marks() {
-        let mut survey = Survey::of_search(&tree, &document.listing);
-        if !tree.is_published() {
-            survey.run(&tree, &document.listing);
-        }
-        while !survey.step(&mut tree, &document.listing) {
-            tree.pieces()
-                .map_or(Ok(()), |pieces| pieces.supply_from(path))
-                .map_err(|error| named(&error))?;
-        }
-        let files = files_of(&tree);
-        document.finish_survey(survey, &mut tree, files);
-    }
+    let (document, tree) = run(search, tree, "", output.uses_marks())?;
     // The process is about to end, and freeing a large tree takes a tenth of a second.
     std::mem::forget(tree);
     output.print_all(vec![document])
+}
+
+/// One side of `refsift diff --search`.
+pub fn search_to_compare(query: &str, path: &Path) -> Result<Document> {
+    Ok(run(parse(query)?, path, &format!("{}: ", path.display()), true)?.0)
+}
+
+fn parse(query: &str) -> Result<Search> {
+    Ok(
+        Search::new(query).map_err(|error| match query.get(error.span.clone()) {
+            Some("") | None => error.to_string(),
+            Some(part) => format!("QUERY, at “{part}”: {error}"),
+        })?,
+    )
+}
+
+/// Messages start with `prefix`.
+fn run(mut search: Search, path: &Path, prefix: &str, surveys: bool) -> Result<(Document, Tree)> {
+    let mut tree = open_tree(path, |folder| search.read_folder(folder))?;
+    for notice in tree.notices() {
+        tell(&format!("{prefix}{notice}"));
+    }
+    let mut document = Document::new(match tree.is_published() {
+        true => (search.run_published(&mut tree, path)).map_err(|error| format!("{}: {error}", path.display()))?,
+        false => search.run(&mut tree)?,
+    });
+    report(prefix, &document.listing);
+    document.name_tree(&tree_name(path), &tree);
+    if surveys {
+        survey(Survey::of_search(&tree, &document.listing), &mut document, &mut tree, path)?;
+    }
+    Ok((document, tree))
 }

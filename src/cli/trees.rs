@@ -1,9 +1,11 @@
-//! Opens what a TREE argument names.
+//! Opens what a TREE argument names, and reads the pieces of it that work waits for.
 
 use std::fs::{self, File};
 use std::path::Path;
 
 use super::messages::Result;
+use crate::document::Document;
+use crate::survey::{Survey, files_of};
 use crate::tree::{ArchiveLoader, LoadError, MANIFEST_FILE, Manifest, PIECES_FOLDER, Piece, Tree};
 
 /// The last part of the path alone, so that a report does not tell where the tree lies.
@@ -47,4 +49,23 @@ fn is_unfinished_publication(path: &Path) -> bool {
     let is_piece =
         |entry: fs::DirEntry| Piece::of_file(&entry.file_name().to_string_lossy()).is_some();
     fs::read_dir(path.join(PIECES_FOLDER)).is_ok_and(|entries| entries.flatten().any(is_piece))
+}
+
+/// Reads what the last step lacked, if the tree at `path` is a published one.
+pub fn supply_pieces(tree: &mut Tree, path: &Path) -> Result {
+    let supplied = tree.pieces().map_or(Ok(()), |pieces| pieces.supply_from(path));
+    Ok(supplied.map_err(|error| format!("{}: {error}", path.display()))?)
+}
+
+/// Runs a survey of a document's rows to its end.
+pub fn survey(mut survey: Survey, document: &mut Document, tree: &mut Tree, path: &Path) -> Result {
+    if !tree.is_published() {
+        survey.run(tree, &document.listing);
+    }
+    while !survey.step(tree, &document.listing) {
+        supply_pieces(tree, path)?;
+    }
+    let files = files_of(tree);
+    document.finish_survey(survey, tree, files);
+    Ok(())
 }

@@ -1,6 +1,6 @@
 //! Puts several listings end to end.
 
-use crate::model::{Listing, MAX_HITS, RowId, check_limits};
+use crate::model::{Change, Listing, MAX_HITS, RowId, check_limits};
 
 /// One of several listings that are shown as one.
 pub struct Part {
@@ -29,7 +29,7 @@ impl Joiner {
             listings.iter().map(|listing| size(listing) as u64).sum()
         };
         let rows = total(|listing| listing.rows.len());
-        let bytes = total(|listing| listing.rows.all_text().len());
+        let bytes = total(|listing| listing.rows.text_bytes() as usize);
         let hits = total(|listing| listing.hits.entry_count());
         if check_limits(rows, bytes).is_err() || hits > MAX_HITS as u64 {
             let problem = "Together these listings pass the limit of 1 GiB, 20 million rows or 40 million hits.";
@@ -39,6 +39,10 @@ impl Joiner {
         (whole.rows.try_reserve(rows as usize, bytes as usize))
             .and_then(|()| whole.hits.try_reserve(rows as usize, hits as usize))
             .map_err(|error| error.to_string())?;
+        whole.changes = listings
+            .iter()
+            .any(|it| it.changes.is_some())
+            .then(Default::default);
         Ok(Self { whole, at: (0, 0) })
     }
 
@@ -54,8 +58,13 @@ impl Joiner {
             whole.rows.end_hunk();
         }
         let end = listing.rows.len().min(first + ROWS_IN_A_STEP);
-        for row in first..end {
-            whole.copy_row(listing, RowId(row as u32));
+        for row in (first as u32..end as u32).map(RowId) {
+            whole.copy_row(listing, row);
+            if let Some(changes) = &mut whole.changes {
+                changes
+                    .kinds
+                    .push(listing.change(row).unwrap_or(Change::Same));
+            }
         }
         self.at = if end < listing.rows.len() {
             (index, end)

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use super::desk::{Desk, Listings, OpenedId};
 use super::port::{Effect, Outbox};
 use super::shown::{Made, Making, Shown};
-use crate::model::{Listing, Role, RowId};
+use crate::model::{Listing, RowId};
 use crate::protocol::{Detail, Gesture, Lens, ListingKey, Reply, Summary};
 use crate::tree::Progress;
 use crate::views::Viewer;
@@ -308,8 +308,10 @@ impl Presenter {
         let mut detail = self.viewer.detail(self.shown.listing(&desk.listings))?;
         if let Some((id, row)) = self.shown.origin(detail.row) {
             let opened = desk.listings.get(id)?;
-            let is_match = opened.listing().rows.role(row) == Role::Match;
-            detail.owner = is_match.then(|| (opened.key.clone(), row));
+            detail.owner = opened
+                .listing()
+                .takes_mark(row)
+                .then(|| (opened.key.clone(), row));
             detail.source = desk.source().and_then(|it| opened.location(&it.tree, row));
             detail.whereabouts = opened.whereabouts(row);
             if let Some(before) = desk
@@ -318,6 +320,12 @@ impl Presenter {
                 && let Some(first) = detail.hits.first_mut()
             {
                 first.column = before.chars().count() as u32 + 1;
+            }
+            for note in detail.report.iter_mut().flat_map(|it| &mut it.notes) {
+                let place = desk.source().zip(note.path.as_deref());
+                note.source = place.and_then(|(it, path)| {
+                    opened.location_of_note(&it.tree, row, path, note.line.unwrap_or(1))
+                });
             }
             if detail.marking.doubt.is_some() {
                 detail.passage_diff = opened.review().passage_diff(opened.listing(), row);

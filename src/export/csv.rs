@@ -5,15 +5,17 @@
 
 use csv::{ByteRecord, QuoteStyle, WriterBuilder};
 
-use super::job::{Export, Part};
+use super::job::{Export, Part, note_line};
 use crate::model::{
-    Change, Doubt, GoneMark, LABELS, LabelSpec, Mark, Marking, Standing, Uses, split_scope,
+    Change, Doubt, GoneMark, LABELS, LabelSpec, Mark, Marking, Report, Severity, Standing, Uses,
+    split_scope,
 };
 
 const ROW_COLUMNS: [&str; 6] = ["path", "line", "role", "scope", "tag", "text"];
 const MARK_COLUMNS: [&str; 2] = ["mark", "note"];
 const COMPARISON_COLUMNS: [&str; 2] = ["change", "before"];
 const REVIEW_COLUMNS: [&str; 4] = ["verdict", "stale", "surroundings", "author"];
+const REPORT_COLUMNS: [&str; 6] = ["severity", "rule", "message", "column", "stack", "notes"];
 /// Without it Excel reads UTF-8 as the system's legacy encoding.
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 const FORMULA_STARTS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
@@ -47,14 +49,17 @@ fn write_records(export: &Export, part: Part, out: &mut Vec<u8>) -> csv::Result<
         .quote_style(QuoteStyle::Always)
         .from_writer(out);
     if part.previous.is_none() && !export.follows_another {
-        let more = listing.changes.iter().flat_map(|_| COMPARISON_COLUMNS);
+        let more = COMPARISON_COLUMNS
+            .into_iter()
+            .filter(|_| export.has_changes);
         let last = label_columns(Uses::CSV_END).map(|(_, label)| label.key);
         writer.write_record(
             leading_columns()
                 .chain(more)
                 .chain(REVIEW_COLUMNS)
                 .chain(last)
-                .chain(["class"]),
+                .chain(["class"])
+                .chain(REPORT_COLUMNS.into_iter().filter(|_| export.has_reports)),
         )?;
     }
     let mut record = ByteRecord::new();
@@ -90,19 +95,42 @@ fn write_records(export: &Export, part: Part, out: &mut Vec<u8>) -> csv::Result<
         let mark = Some(listing.marks.get(id)).filter(|&mark| mark != Mark::None);
         push_cell(&mut record, mark.map(Mark::word));
         push_cell(&mut record, listing.marks.note(id).map(|note| &**note));
-        if listing.changes.is_some() {
+        if export.has_changes {
             push_cell(&mut record, export.change(id).map(Change::word));
             push_cell(&mut record, export.before(id));
         }
         push_review(&mut record, listing.marks.marking(id).map(|it| &**it));
         label_columns(Uses::CSV_END).for_each(|(index, _)| push_label(&mut record, index));
         push_cell(&mut record, class);
+        if export.has_reports {
+            push_report(&mut record, listing.rows.report(id).unwrap_or_default());
+        }
         writer.write_byte_record(&record)?;
     }
     for gone in export.gone_marks().iter().filter(|_| part.is_last) {
-        writer.write_byte_record(&gone_record(gone, listing.changes.is_some()))?;
+        let mut record = gone_record(gone, export.has_changes);
+        if export.has_reports {
+            push_report(&mut record, Report::default());
+        }
+        writer.write_byte_record(&record)?;
     }
     Ok(writer.flush()?)
+}
+
+fn push_report(record: &mut ByteRecord, report: Report) {
+    let column = report.column.map(|it| it.to_string());
+    let notes = Vec::from_iter(report.notes.iter().map(note_line)).join("\n");
+    let cells = [
+        report.severity.map(Severity::word),
+        report.rule.as_deref(),
+        Some(&report.message),
+        column.as_deref(),
+        report.stack.as_deref(),
+        Some(notes.trim_start_matches([' ', '='])),
+    ];
+    for cell in cells {
+        push_cell(record, cell);
+    }
 }
 
 fn push_review(record: &mut ByteRecord, marking: Option<&Marking>) {

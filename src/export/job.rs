@@ -1,7 +1,7 @@
 //! What is to be written, as every format's writer is handed it.
 
 use super::contents::Contents;
-use crate::model::{Change, GoneMark, Listing, RowId, vocabulary};
+use crate::model::{Change, GoneMark, Listing, Note, NoteKind, RowId, vocabulary};
 use crate::review::Review;
 
 vocabulary! {
@@ -14,6 +14,7 @@ vocabulary! {
         Quickfix = "quickfix",
         Csv = "csv",
         Markdown = "markdown",
+        Sarif = "sarif",
     }
 }
 
@@ -24,6 +25,7 @@ impl Format {
             Self::Jsonl => "jsonl",
             Self::Csv => "csv",
             Self::Markdown => "md",
+            Self::Sarif => "sarif",
         }
     }
 
@@ -31,6 +33,7 @@ impl Format {
         match self {
             Self::Text | Self::OpenGrok | Self::Quickfix => "text/plain;charset=utf-8",
             Self::Jsonl => "application/jsonl",
+            Self::Sarif => "application/sarif+json",
             Self::Csv => "text/csv;charset=utf-8",
             Self::Markdown => "text/markdown;charset=utf-8",
         }
@@ -49,6 +52,10 @@ pub struct Export<'a> {
     pub review: Option<&'a Review>,
     /// Another listing was written before this one, so CSV has its column names already.
     pub follows_another: bool,
+    /// CSV has the columns of findings, as it must for all listings that share its column names.
+    pub has_reports: bool,
+    /// CSV has those of a comparison, likewise.
+    pub has_changes: bool,
     /// Colours `text` with terminal escapes.
     pub colour: bool,
     /// Spells out control characters, which a terminal would obey.
@@ -64,13 +71,15 @@ impl<'a> Export<'a> {
             filter: "",
             review: None,
             follows_another: false,
+            has_reports: !listing.rows.reports().is_empty(),
+            has_changes: listing.changes.is_some(),
             colour: false,
             terminal: false,
         }
     }
 
     pub(super) fn change(&self, row: RowId) -> Option<Change> {
-        Some(self.listing.changes.as_ref()?.kinds[row.index()])
+        self.listing.change(row)
     }
 
     /// What the export holds. Only a report and CSV have the marks of deleted lines.
@@ -110,4 +119,22 @@ pub fn change_sign(change: Change) -> &'static str {
         Change::Changed => "~ ",
         Change::Gone => "- ",
     }
+}
+
+/// A note of a finding on one line, as a compiler prints it.
+pub fn note_line(note: &Note) -> String {
+    let place = match (&note.path, note.line) {
+        (Some(path), Some(line)) => format!("{path}:{line}:"),
+        (Some(path), None) => format!("  = {path}:"),
+        (None, _) => "  =".to_owned(),
+    };
+    let kind = if note.kind == NoteKind::Note {
+        String::new()
+    } else {
+        format!("{}: ", note.kind.word())
+    };
+    format!(
+        "{place} note: {kind}{}",
+        note.message.replace(['\r', '\n'], " ")
+    )
 }

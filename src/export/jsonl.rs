@@ -6,7 +6,7 @@
 use super::job::{Export, Part};
 use super::plain::{push, push_number};
 use crate::model::{
-    Change, Doubt, Hit, LABELS, LabelValue, Mark, Marking, Uses, Verdict, split_scope,
+    Change, Doubt, Hit, LABELS, LabelValue, Mark, Marking, Report, Uses, Verdict, split_scope,
 };
 
 pub fn write(export: &Export, part: Part, out: &mut Vec<u8>) {
@@ -44,13 +44,27 @@ pub fn write(export: &Export, part: Part, out: &mut Vec<u8>) {
         }
         out.push(b']');
         extra(out, r#","class":"#, class);
+        if let Some(report) = listing.rows.report(id) {
+            write_report(out, &report);
+        }
         if let Some(marking) = listing.marks.marking(id) {
             write_marking(out, marking);
         }
         extra(out, r#","change":"#, export.change(id).map(Change::word));
         extra(out, r#","before":"#, export.before(id));
+        if listing.is_in_changed_function(id) {
+            push(out, r#","around":"changed""#);
+        }
         push(out, "}\n");
     }
+}
+
+/// Its keys join the row's own.
+fn write_report(out: &mut Vec<u8>, report: &Report) {
+    let start = out.len();
+    serde_json::to_writer(&mut *out, report).expect("a report always fits in a vector");
+    out[start] = b',';
+    out.pop();
 }
 
 fn write_marking(out: &mut Vec<u8>, marking: &Marking) {

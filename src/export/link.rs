@@ -24,7 +24,7 @@ const SCHEMES: &[&str] = &[
     "org-protocol",
 ];
 const PLACEHOLDERS: [&str; 3] = ["{path}", "{line}", "{column}"];
-const ENCODED: &AsciiSet = &NON_ALPHANUMERIC
+pub(super) const ENCODED: &AsciiSet = &NON_ALPHANUMERIC
     .remove(b'/')
     .remove(b':')
     .remove(b'.')

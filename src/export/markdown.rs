@@ -3,7 +3,7 @@
 //! Code and names go in fences and spans that they cannot close, and notes are escaped, so
 //! nothing in a listing becomes markup.
 
-use super::job::{Export, Part, change_sign};
+use super::job::{Export, Part, change_sign, note_line};
 use super::markup::{code_span, escaped, fence};
 use super::plain::{harmless, push, push_harmless, push_number};
 use crate::import::UNKNOWN_PATH;
@@ -51,10 +51,13 @@ pub fn write(export: &Export, part: Part, out: &mut Vec<u8>) {
             let name = code_span(path.unwrap_or(UNKNOWN_PATH));
             push(out, &format!("\n### {name}\n"));
         }
-        let fence = fence(3, run.iter().map(|&row| rows.text(row)));
+        let under: Vec<_> = run.iter().map(|&row| under_row(export, row)).collect();
+        let texts = run.iter().map(|&row| rows.text(row));
+        let fence = fence(3, texts.chain(under.iter().map(String::as_str)));
         push(out, &format!("\n{fence}\n"));
-        for &row in run {
+        for (&row, under) in run.iter().zip(&under) {
             write_line(export, row, out);
+            push(out, under);
         }
         push(out, &format!("{fence}\n"));
     }
@@ -177,6 +180,27 @@ fn write_place_and_code(export: &Export, id: RowId, out: &mut Vec<u8>) {
     }
     out.push(b'\n');
     write_code(row.text, out);
+    let under = under_row(export, id);
+    if !under.is_empty() {
+        let fence = fence(3, [&*under]);
+        push(out, &format!("\n{fence}\n{under}{fence}\n"));
+    }
+}
+
+/// The lines that a finding has besides its row: its message, if the row shows code, and its notes.
+fn under_row(export: &Export, row: RowId) -> String {
+    let Some(report) = export.listing.rows.report(row) else {
+        return String::new();
+    };
+    let lines = report
+        .said
+        .as_deref()
+        .map(str::to_owned)
+        .into_iter()
+        .chain(report.notes.iter().map(note_line));
+    lines
+        .map(|line| format!("    {}\n", harmless(line.trim_start())))
+        .collect()
 }
 
 /// A comparison has the marks of deleted lines as rows; any other listing keeps them beside its rows.

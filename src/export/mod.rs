@@ -34,6 +34,7 @@ mod opengrok;
 mod parts;
 mod plain;
 mod quickfix;
+mod sarif;
 pub mod share;
 mod text;
 

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::job::{Export, Format, Part};
-use super::{csv, jsonl, markdown, opengrok, plain, quickfix, text};
+use super::{csv, jsonl, markdown, opengrok, plain, quickfix, sarif, text};
 
 /// A part takes a few milliseconds to write.
 const ROWS_IN_A_PART: usize = 4096;
@@ -28,6 +28,7 @@ impl Export<'_> {
             Format::Jsonl => jsonl::write(self, part, out),
             Format::OpenGrok => opengrok::write(self, part, out),
             Format::Quickfix => quickfix::write(self, part, out),
+            Format::Sarif => sarif::write(self, part, out),
             Format::Csv => csv::write(self, part, out),
             Format::Markdown => markdown::write(self, part, out),
         }

@@ -5,7 +5,7 @@
 use super::link::offset_in_file;
 use super::plain::{push, push_harmless, push_number};
 use super::{Export, Part, UNKNOWN_PATH};
-use crate::model::Role;
+use crate::model::{ColumnUnit, Report, Role};
 
 pub fn write(export: &Export, part: Part, out: &mut Vec<u8>) {
     let listing = export.listing;
@@ -17,17 +17,37 @@ pub fn write(export: &Export, part: Part, out: &mut Vec<u8>) {
         let first_hit = listing.hits.entries(id).next();
         let offset = first_hit.map_or(0, |hit| listing.hits.span(hit).start);
         let offset = offset_in_file(listing, id, offset);
+        let report = listing.rows.report(id);
+        let column = report
+            .as_ref()
+            .and_then(|it| byte_column(it, row.text))
+            .unwrap_or(offset + 1);
         let start = out.len();
         push_harmless(out, row.path.unwrap_or(UNKNOWN_PATH));
-        for number in [row.line.unwrap_or(1) as usize, offset + 1] {
+        for number in [row.line.unwrap_or(1) as usize, column] {
             out.push(b':');
             push_number(out, number);
         }
         out.push(b':');
-        push(out, row.text);
+        match listing.rows.words(id) {
+            Some(words) => push(out, &format!(" {words}")),
+            None => push(out, row.text),
+        }
         defuse_quoted_file_name(&mut out[start..]);
         out.push(b'\n');
     }
+}
+
+/// The tool's own column, in bytes where SARIF says what it counts and the code is known.
+fn byte_column(report: &Report, text: &str) -> Option<usize> {
+    let is_counted = matches!(
+        report.column_unit,
+        ColumnUnit::Utf16 | ColumnUnit::Character
+    );
+    let offset = report
+        .offset_in(text)
+        .filter(|_| is_counted && report.said.is_some());
+    Some(offset.map_or(report.column?.max(1) as usize, |offset| offset + 1))
 }
 
 /// Vim's default `errorformat` starts with `%*[^"]"%f"%*\D%l: %m`, and so takes

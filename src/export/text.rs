@@ -1,11 +1,11 @@
 //! Grep's layout: `path:line:text`, with `-` for context and unknown parts left out.
 //!
 //! A row of a comparison starts with a sign, and shows changed words as `[-old-]{+new+}`.
-//! A mark and its note follow the text.
+//! A mark and its note follow the text. A finding has its code and its notes on lines of their own.
 
-use super::job::{Export, Part, change_sign};
+use super::job::{Export, Part, change_sign, note_line};
 use super::plain::{push, push_harmless, push_number};
-use crate::model::{Change, Mark, Role, RowId};
+use crate::model::{Change, Mark, Report, Role, RowId};
 use crate::review::changed_words;
 
 const RED: &str = "31";
@@ -26,12 +26,19 @@ pub fn write(export: &Export, part: Part, out: &mut Vec<u8>) {
             push(line.out, "--\n");
         }
         line.place(row);
-        match export.before(row) {
-            Some(before) => line.edited_text(before, export.listing.rows.text(row)),
-            None => line.text(row),
+        let report = rows.report(row);
+        match report.as_ref().and_then(|it| it.said.as_deref()) {
+            Some(said) => line.code(said),
+            None => line.text_or_edit(row),
         }
         line.mark(row);
+        if export.listing.is_in_changed_function(row) {
+            line.coloured(YELLOW, |line| push(line.out, "  (its function changed)"));
+        }
         line.out.push(b'\n');
+        if let Some(report) = report {
+            line.code_and_notes(row, &report);
+        }
     }
 }
 
@@ -62,6 +69,29 @@ impl LineWriter<'_> {
         if let Some(number) = rows.line(id) {
             self.coloured(GREEN, |line| push_number(line.out, number as usize));
             self.out.push(separator);
+        }
+    }
+
+    fn text_or_edit(&mut self, row: RowId) {
+        match self.export.before(row) {
+            Some(before) => self.edited_text(before, self.export.listing.rows.text(row)),
+            None => self.text(row),
+        }
+    }
+
+    /// The lines under a finding, as a compiler prints them.
+    fn code_and_notes(&mut self, row: RowId, report: &Report) {
+        if report.said.is_some() {
+            push(
+                self.out,
+                &format!("{:5} | ", self.export.listing.rows.line(row).unwrap_or(1)),
+            );
+            self.text_or_edit(row);
+            self.out.push(b'\n');
+        }
+        for note in &report.notes {
+            push_harmless(self.out, &note_line(note));
+            self.out.push(b'\n');
         }
     }
 

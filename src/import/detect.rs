@@ -6,10 +6,13 @@ use super::format::Format;
 use super::held::HeldLines;
 use super::line::Line;
 use super::parser::LineParser;
+use super::patch::Patch;
+use super::sarif::SarifLog;
 use super::scan::{MAX_PATH_BYTES, is_clear_path, is_code, is_possible_path};
 use super::sink::{Observations, Sink};
 use super::splitter::Splitter;
-use super::{grep, json, opengrok, tools};
+use super::trace::Trace;
+use super::{findings, grep, json, opengrok, tools};
 use crate::model::{Listing, Pattern, Row, RowId, Rows};
 
 /// A line shows its shape well within this many bytes.
@@ -28,6 +31,10 @@ const CANDIDATES: &[Format] = &[
     Format::Cscope,
     Format::Global,
     Format::Ctags,
+    Format::Sublime,
+    Format::JetBrains,
+    Format::SourceInsight,
+    Format::CscopeMenu,
 ];
 
 /// The lines of `head`, but for a last one that is cut off before it shows its shape.
@@ -45,7 +52,7 @@ pub fn head_lines(head: &str, is_whole: bool) -> HeldLines {
     lines
 }
 
-/// A parser for `format`, set to the layout that `head` shows. HTML is not read by the line.
+/// A parser for `format`, set to the layout that `head` shows. HTML and SARIF are not read by the line.
 pub fn parser(format: Format, head: &HeldLines) -> Option<Box<dyn LineParser>> {
     Some(match format {
         Format::OpenGrokLines => Box::new(opengrok::LinesPage::new(head)),
@@ -53,14 +60,20 @@ pub fn parser(format: Format, head: &HeldLines) -> Option<Box<dyn LineParser>> {
         Format::Grep => grep::numbered(head, false),
         Format::GrepColumns => grep::numbered(head, true),
         Format::GrepUnnumbered => Box::new(grep::Unnumbered::new(head)),
-        Format::OpenGrokHtml => return None,
+        Format::OpenGrokHtml | Format::Sarif => return None,
         Format::OpenGrokRest => Box::new(opengrok::Rest::default()),
         Format::RipgrepJson => Box::new(json::Records::of_ripgrep()),
         Format::Jsonl => Box::new(json::Records::of_refsift()),
         Format::Cscope => Box::new(tools::Cscope::new(head)),
         Format::Global => Box::new(tools::Xref::new(false)),
         Format::Ctags => Box::new(tools::Xref::new(true)),
-        Format::Compiler => Box::new(tools::Compiler::default()),
+        Format::Compiler => findings::parser(head),
+        Format::Trace => Box::new(Trace::default()),
+        Format::Patch => Box::new(Patch::default()),
+        Format::Sublime => Box::new(tools::Sublime::default()),
+        Format::JetBrains => Box::new(tools::JetBrains::new(head)),
+        Format::SourceInsight => Box::new(tools::SourceInsight::default()),
+        Format::CscopeMenu => Box::new(tools::CscopeMenu::default()),
         Format::Quickfix => Box::new(tools::Quickfix::new(head)),
         Format::VsCode => Box::new(tools::VsCode::new(head)),
         Format::NotepadPlusPlus => Box::new(tools::NotepadPlusPlus::default()),
@@ -73,7 +86,10 @@ pub fn detect(text: &str, head: &HeldLines) -> Option<Format> {
     if opengrok::HtmlPage::surely_is(text) {
         return Some(Format::OpenGrokHtml);
     }
-    (json::format_of(head))
+    (SarifLog::is_in(text).then_some(Format::Sarif))
+        .or_else(|| Patch::is_in(head).then_some(Format::Patch))
+        .or_else(|| json::format_of(head))
+        .or_else(|| Trace::is_in(head).then_some(Format::Trace))
         .or_else(|| best_on_trial(head))
         .or_else(|| tools::Paths::make_up(head).then_some(Format::Paths))
         .or_else(|| opengrok::HtmlPage::may_be(text).then_some(Format::OpenGrokHtml))
@@ -81,7 +97,7 @@ pub fn detect(text: &str, head: &HeldLines) -> Option<Format> {
 
 fn best_on_trial(head: &HeldLines) -> Option<Format> {
     // A compiler's messages have the shape of grep's rows, and may be few among the lines of a build.
-    let is_compiled = tools::Compiler::wrote(head);
+    let is_compiled = findings::are_in(head);
     let mut best: Option<(usize, Format)> = None;
 
     for &candidate in CANDIDATES {

@@ -27,6 +27,14 @@ pub enum ImportError {
     Binary,
     #[error("The JSON that starts on line {number} {problem}")]
     Json { number: u32, problem: String },
+    #[error(
+        "This SARIF cannot be read at line {number}: {problem}. Save all of it again, as the tool wrote it."
+    )]
+    Sarif { number: u32, problem: String },
+    #[error(
+        "With its arguments, a message of this SARIF is longer than 16 MiB. Leave out its rule."
+    )]
+    MessageTooLong,
     #[error("The input holds more than 1 GiB of text. Narrow the search or split the file.")]
     TooMuchText,
     #[error(

@@ -26,7 +26,8 @@ pub struct LineFeed {
 }
 
 impl LineFeed {
-    pub fn new(splitter: Splitter, parser: Box<dyn LineParser>, text: Decoded) -> Self {
+    pub fn new(mut splitter: Splitter, parser: Box<dyn LineParser>, text: Decoded) -> Self {
+        splitter.is_verbatim = parser.takes_lines_verbatim();
         Self {
             text,
             splitter,

@@ -2,7 +2,7 @@
 
 use super::notices::Notice;
 use super::sink::Sink;
-use crate::model::{Row, RowId};
+use crate::model::{Report, Row, RowId};
 
 #[derive(Default)]
 pub struct Heading {
@@ -22,6 +22,18 @@ impl Heading {
         }
         self.path = path;
         self.has_rows = false;
+    }
+
+    pub fn add_finding(&mut self, line: u32, report: &Report, sink: &mut Sink) {
+        self.has_rows = true;
+        sink.finding(
+            Row {
+                path: self.path(),
+                line: Some(line),
+                ..Row::default()
+            },
+            report,
+        );
     }
 
     #[inline]

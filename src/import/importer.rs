@@ -8,8 +8,10 @@ use super::detect;
 use super::error::ImportError;
 use super::feed::{LineFeed, Step};
 use super::format::Format;
+use super::language;
 use super::notices::Notice;
 use super::opengrok::HtmlPage;
+use super::sarif::SarifLog;
 use super::scan::excerpt;
 use super::sink::{Observations, Sink};
 use super::splitter::Splitter;
@@ -52,6 +54,7 @@ enum Stage {
     Unread(Box<Decoded>),
     Lines(Box<LineFeed>),
     Html(Box<HtmlPage>),
+    Sarif(Box<SarifLog>),
     Done,
 }
 
@@ -92,16 +95,20 @@ impl Importer {
         let step = match &mut stage {
             Stage::Lines(feed) => feed.step(chunks, &mut sink)?,
             Stage::Html(page) => page.step(chunks.max(1) * HTML_ROWS_PER_CHUNK, &mut sink)?,
+            Stage::Sarif(log) => log.step(&mut sink)?,
             Stage::Unread(_) | Stage::Done => return Ok(Step::Done),
         };
         let line_count = listing.rows.len() + listing.provenance.skipped.len();
-        check_limits(line_count as u64, listing.rows.all_text().len() as u64).map_err(|limit| {
-            match limit {
+        check_limits(line_count as u64, listing.rows.text_bytes()).map_err(
+            |limit| match limit {
                 OverLimit::Rows => ImportError::TooManyRows,
                 OverLimit::Text => ImportError::TooMuchText,
-            }
-        })?;
+            },
+        )?;
         let has_first_match = !had_matches && listing.rows.match_count() > 0;
+        if has_first_match && !listing.provenance.is_prose {
+            listing.provenance.language = language::of_rows_without_path(&listing.rows);
+        }
         if step == Step::More && has_first_match && listing.subject.basis != Basis::Chosen {
             listing.subject = self.observations.clues.subject(listing);
         }
@@ -143,6 +150,7 @@ impl Importer {
                         parser,
                         text,
                     ))),
+                    None if format == Format::Sarif => Stage::Sarif(Box::new(SarifLog::new(text))),
                     None => Stage::Html(Box::new(HtmlPage::new(Box::new(text)))),
                 });
             }

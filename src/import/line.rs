@@ -10,6 +10,8 @@ pub struct Line<'a> {
     pub text: &'a str,
     /// How many bytes of quote marks and indentation came before `text`.
     pub margin: usize,
+    /// How many of those bytes are `>`.
+    pub quotes: usize,
     /// The coloured stretches, counted from the start of the margin.
     pub styled: &'a [Range<usize>],
     pub follows_blank: bool,

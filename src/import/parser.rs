@@ -10,6 +10,11 @@ pub trait LineParser {
     /// later if it turns out to be no row.
     fn line(&mut self, line: &Line, sink: &mut Sink) -> bool;
 
+    /// Whether it is to get blank lines too, and each line with its margin, as a patch needs them.
+    fn takes_lines_verbatim(&self) -> bool {
+        false
+    }
+
     /// Fails once a parser that holds all its input holds too much.
     fn check_limits(&self) -> Result<(), ImportError> {
         Ok(())

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::line::Line;
 use super::notices::{Notice, Notices};
 use super::subject::Clues;
-use crate::model::{Listing, Role, Row, RowId, SkippedLine};
+use crate::model::{Listing, Report, Role, Row, RowId, SkippedLine};
 
 /// What parsers learn besides rows. The importer keeps it from one step to the next.
 #[derive(Default)]
@@ -25,6 +25,24 @@ impl Sink<'_> {
     #[inline]
     pub fn row(&mut self, row: Row) -> RowId {
         self.listing.rows.push(row)
+    }
+
+    /// Adds a finding or a frame.
+    pub fn report(&mut self, row: Row, report: &Report) -> RowId {
+        self.listing.provenance.is_prose = true;
+        self.listing.rows.push_reported(row, Some(report))
+    }
+
+    /// Adds a finding that came in parts. Its row's text is made of them, as a compiler would print it.
+    pub fn finding(&mut self, row: Row, report: &Report) {
+        let mut text = String::with_capacity(report.message.len() + 80);
+        text.extend(report.severity.into_iter().flat_map(|it| [it.word(), ": "]));
+        text.push_str(report.message.trim());
+        text.extend(report.rule.iter().flat_map(|rule| [" [", rule, "]"]));
+        if memchr::memchr2(b'\r', b'\n', text.as_bytes()).is_some() {
+            text = text.replace(['\r', '\n'], " ");
+        }
+        self.report(Row { text: &text, ..row }, report);
     }
 
     /// Records the hits that the producer shows in the newest row.

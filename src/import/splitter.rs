@@ -11,6 +11,8 @@ const NO_BREAK_SPACE: char = '\u{a0}';
 pub struct Splitter {
     /// A line feed, or a carriage return in text that has no line feed.
     pub terminator: u8,
+    /// Margins and blank lines are given out too.
+    pub is_verbatim: bool,
     is_coloured: bool,
     /// Whether a mail program or a web page wrote no-break spaces for blanks.
     writes_no_break_spaces: bool,
@@ -34,6 +36,7 @@ impl Splitter {
             |test: fn(&str) -> bool| lines().filter(|line| test(line)).count() * 4 > total;
         Self {
             terminator,
+            is_verbatim: false,
             is_coloured: is_common(|line| line.contains(char::from(ESCAPE))),
             writes_no_break_spaces: is_common(has_misplaced_no_break_space),
             has_replaced_no_break_spaces: false,
@@ -81,14 +84,20 @@ impl Splitter {
         let raw = raw.trim_end_matches(['\r', '\n']);
         let text = match raw.as_bytes().first() {
             Some(b'.'..=b'9' | b'A'..=b'Z' | b'a'..=b'z') => raw,
+            _ if self.is_verbatim => raw,
             _ => without_margin(raw),
         };
         let follows_blank = std::mem::replace(&mut self.follows_blank, text.is_empty());
-        if !text.is_empty() {
+        if !text.is_empty() || self.is_verbatim {
+            let margin = raw.len() - text.len();
             visit(&Line {
                 number: self.number,
                 text,
-                margin: raw.len() - text.len(),
+                margin,
+                quotes: raw.as_bytes()[..margin]
+                    .iter()
+                    .filter(|&&byte| byte == b'>')
+                    .count(),
                 styled,
                 follows_blank,
             });

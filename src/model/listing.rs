@@ -1,14 +1,14 @@
 //! A listing: rows, the symbol they are about, and an account of where they came from.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Alphabet, Coverage, Hits, Marks, NameColumn, Pattern, Role, RowId, Rows, Surroundings,
-    TreeName, vocabulary,
+    Alphabet, Coverage, Hit, Hits, Label, Marks, NameColumn, Pattern, Role, RowId, Rows,
+    Surroundings, TreeName, vocabulary,
 };
 
 #[derive(Clone, Debug, Default)]
@@ -24,7 +24,7 @@ pub struct Listing {
     pub tree: Option<TreeName>,
     /// Present once that tree has been surveyed.
     pub surroundings: Option<Surroundings>,
-    /// Present in a comparison of two listings.
+    /// Present in a comparison of two listings, and in a patch.
     pub changes: Option<Changes>,
     /// The first row of each listing, if this is several end to end.
     pub part_starts: Vec<RowId>,
@@ -35,12 +35,25 @@ pub struct Listing {
 impl Listing {
     /// Appends a labelled row of another listing, with its hits and its mark.
     pub fn copy_row(&mut self, from: &Listing, row: RowId) -> RowId {
+        self.copy_row_with(from, row, &[])
+    }
+
+    /// The row gains labels that filters and facets see, though no part of its text has them.
+    pub fn copy_row_with(&mut self, from: &Listing, row: RowId, unseen: &[Label]) -> RowId {
         if from.rows.starts_hunk(row) {
             self.rows.end_hunk();
         }
-        let copy = self.rows.push(from.rows.get(row));
+        let copy = self
+            .rows
+            .push_reported(from.rows.get(row), from.rows.report(row).as_ref());
         for hit in from.hits.of(row) {
             self.hits.push(hit);
+        }
+        for label in unseen {
+            self.hits.push(Hit {
+                span: 0..0,
+                label: *label,
+            });
         }
         self.hits.end_row();
         self.marks.set(copy, from.marks.marking(row).cloned());
@@ -52,7 +65,31 @@ impl Listing {
         const FOR_A_ROW: u64 = 25;
         const FOR_A_HIT: u64 = 36;
         let (rows, hits) = (self.rows.len() as u64, self.hits.entry_count() as u64);
-        self.rows.all_text().len() as u64 + rows * FOR_A_ROW + hits * FOR_A_HIT
+        self.rows.all_text().len() as u64
+            + self.rows.reports().text_bytes()
+            + rows * FOR_A_ROW
+            + hits * FOR_A_HIT
+    }
+
+    /// Whether a row's text is source, and not a message about it.
+    #[inline]
+    pub fn is_code(&self, row: RowId) -> bool {
+        match self.rows.reports().said(row.index()) {
+            Some(said) => said.is_some(),
+            None => !self.provenance.is_prose,
+        }
+    }
+
+    #[inline]
+    pub fn change(&self, row: RowId) -> Option<Change> {
+        Some(self.changes.as_ref()?.kinds[row.index()])
+    }
+
+    /// Whether a row of a comparison is the same, in a function that is not.
+    pub fn is_in_changed_function(&self, row: RowId) -> bool {
+        self.changes
+            .as_ref()
+            .is_some_and(|it| it.in_changed_functions.contains(&row))
     }
 
     /// Which of several listings a row is from, counted from 0.
@@ -71,8 +108,7 @@ impl Listing {
     /// Whether a row has this role and, in a comparison, still exists.
     #[inline]
     pub fn is_listed(&self, row: RowId, role: Role) -> bool {
-        let change = self.changes.as_ref().map(|all| all.kinds[row.index()]);
-        self.rows.role(row) == role && change != Some(Change::Gone)
+        self.rows.role(row) == role && self.change(row) != Some(Change::Gone)
     }
 
     /// Context rows and the gone rows of a comparison take no mark.
@@ -133,6 +169,8 @@ vocabulary! {
         Marked = "marked",
         Search = "search",
         Chosen = "chosen",
+/// A patch is about no one symbol, so every name in its code is a hit.
+EveryName = "every name",
     }
 }
 
@@ -158,6 +196,8 @@ pub struct Provenance {
     pub lacks_indentation: bool,
     /// The searched archive has this folder before each path, and so may a filter.
     pub top_folder: Option<String>,
+    /// The word of the language that the rows without a path seem to be in, unless that is C.
+    pub language: Option<String>,
 }
 
 /// A line of input that was not understood.
@@ -182,6 +222,8 @@ pub struct Changes {
     pub kinds: Vec<Change>,
     /// The earlier text of each changed row.
     pub before: BTreeMap<RowId, String>,
+    /// The rows that are the same, in a function that is not. Only source shows that.
+    pub in_changed_functions: BTreeSet<RowId>,
 }
 
 /// The class and the function of a row's scope, which for a method is `Class.method`.

@@ -5,7 +5,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use super::room::{OutOfMemory, grow, grow_text};
-use super::{NameColumn, vocabulary};
+use super::{NameColumn, Report, Reports, vocabulary};
 
 /// The most text in one listing. It keeps offsets within `u32`.
 pub const MAX_TEXT_BYTES: usize = 1 << 30;
@@ -74,6 +74,7 @@ pub struct Rows {
     pub paths: NameColumn,
     pub scopes: NameColumn,
     pub tags: NameColumn,
+    reports: Reports,
 }
 
 impl Default for Rows {
@@ -88,6 +89,7 @@ impl Default for Rows {
             paths: NameColumn::default(),
             scopes: NameColumn::default(),
             tags: NameColumn::default(),
+            reports: Reports::default(),
         }
     }
 }
@@ -98,7 +100,7 @@ impl Rows {
     pub fn check_room_for(&self, text: &str) -> Result<(), OverLimit> {
         check_limits(
             self.len() as u64 + 1,
-            self.text.len() as u64 + text.len() as u64 + 1,
+            self.text_bytes() + text.len() as u64 + 1,
         )
     }
 
@@ -116,6 +118,39 @@ impl Rows {
         self.scopes.push(row.scope);
         self.tags.push(row.tag);
         RowId(self.lines.len() as u32 - 1)
+    }
+
+    /// Adds a finding or a frame.
+    pub fn push_reported(&mut self, row: Row, report: Option<&Report>) -> RowId {
+        let id = self.push(row);
+        if let Some(report) = report {
+            self.reports.add(id.index(), report);
+        }
+        id
+    }
+
+    #[inline]
+    pub fn report(&self, row: RowId) -> Option<Report<'_>> {
+        self.reports.get(row.index())
+    }
+
+    pub fn reports(&self) -> &Reports {
+        &self.reports
+    }
+
+    /// What a tool said in a finding or a frame, whether the row shows that or its code.
+    #[inline]
+    pub fn words(&self, row: RowId) -> Option<&str> {
+        Some(
+            self.reports
+                .said(row.index())?
+                .unwrap_or_else(|| self.text(row)),
+        )
+    }
+
+    /// What counts against the limit on text: the rows' own, or their reports' if that is more.
+    pub fn text_bytes(&self) -> u64 {
+        self.reports.text_bytes().max(self.text.len() as u64)
     }
 
     /// Sets the next row apart from the last.
@@ -195,7 +230,9 @@ impl Rows {
     /// Whether `row` lists the same source line as the row before it, as `--vimgrep` does.
     #[inline]
     pub fn repeats(&self, row: RowId) -> bool {
-        self.lines_after_previous(row) == Some(0) && self.text(row) == self.text(RowId(row.0 - 1))
+        self.lines_after_previous(row) == Some(0)
+            && self.text(row) == self.text(RowId(row.0 - 1))
+            && self.reports.are_alike(row.index() - 1, row.index())
     }
 
     #[inline]

@@ -69,6 +69,8 @@ vocabulary! {
         Owner = "owner",
  Callee = "callee",
         Shape = "shape",
+        Rule = "rule",
+        Severity = "severity",
         None = "none",
     }
 }

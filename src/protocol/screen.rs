@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::lens::Tab;
 use super::workspace::Whereabouts;
-use crate::model::{Access, Change, Coverage, Doubt, Mark, Role, Verdict, vocabulary};
+use crate::model::{Access, Change, Coverage, Doubt, Mark, Role, Severity, Verdict, vocabulary};
 use crate::query::edit::Choice;
 use crate::query::{Field, QueryError};
 use crate::syntax::Class;
@@ -32,6 +32,9 @@ pub struct Summary {
     pub picture: Rc<CallPicture>,
     pub has_paths: bool,
     pub has_scopes: bool,
+    pub has_findings: bool,
+    /// Grouped by location, its rows stand in their stacks.
+    pub is_trace: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -138,6 +141,20 @@ pub struct LineItem {
     /// Source lines lie between this row and the one above.
     pub after_gap: bool,
     pub whereabouts: Option<Whereabouts>,
+    pub is_in_changed_function: bool,
+    pub report: Option<ReportItem>,
+}
+
+/// What a finding or a frame shows besides its row's text.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ReportItem {
+    pub severity: Option<Severity>,
+    pub rule: Option<String>,
+    /// Absent for a frame whose row shows it already.
+    pub message: Option<String>,
+    pub has_code: bool,
+    pub notes: u32,
+    pub steps: u32,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -6,9 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use super::key::{ListingKey, TreeKey};
 use super::question::Location;
-use super::screen::Span;
+use super::screen::{ReportItem, Span};
 use crate::import;
-use crate::model::{Basis, Coverage, Marking, RowId, TreeName};
+use crate::model::{Basis, Coverage, Marking, NoteKind, RowId, TreeName};
 use crate::query::Field;
 use crate::review::{Loan, Offer, PassageDiff, VersionId};
 use crate::tree::Caveat;
@@ -179,6 +179,29 @@ pub struct Detail {
     /// Present if a tree is attached.
     pub whereabouts: Option<Whereabouts>,
     pub source: Option<Location>,
+    pub report: Option<ReportDetail>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ReportDetail {
+    pub item: ReportItem,
+    /// As the tool gave it.
+    pub column: Option<u32>,
+    pub tool: Option<String>,
+    /// The code as the tool quoted it, while the row shows none.
+    pub quote: Option<String>,
+    pub notes: Vec<NoteDetail>,
+    pub more_notes: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct NoteDetail {
+    pub kind: NoteKind,
+    pub path: Option<String>,
+    pub line: Option<u32>,
+    pub message: String,
+    /// Where that is in the attached tree.
+    pub source: Option<Location>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -188,6 +211,8 @@ pub enum Whereabouts {
     Moved(u32),
     TextChanged,
     FileMissing,
+    /// The tree is from the other side of the patch.
+    OtherSide,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

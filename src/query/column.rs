@@ -6,7 +6,7 @@
 use std::borrow::Cow;
 
 use super::{Field, fixed_words};
-use crate::model::{HitId, KeyedColumn, Listing, NameColumn, NameId, Names, RowId};
+use crate::model::{HitId, KeyedColumn, Listing, NameColumn, NameId, Names, ReportText, RowId};
 use crate::syntax::shape;
 
 pub struct Column<'a> {
@@ -20,6 +20,7 @@ pub struct Column<'a> {
 enum Source<'a> {
     Label(&'a dyn KeyedColumn),
     RowNames(&'a NameColumn),
+    Reported(ReportText),
     /// A row and its hits both have tags.
     Tags,
     /// A word about the row that is kept apart from the rows, such as its mark.
@@ -34,6 +35,10 @@ impl<'a> Column<'a> {
         let source = match (field, field.label_index()) {
             (Field::Tag, _) => Source::Tags,
             (Field::Listing, _) => Source::Parts,
+            (Field::Rule, _) => Source::Reported(ReportText::Rule),
+            (Field::Message, _) => Source::Reported(ReportText::Message),
+            (Field::Tool, _) => Source::Reported(ReportText::Tool),
+            (Field::Stack, _) => Source::Reported(ReportText::Stack),
             (Field::Path, _) => Source::RowNames(&rows.paths),
             (Field::Func, _) => Source::RowNames(&rows.scopes),
             (Field::Shape, _) => Source::RowNames(listing.shapes.get_or_init(|| shapes(listing))),
@@ -43,6 +48,7 @@ impl<'a> Column<'a> {
         let names = match source {
             Source::Label(column) => column.key_names(),
             Source::RowNames(column) => Cow::Borrowed(column.names()),
+            Source::Reported(text) => Cow::Borrowed(rows.reports().names(text)),
             Source::Tags => {
                 // Row tags come first, so that their ids serve as keys.
                 let tags = rows
@@ -77,12 +83,13 @@ impl<'a> Column<'a> {
 
     /// The key of each hit.
     pub fn keys(&self, of: &[HitId]) -> Vec<NameId> {
-        let marks = &self.listing.marks;
+        let (marks, reports) = (&self.listing.marks, self.listing.rows.reports());
         match self.source {
             Source::Label(column) => column.keys(of),
             Source::RowNames(column) => {
                 self.row_keys(of, |row| column.ids()[row.index()].max(NameId::EMPTY))
             }
+            Source::Reported(text) => self.row_keys(of, |row| reports.key(text, row.index())),
             Source::Tags => self.tag_keys(of),
             Source::Parts => self.row_keys(of, |row| {
                 NameId(NameId::EMPTY.0 + 1 + self.listing.part_of(row) as u32)
@@ -94,10 +101,13 @@ impl<'a> Column<'a> {
                 self.row_keys(of, |row| NameId::of_word(marks.verdict(row)))
             }
             Source::RowWords(Field::Change) => {
-                let changes = self.listing.changes.as_ref();
-                self.row_keys(of, |row| {
-                    NameId::of_word(changes.map(|all| all.kinds[row.index()]))
-                })
+                self.row_keys(of, |row| NameId::of_word(self.listing.change(row)))
+            }
+            Source::RowWords(Field::Around) => self.row_keys(of, |row| {
+                NameId(NameId::EMPTY.0 + u32::from(self.listing.is_in_changed_function(row)))
+            }),
+            Source::RowWords(Field::Severity) => {
+                self.row_keys(of, |row| NameId::of_word(reports.severity(row.index())))
             }
             Source::RowWords(_) => vec![NameId::EMPTY; of.len()],
         }

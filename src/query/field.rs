@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::{Change, LABELS, Mark, Verdict, vocabulary, with_label_table};
+use crate::model::{Change, LABELS, Mark, Severity, Verdict, vocabulary, with_label_table};
 
 macro_rules! declare_fields {
     ({ $($other:ident $other_word:literal $other_help:literal;)+ } $(
@@ -25,6 +25,11 @@ macro_rules! declare_fields {
 }
 
 with_label_table!(declare_fields, {
+    Severity "severity" "error, warning or note";
+    Rule "rule" "the rule of a finding";
+    Message "message" "any part of a finding's message";
+    Tool "tool" "the tool of a SARIF run";
+    Stack "stack" "the title of a frame's stack";
     Func "func" "the enclosing function";
     Path "path" "any part of the path; ^ and $ tie it";
     Line "line" "a number, or a range such as 10-90";
@@ -32,6 +37,7 @@ with_label_table!(declare_fields, {
     Mark "mark" "ok, todo, bug, stale, none…";
     Verdict "verdict" "ok, todo or bug, also if stale or disputed";
     Change "change" "same, new, changed or gone";
+    Around "around" "changed: the same line, in a function that changed";
     Listing "listing" "which of those shown together, from 1";
     Refs "refs" "uses and declarations of a name";
     Defs "defs" "definitions of a name";
@@ -64,6 +70,8 @@ pub fn fixed_words(field: Field) -> Option<&'static [&'static str]> {
         Field::Mark => Some(Mark::WORDS),
         Field::Verdict => Some(Verdict::WORDS),
         Field::Change => Some(Change::WORDS),
+        Field::Around => Some(&["changed"]),
+        Field::Severity => Some(Severity::WORDS),
         _ => LABELS[field.label_index()?].words,
     }
 }
@@ -78,14 +86,15 @@ impl Dialect {
     /// In the order of help and completion.
     pub fn fields(self) -> &'static [Field] {
         use Field::{
-            Callers, Change, Defs, Full, Func, Impls, In, Line, Listing, Mark, Path, Refs, Shape,
-            Tag, Type, Verdict,
+            Around, Callers, Change, Defs, Full, Func, Impls, In, Line, Listing, Mark, Message,
+            Path, Refs, Rule, Severity, Shape, Stack, Tag, Tool, Type, Verdict,
         };
         static OF_FILTER: LazyLock<Vec<Field>> = LazyLock::new(|| {
             Field::labels_between(
                 &[],
                 &[
-                    Func, Tag, Path, Line, In, Shape, Mark, Verdict, Change, Listing,
+                    Func, Tag, Path, Line, In, Shape, Severity, Rule, Message, Tool, Stack, Mark,
+                    Verdict, Change, Around, Listing,
                 ],
             )
         });

@@ -345,7 +345,10 @@ impl Test {
     /// The hits that pass. Both they and `hits` are in listing order.
     fn keep(&self, listing: &Listing, mut hits: Vec<HitId>) -> Vec<HitId> {
         match self {
-            Self::Text(finder) => keep_with_text(listing, finder, &mut hits),
+            Self::Text(finder) if listing.rows.reports().is_empty() => {
+                keep_with_text(listing, finder, &mut hits)
+            }
+            Self::Text(finder) => keep_with_words(listing, finder, &mut hits),
             Self::Line(range) => {
                 hits.retain(|&hit| {
                     range.contains(&listing.rows.line(listing.hits.row(hit)).unwrap_or(0))
@@ -405,6 +408,34 @@ impl Test {
 fn subtract(hits: &mut Vec<HitId>, subset: &[HitId]) {
     let mut subset = subset.iter().peekable();
     hits.retain(|hit| subset.next_if_eq(&hit).is_none());
+}
+
+/// A finding or a frame has words besides its row's text: its message, if the row shows code, and its notes.
+fn keep_with_words(
+    Listing {
+        rows, hits: all, ..
+    }: &Listing,
+    finder: &Finder,
+    hits: &mut Vec<HitId>,
+) {
+    let has_words = |row| {
+        finder.occurs_in(rows.text(row))
+            || rows.report(row).is_some_and(|report| {
+                let notes = report.notes.iter().map(|note| &note.message);
+                report
+                    .said
+                    .iter()
+                    .chain(notes)
+                    .any(|words| finder.occurs_in(words))
+            })
+    };
+    let mut last = None;
+    hits.retain(|&hit| {
+        let row = all.row(hit);
+        let known = last.filter(|&(other, _)| other == row);
+        last.insert(known.unwrap_or_else(|| (row, has_words(row))))
+            .1
+    });
 }
 
 fn keep_with_text(listing: &Listing, finder: &Finder, hits: &mut Vec<HitId>) {

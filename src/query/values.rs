@@ -73,6 +73,7 @@ pub(super) fn field_matcher(field: Field, term: &Term) -> Result<NameMatcher, Qu
     let matcher = match &term.value {
         _ if field == Field::Path => path_matcher(term)?,
         Value::Regex(_) => NameMatcher::Regex(text_finder(term)?),
+        _ if field == Field::Message && !text.is_empty() => NameMatcher::Regex(text_finder(term)?),
         value if value.has_wildcards() => NameMatcher::Wildcard(text.to_owned()),
         // People write a member as the code does, and a function as OpenGrok does.
         Value::Bare(_) if matches!(field, Field::Member | Field::Via) => {

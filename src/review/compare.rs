@@ -8,7 +8,7 @@ use std::collections::VecDeque;
 use super::matching::Matching;
 use super::sketch::{Sketch, Sketcher, rows_of_line};
 use crate::model::{
-    Change, Changes, Listing, NameId, OutOfMemory, Provenance, Role, RowId, check_limits,
+    Change, Changes, Label, Listing, NameId, OutOfMemory, Provenance, Role, RowId, check_limits,
 };
 
 const ROWS_IN_A_STEP: usize = 16_384;
@@ -177,8 +177,20 @@ impl Copier {
             };
             let row = RowId(self.place as u32);
             if new.is_listed(row, new.rows.role(row)) {
-                let copy = self.result.copy_row(new, row);
+                let unseen = if change == Change::Changed {
+                    lost_labels((old, earlier), (new, row))
+                } else {
+                    Vec::new()
+                };
+                let copy = self.result.copy_row_with(new, row, &unseen);
                 self.changes.kinds.push(change);
+                if change == Change::Same
+                    && function_of(old, earlier)
+                        .zip(function_of(new, row))
+                        .is_some_and(|(was, now)| was != now)
+                {
+                    self.changes.in_changed_functions.insert(copy);
+                }
                 if change == Change::Changed {
                     self.changes
                         .before
@@ -189,6 +201,26 @@ impl Copier {
         }
         false
     }
+}
+
+/// The labels that a changed row had and has no more, so that a filter matches either side.
+fn lost_labels<'a>(
+    (old, earlier): (&'a Listing, RowId),
+    (new, row): (&Listing, RowId),
+) -> Vec<Label<'a>> {
+    /// Keeps the search short on a line with thousands of hits, where a label may then be there twice.
+    const TRIED: usize = 16;
+    let labels = old.hits.of(earlier).map(|hit| hit.label);
+    labels
+        .filter(|label| !new.hits.of(row).take(TRIED).any(|hit| hit.label == *label))
+        .collect()
+}
+
+/// The hash of the function around a row, if the listing has source.
+fn function_of(listing: &Listing, row: RowId) -> Option<u64> {
+    let surroundings = listing.surroundings.as_ref()?;
+    let passage = &surroundings.passages[surroundings.spots[row.index()]?.passage as usize];
+    (passage.name != 0).then_some(passage.hash)
 }
 
 /// For each row of a comparison, the row of the later listing that it is, unless it is gone.
@@ -229,6 +261,7 @@ fn provenance(old: &Listing, new: &Listing) -> Provenance {
         format: "comparison".to_owned(),
         notices,
         is_prose: new.provenance.is_prose,
+        language: new.provenance.language.clone(),
         lacks_indentation: old.provenance.lacks_indentation || new.provenance.lacks_indentation,
         ..Provenance::default()
     }

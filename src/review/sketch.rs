@@ -9,7 +9,9 @@ use xxhash_rust::xxh3::{Xxh3Default, xxh3_64};
 
 use super::line::{Line, hash_names, hash_scope};
 use crate::hashing::{chain, hash_all, path_components};
-use crate::model::{Basis, Listing, Passage, Print, Role, RowId, Spot, TreeFiles};
+use crate::model::{
+    Basis, Listing, Passage, Print, Role, RowId, Spot, TreeFiles, without_line_numbers,
+};
 
 /// Names a version of a listing by its content, so that tabs that open the same one agree on it.
 #[derive(
@@ -122,12 +124,16 @@ impl Sketcher {
         for row in (self.rows_done as u32..end as u32).map(RowId) {
             let is_first = || !rows.repeats(row) || !listing.is_listed(RowId(row.0 - 1), role);
             if listing.is_listed(row, role) && is_first() {
+                // A finding is known by what it says, so that it is the same line with and without a tree.
+                let text = rows
+                    .words(row)
+                    .map_or(rows.text(row).into(), without_line_numbers);
                 self.first_rows.push(row);
                 self.lines.push(Line {
                     scope: self.scopes[rows.scopes.ids()[row.index()].index()],
                     number: rows.line(row).unwrap_or(0),
                     file: rows.paths.ids()[row.index()].0,
-                    ..Line::of_text(rows.text(row), &mut buffer)
+                    ..Line::of_text(&text, &mut buffer)
                 });
             }
         }

@@ -8,7 +8,7 @@ use super::passages::{Extent, extents};
 use super::source::{Source, solid_bytes};
 use super::squeeze::Squeezed;
 use crate::hashing::{chain, line_hash, short_hash};
-use crate::model::{Listing, Passage, Print, RowId, Spot};
+use crate::model::{Listing, Passage, Print, RowId, Spot, without_line_numbers};
 use crate::tree::Landmarks;
 
 pub struct FileSurvey<'a> {
@@ -74,9 +74,15 @@ impl<'a> FileSurvey<'a> {
             hits: 0,
             start: code_before as u32,
         };
-        if listing.provenance.is_prose {
+        let words = listing.rows.words(row).map(without_line_numbers);
+        if words.is_some() || listing.provenance.is_prose {
             // Two messages about one line are two rows.
-            let message = xxh3_64(listing.rows.text(row).as_bytes());
+            let message = xxh3_64(
+                words
+                    .as_deref()
+                    .unwrap_or(listing.rows.text(row))
+                    .as_bytes(),
+            );
             print.line = chain(print.line.into(), message) as u32;
             print.hits = chain(print.start.into(), message) as u32;
         } else {

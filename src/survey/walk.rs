@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::file::FileSurvey;
 use crate::hashing::{chain, hash_all, path_components};
 use crate::model::{Listing, RowId, Surroundings, TreeFiles};
-use crate::tree::{Drift, FileId, Landmarks, Location, Progress, Tree};
+use crate::tree::{FileId, Landmarks, Location, Progress, Tree};
 
 /// About a few milliseconds of work.
 const BYTES_IN_A_STEP: usize = 400_000;
@@ -34,7 +34,7 @@ impl Survey {
     /// For a listing that is attached at these locations, one for each row.
     pub fn of_attached(listing: &Listing, locations: &[Option<Location>]) -> Self {
         Self::new(listing, |row| {
-            let found = locations[row.index()].filter(|it| it.drift != Drift::Changed)?;
+            let found = locations[row.index()].filter(|it| it.drift.is_found())?;
             Some((found.file, (found.line, found.start)))
         })
     }

@@ -73,7 +73,7 @@ mod navigate;
 mod publish;
 mod search;
 
-pub use attach::{Attach, Attached, Drift, Location, TooLarge};
+pub use attach::{Attach, Attached, Drift, Location, TooLarge, file_of_note};
 pub use catalog::{Catalog, Caveat, FileId, SkipReason, Skipped};
 pub use find_file::FoundFiles;
 pub use landmarks::Landmarks;

@@ -108,7 +108,7 @@ fn ellipsis(left_out: &str) -> Option<Span> {
 }
 
 /// Control characters would hide, and those that turn the direction of text would disguise code.
-fn visible(text: &str) -> String {
+pub fn visible(text: &str) -> String {
     let show = |character| match character {
         '\t' => character,
         '\0'..='\x1f' => {

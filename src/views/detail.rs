@@ -2,6 +2,7 @@
 
 use super::code::{self, Emphases};
 use super::lines::{coloured, emphases, reason};
+use super::reports;
 use crate::export::LinkTemplate;
 use crate::model::{Hit, Listing, Place, RowId};
 use crate::protocol::{Detail, Emphasis, HitDetail};
@@ -47,11 +48,12 @@ pub fn detail(listing: &Listing, filter: &Filter, id: RowId) -> Detail {
             .take(HITS)
             .map(|hit| hit_detail(listing, id, hit))
             .collect(),
-        more_hits: listing.hits.entries(id).len().saturating_sub(HITS) as u32,
+        more_hits: listing.hits.of(id).count().saturating_sub(HITS) as u32,
         marking: listing.marks.marking(id).cloned().unwrap_or_default(),
         passage_diff: None,
         whereabouts: None,
         source: None,
+        report: listing.rows.report(id).as_ref().map(reports::detail),
     }
 }
 

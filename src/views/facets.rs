@@ -15,9 +15,14 @@ use crate::query::{Column, Field, Filter, Sifted, fixed_words};
 
 /// The fields that have a facet, in the sidebar's order.
 pub fn fields() -> impl Iterator<Item = Field> {
-    use Field::{Access, Call, Change, Func, In, Mark, Owner, Path, Tag, Verdict, Via};
+    use Field::{
+        Access, Around, Call, Change, Func, In, Mark, Owner, Path, Rule, Severity, Stack, Tag,
+        Tool, Verdict, Via,
+    };
     let all = Field::labels_between(
-        &[Change, Mark, Verdict, Call, Owner, Access, Via],
+        &[
+            Change, Around, Mark, Verdict, Severity, Rule, Tool, Stack, Call, Owner, Access, Via,
+        ],
         &[Func, Tag, In, Path],
     );
     let has_facet = |field: &Field| {
@@ -61,7 +66,8 @@ pub fn facet(
         Field::Mark => listing.marks.is_empty(),
         // Until a mark is stale or disputed, the verdict facet would repeat the mark facet.
         Field::Verdict => listing.marks.is_empty() || listing.coverage().doubtful() == 0,
-        Field::Change => listing.changes.is_none(),
+        Field::Change | Field::Around => listing.changes.is_none(),
+        Field::Severity => !listing.rows.reports().has_findings(),
         _ => !column.names().has_any(),
     };
     if is_unused && chosen_names.is_empty() {
@@ -94,7 +100,7 @@ pub fn facet(
         .collect();
     let says_nothing = match keys[..] {
         [] | [NameId::EMPTY] => true,
-        [_] => field == Field::In,
+        [_] => matches!(field, Field::In | Field::Tool | Field::Stack),
         _ => false,
     };
     if says_nothing && chosen.is_empty() {

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use super::buckets::{Buckets, row_count};
-use crate::model::{HitId, Listing, NameId, RowId};
+use crate::model::{HitId, Listing, NameId, ReportText, RowId};
 use crate::protocol::{Grouping, Sort};
 use crate::query::{Column, Field, WithContext, rows_of};
 
@@ -73,6 +73,7 @@ impl Layout {
     pub fn new(listing: &Listing, hits: &[HitId], grouping: Grouping, sort: Sort) -> Self {
         let by = |field| vec![Level::Values(field)];
         let levels = match grouping {
+            Grouping::Location if is_trace(listing) => by(Field::Stack),
             Grouping::Location => {
                 let levels = [
                     (listing.part_starts.len() > 1, Level::Parts),
@@ -94,6 +95,8 @@ impl Layout {
             Grouping::Owner => by(Field::Owner),
             Grouping::Callee => by(Field::Callee),
             Grouping::Shape => by(Field::Shape),
+            Grouping::Rule => by(Field::Rule),
+            Grouping::Severity => by(Field::Severity),
             Grouping::None => Vec::new(),
         };
         let path_ranks = if sort == Sort::Path {
@@ -241,6 +244,11 @@ impl Layout {
         }
         without_repeats(listing, rows.into_iter())
     }
+}
+
+/// Frames mean something only in their order, which groups by file would lose.
+pub fn is_trace(listing: &Listing) -> bool {
+    listing.part_starts.len() <= 1 && listing.rows.reports().names(ReportText::Stack).has_any()
 }
 
 fn without_repeats(listing: &Listing, rows: impl Iterator<Item = RowId>) -> Vec<RowId> {

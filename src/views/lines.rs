@@ -5,8 +5,9 @@ use std::ops::Range;
 use super::buckets::coverage_of;
 use super::code::{self, Emphases};
 use super::layout::{Folds, GridLine, Layout};
+use super::reports;
 use crate::document::Part;
-use crate::model::{Access, Certainty, HitId, Label, Listing, RowId};
+use crate::model::{Access, Basis, Certainty, HitId, Label, Listing, RowId};
 use crate::protocol::{Emphasis, GroupItem, Item, LineItem, Span, Tick, Whereabouts};
 use crate::query::edit::{file_term, part_term, term_among};
 use crate::query::{Column, Field, Filter};
@@ -112,7 +113,8 @@ impl Lines<'_> {
             row.text.len() - row.text.trim_start().len()
         };
         let focus = found.or_else(|| notable.as_ref().map(|hit| hit.span.clone()));
-        let after_gap = matches!(above, Some(GridLine::Row(above)) if rows.is_apart(above, id));
+        let after_gap = rows.words(id).is_none()
+            && matches!(above, Some(GridLine::Row(above)) if rows.is_apart(above, id));
         LineItem {
             path: row.path.map(str::to_owned),
             line: row.line,
@@ -143,6 +145,8 @@ impl Lines<'_> {
             change: changes.as_ref().map(|changes| changes.kinds[id.index()]),
             after_gap,
             whereabouts: None,
+            is_in_changed_function: self.listing.is_in_changed_function(id),
+            report: rows.report(id).map(|report| reports::item(&report, width)),
         }
     }
 
@@ -186,7 +190,11 @@ pub fn emphases(listing: &Listing, filter: &Filter, row: RowId) -> Emphases {
     let mut emphases: Emphases = listing
         .hits
         .of(row)
-        .take(ENOUGH)
+        .take(if listing.subject.basis == Basis::EveryName {
+            0
+        } else {
+            ENOUGH
+        })
         .map(|hit| (hit.span, Emphasis::Symbol))
         .collect();
     emphases.extend(
@@ -217,11 +225,7 @@ pub fn coloured(
     shown: Range<usize>,
     emphases: &Emphases,
 ) -> Vec<Span> {
-    let language = if listing.provenance.is_prose {
-        Language::Text
-    } else {
-        Language::of_path(listing.rows.paths.get(row.index()))
-    };
+    let language = Language::of_row(listing, row);
     code::spans(
         text,
         shown.clone(),

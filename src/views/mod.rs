@@ -16,6 +16,7 @@ mod lines;
 mod members;
 mod one_way;
 mod picking;
+mod reports;
 mod units;
 mod viewer;
 

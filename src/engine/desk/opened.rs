@@ -268,18 +268,43 @@ impl Opened {
         locations.iter().flatten().map(|location| location.file)
     }
 
+    /// Where a note of a row's finding is in the attached tree. In the row's own file it has moved as far as the row.
+    pub fn location_of_note(
+        &self,
+        tree: &Tree,
+        row: RowId,
+        path: &str,
+        line: u32,
+    ) -> Option<Location> {
+        let Tie::Attached(locations) = &self.tie else {
+            return None;
+        };
+        let (at, listed) = (locations[row.index()], self.listing().rows.get(row));
+        let file = tree::file_of_note(tree, path, listed.path.zip(at.map(|at| at.file)))?;
+        let moved = at
+            .filter(|at| at.file == file && at.drift == Drift::Moved)
+            .zip(listed.line);
+        let line = moved.map_or(line, |(at, listed)| {
+            line.saturating_add(at.line).saturating_sub(listed)
+        });
+        Some(Location::of_line(tree.path(file), line.max(1)))
+    }
+
     pub fn whereabouts(&self, row: RowId) -> Option<Whereabouts> {
         let Tie::Attached(locations) = &self.tie else {
             return None;
         };
         let Some(at) = locations[row.index()] else {
-            return Some(Whereabouts::FileMissing);
+            let rows = &self.listing().rows;
+            let has_no_place = rows.paths.get(row.index()).is_none()
+                && rows.reports().severity(row.index()).is_some();
+            return (!has_no_place).then_some(Whereabouts::FileMissing);
         };
         match at.drift {
-            Drift::Same => Some(Whereabouts::InPlace),
+            Drift::Same | Drift::Unchecked => Some(Whereabouts::InPlace),
             Drift::Moved => Some(Whereabouts::Moved(at.line)),
             Drift::Changed => Some(Whereabouts::TextChanged),
-            Drift::Unchecked => None,
+            Drift::OtherSide => Some(Whereabouts::OtherSide),
         }
     }
 

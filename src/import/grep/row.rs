@@ -49,6 +49,15 @@ impl<'a> Numbered<'a> {
         })
     }
 
+    /// The number that follows the line's own, and the text after that.
+    pub fn offset(&self) -> Option<(u64, &'a str)> {
+        let (digits, rest) = self.text.split_once(char::from(self.separator))?;
+        Some((
+            digits.parse().ok().filter(|_| scan::is_digits(digits))?,
+            rest,
+        ))
+    }
+
     #[inline]
     pub fn role(&self) -> Role {
         match self.separator {
@@ -63,14 +72,25 @@ pub struct RowLayout {
     pub has_columns: bool,
     /// `grep -T` pads the number and puts a tab before the text.
     pub has_tabs: bool,
+    /// `grep -b` puts the line's offset in its file before the text.
+    pub has_offsets: bool,
+    /// PowerShell prints context like matches, but for one more `>` before those. This many mark context.
+    pub quotes_of_context: Option<usize>,
 }
 
 impl RowLayout {
     /// Adds the row that `numbered`, the end of `line`, holds.
     #[inline]
     pub fn emit(self, path: Option<&str>, numbered: Numbered, line: &Line, sink: &mut Sink) {
-        let role = numbered.role();
+        let role = if self.quotes_of_context == Some(line.quotes) {
+            Role::Context
+        } else {
+            numbered.role()
+        };
         let mut text = numbered.text;
+        if self.has_offsets {
+            text = numbered.offset().map_or(text, |(_, rest)| rest);
+        }
         let mut hit = None;
         if self.has_columns
             && role == Role::Match

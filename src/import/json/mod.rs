@@ -7,7 +7,7 @@ mod ripgrep;
 mod shape;
 mod string;
 
-pub use problem::problem;
+pub use problem::{problem, reason_of};
 pub use records::Records;
 pub use shape::format_of;
 pub use string::JsonString;

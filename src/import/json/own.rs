@@ -1,11 +1,12 @@
 //! Reads refsift's own `jsonl`. Hits keep their labels, which may have come from a whole tree.
 
 use serde::Deserialize;
-use serde::de::Error;
+use serde::de::{Error, IgnoredAny};
+use serde_json::value::RawValue;
 
 use super::string::JsonString;
 use crate::import::sink::Sink;
-use crate::model::{Hit, Listing, Role, Row, hit_record, with_label_table};
+use crate::model::{Change, Hit, Listing, Report, Role, Row, hit_record, with_label_table};
 
 #[derive(Deserialize)]
 #[serde(expecting = "one row as an object")]
@@ -24,6 +25,10 @@ struct RowRecord<'a> {
     text: JsonString<'a>,
     #[serde(borrow)]
     hits: Option<Vec<HitRecord<'a, Option<JsonString<'a>>>>>,
+    /// A row that has one is read once more, as a report.
+    message: Option<IgnoredAny>,
+    change: Option<Change>,
+    before: Option<String>,
 }
 
 with_label_table!(hit_record, {
@@ -40,15 +45,27 @@ fn text_of<'a>(string: &'a Option<JsonString>) -> Option<&'a str> {
 
 pub fn read_record(json: &str, sink: &mut Sink) -> serde_json::Result<()> {
     if json.starts_with('[') {
-        let records: Vec<RowRecord> = serde_json::from_str(json)?;
-        return records.iter().try_for_each(|record| add(record, sink));
+        let records: Vec<&RawValue> = serde_json::from_str(json)?;
+        return records
+            .iter()
+            .try_for_each(|record| add(record.get(), sink));
     }
-    add(&serde_json::from_str(json)?, sink)
+    add(json, sink)
 }
 
-fn add(record: &RowRecord, sink: &mut Sink) -> serde_json::Result<()> {
+fn add(json: &str, sink: &mut Sink) -> serde_json::Result<()> {
+    let record: RowRecord = serde_json::from_str(json)?;
+    let report = record
+        .message
+        .map(|_| serde_json::from_str::<Report>(json))
+        .transpose()?;
     let text = &*record.text.0;
-    if text.contains('\n') {
+    if text.contains('\n')
+        || report
+            .iter()
+            .flat_map(|it| &it.said)
+            .any(|it| it.contains('\n'))
+    {
         return Err(Error::custom("`text` holds more than one line"));
     }
     if record.path.is_none() && record.line.is_none() && record.role.is_none() {
@@ -58,14 +75,26 @@ fn add(record: &RowRecord, sink: &mut Sink) -> serde_json::Result<()> {
     let method = text_of(&record.class)
         .zip(scope)
         .map(|(class, name)| format!("{class}.{name}"));
-    let id = sink.row(Row {
+    let row = Row {
         path,
         line: record.line,
         role: record.role.unwrap_or_default(),
         scope: method.as_deref().or(scope),
         tag,
         text,
-    });
+    };
+    let id = match &report {
+        Some(report) => sink.report(row, report),
+        None => sink.row(row),
+    };
+    if record.change.is_some() || sink.listing.changes.is_some() {
+        let changes = sink.listing.changes.get_or_insert_default();
+        changes.kinds.resize(id.index(), Change::Same);
+        changes.kinds.push(record.change.unwrap_or(Change::Same));
+        changes
+            .before
+            .extend(record.before.clone().map(|before| (id, before)));
+    }
     let spans = record.hits.iter().flatten().filter_map(|hit| {
         let start = (hit.column as usize).checked_sub(1)?;
         text.get(start..)?

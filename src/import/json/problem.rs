@@ -3,18 +3,24 @@
 use crate::import::error::ImportError;
 use crate::import::scan::excerpt;
 
+/// The parser's own words, less the place.
+pub fn reason_of(error: &serde_json::Error) -> String {
+    let message = error.to_string();
+    excerpt(
+        message
+            .rsplit_once(" at line ")
+            .map_or(&*message, |(reason, _)| reason),
+    )
+}
+
 /// Says what is wrong with the JSON that starts on line `number`.
 pub fn problem(number: u32, error: &serde_json::Error) -> ImportError {
-    let message = error.to_string();
-    let reason = message
-        .rsplit_once(" at line ")
-        .map_or(&*message, |(reason, _)| reason);
-    let reason = excerpt(reason);
+    let reason = reason_of(error);
     let problem = if error.is_eof() {
         "is cut short. Save or copy all of it, and open it again.".to_owned()
     } else if error.is_data() {
         format!(
-            "is no known listing ({reason}). Try rg --json, a reply of OpenGrok's search API, or refsift's jsonl."
+            "is no known listing ({reason}). Try SARIF, rg --json, a reply of OpenGrok's search API, or refsift's jsonl."
         )
     } else {
         format!(

@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 /// A string that is borrowed unless it has escapes, even inside an `Option`.
-#[derive(Deserialize)]
+#[derive(Serialize, Deserialize)]
 pub struct JsonString<'a>(#[serde(borrow)] pub Cow<'a, str>);

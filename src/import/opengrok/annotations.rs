@@ -162,8 +162,13 @@ impl Annotations {
         } else {
             !ends_code(code) && !code.ends_with([':', '\\', '…'])
         };
+        // No source goes on with `method in class:Ring`.
+        let is_qualified = tag
+            .split_once(" in ")
+            .and_then(|(_, it)| it.split_once(':'))
+            .is_some_and(|(it, _)| TAG_KINDS.contains(&it));
         let is_lone_keyword = matches!(code, "typedef" | "static" | "extern" | "const" | "return");
-        is_known && !is_lone_keyword && (is_wide || (self.has_tags && !could_go_on))
+        is_known && !is_lone_keyword && (is_wide || is_qualified || (self.has_tags && !could_go_on))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::common::{self, Inference};
 use super::sample::{CHECKED_ROWS, MAX_SAMPLE_ROW_BYTES, SAMPLE_ROWS, evenly_spread, missed_by};
-use super::{doubts, header};
+use super::{commands, doubts, header};
 use crate::compact_sort::CompactSort;
 use crate::model::{Alphabet, Basis, Finder, Listing, Pattern, Rows, Subject};
 
@@ -16,6 +16,7 @@ pub struct Clues {
     patterns: Vec<Pattern>,
     /// The distinct names at which the listing's columns point.
     pointed: Vec<String>,
+    pub is_about_every_name: bool,
 }
 
 impl Clues {
@@ -76,12 +77,18 @@ impl Clues {
             ..Subject::default()
         };
         let mut rivals = Vec::new();
-        if let Some(patterns) = header::fitted(&self.patterns, &sample, rows) {
+        let typed = commands::names_of_several(&listing.provenance.skipped);
+        if self.is_about_every_name {
+            subject.basis = Basis::EveryName;
+        } else if let Some(patterns) = header::fitted(&self.patterns, &sample, rows) {
             subject.patterns = patterns;
             subject.basis = Basis::Header;
         } else if !listing.provenance.marked.is_empty() {
             subject.patterns = marked_patterns(listing);
             subject.basis = Basis::Marked;
+        } else if !typed.is_empty() && !sample.iter().any(missed_by(&typed)) {
+            subject.patterns = typed;
+            subject.basis = Basis::Header;
         } else if !listing.provenance.is_prose {
             let inference = self.infer(sample, rows);
             subject.patterns = inference.patterns;

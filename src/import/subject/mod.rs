@@ -2,6 +2,7 @@
 
 mod candidates;
 mod clues;
+mod commands;
 mod common;
 mod doubts;
 mod header;

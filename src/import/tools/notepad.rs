@@ -92,9 +92,8 @@ impl LineParser for NotepadPlusPlus {
             && (is_clear_path(before)
                 || line.text.contains(" hit")
                 || (self.has_title && line.margin > 0));
-        if is_file {
-            self.file.set(Some(before.to_owned()), sink);
-        }
+        // If it is a heading after all, the rows under it are not the last file's.
+        self.file.set(is_file.then(|| before.to_owned()), sink);
         is_file
     }
 

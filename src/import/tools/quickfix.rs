@@ -1,5 +1,6 @@
 //! Reads a saved Vim quickfix window: `path|9 col 6| text`.
 
+use crate::import::findings::{Draft, severity_of};
 use crate::import::held::HeldLines;
 use crate::import::line::Line;
 use crate::import::parser::LineParser;
@@ -12,8 +13,8 @@ pub struct Quickfix {
     holds_messages: bool,
 }
 
-/// A row, and whether it is a message.
-fn parse(text: &str) -> Option<(Row<'_>, bool)> {
+/// A row, what stands between its number and its text, and whether it is a message.
+fn parse(text: &str) -> Option<(Row<'_>, &str, bool)> {
     let (path, rest) = text.split_once('|')?;
     let (line, rest) = number(rest)?;
     let (details, text) = rest.split_once('|')?;
@@ -30,14 +31,14 @@ fn parse(text: &str) -> Option<(Row<'_>, bool)> {
         || ["warning: ", "error: ", "note: "]
             .iter()
             .any(|start| text.starts_with(start));
-    (!path.is_empty() && details.bytes().all(is_detail)).then_some((row, is_message))
+    (!path.is_empty() && details.bytes().all(is_detail)).then_some((row, details, is_message))
 }
 
 impl Quickfix {
     pub fn new(head: &HeldLines) -> Self {
         let rows = || head.iter().filter_map(|line| parse(line.text));
         Self {
-            holds_messages: rows().filter(|&(_, is_message)| is_message).count() * 2
+            holds_messages: rows().filter(|&(.., is_message)| is_message).count() * 2
                 > rows().count(),
         }
     }
@@ -45,8 +46,20 @@ impl Quickfix {
 
 impl LineParser for Quickfix {
     fn line(&mut self, line: &Line, sink: &mut Sink) -> bool {
-        sink.listing.provenance.is_prose = self.holds_messages;
-        sink.listing.provenance.lacks_indentation = true;
-        parse(line.text).map(|(row, _)| sink.row(row)).is_some()
+        let Some((row, details, _)) = parse(line.text) else {
+            return false;
+        };
+        if self.holds_messages {
+            let mut draft = Draft::new(row.text, details.split(' ').find_map(severity_of));
+            (draft.path, draft.line) = (row.path.map(str::to_owned), row.line);
+            draft.report.column = details
+                .split_once(" col ")
+                .and_then(|(_, it)| Some(number(it)?.0));
+            draft.add_to(sink);
+        } else {
+            sink.listing.provenance.lacks_indentation = true;
+            sink.row(row);
+        }
+        true
     }
 }

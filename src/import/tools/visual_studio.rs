@@ -13,7 +13,7 @@ pub struct VisualStudio {
 }
 
 /// Splits at the first `(9):` or `(9,6):`, since a path may hold `(x86)` or `(2)`.
-pub(super) fn split_row(text: &str) -> Option<(&str, u32, &str)> {
+fn split_row(text: &str) -> Option<(&str, u32, &str)> {
     let start = &text.as_bytes()[..text.len().min(MAX_PATH_BYTES)];
     memchr::memchr_iter(b'(', start).find_map(|at| {
         let (line, rest) = number(&text[at + 1..])?;

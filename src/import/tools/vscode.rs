@@ -23,7 +23,7 @@ pub struct VsCode {
     file: Heading,
 }
 
-fn row(text: &str) -> Option<Row<'_>> {
+pub(super) fn row(text: &str) -> Option<Row<'_>> {
     let (line, rest) = number(text)?;
     let (role, text) = match rest.as_bytes() {
         [b':', b' ', ..] => (Role::Match, &rest[2..]),
@@ -104,6 +104,10 @@ impl LineParser for VsCode {
         } else if text.starts_with("The result set only contains a subset") {
             sink.notice(Notice::OnePage, "only as many results as VS Code shows");
         } else {
+            // It may be a heading after all, and then the rows under it are not the last file's.
+            if text.ends_with(':') && line.follows_blank {
+                self.file.set(None, sink);
+            }
             return self.file.path().is_none() && is_count(text);
         }
         true

@@ -47,6 +47,7 @@ struct Contents {
     format: String,
     prose: bool,
     unindented: bool,
+    language: Option<String>,
     notices: Vec<String>,
     doubts: Vec<String>,
     alternatives: Vec<String>,
@@ -181,6 +182,7 @@ fn read_side(side: RowStream, sketcher: Option<Sketcher>) -> Result<(Listing, Re
         alternatives: contents.alternatives,
         is_prose: contents.prose,
         lacks_indentation: contents.unindented,
+        language: contents.language,
         ..Provenance::default()
     };
     if listing.subject.basis == Basis::Marked {

@@ -13,8 +13,8 @@ use super::marks::{
 };
 use crate::hashing::hash_all;
 use crate::model::{
-    Change, Hit, LABELS, Listing, MAX_HITS, NameId, Passage, Role, Row, RowId, Spot, Surroundings,
-    grow, hit_record, with_label_table,
+    Change, Hit, LABELS, Listing, MAX_HITS, NameId, Passage, Report, Role, Row, RowId, Spot,
+    Surroundings, grow, hit_record, with_label_table,
 };
 use crate::review::entry::Entry;
 use crate::review::ledger::{GoneLine, SeenLines};
@@ -42,6 +42,8 @@ pub struct FileRow<'a, FileHit> {
     change: Option<Change>,
     #[serde(skip_serializing_if = "Option::is_none")]
     before: Text<'a>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    report: Option<Box<Report<'a>>>,
     #[serde(default = "Vec::new", skip_serializing_if = "Vec::is_empty")]
     hits: Vec<FileHit>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -122,6 +124,7 @@ impl<'a> FileRow<'a, WrittenHit<'a>> {
             before: changes
                 .and_then(|changes| changes.before.get(&id))
                 .map(Cow::from),
+            report: listing.rows.report(id).map(Box::new),
             hits: listing.hits.of(id).map(WrittenHit).collect(),
         }
     }
@@ -155,7 +158,8 @@ impl Table {
         (rows.try_reserve(1, row.text.len() + 1))
             .and_then(|()| hits.try_reserve(1, row.hits.len() + 1))
             .map_err(|_| LACKS_MEMORY)?;
-        if row.text.contains('\n') {
+        let said = row.report.as_ref().and_then(|it| it.said.as_deref());
+        if row.text.contains('\n') || said.is_some_and(|it| it.contains('\n')) {
             return Err("a row holds a line feed");
         }
         if !rows.is_empty() && changes.is_some() != row.change.is_some() {
@@ -164,14 +168,17 @@ impl Table {
         if row.apart {
             rows.end_hunk();
         }
-        let id = rows.push(Row {
-            path: row.path.as_deref(),
-            line: row.line,
-            role: row.role,
-            scope: row.scope.as_deref(),
-            tag: row.tag.as_deref(),
-            text: &row.text,
-        });
+        let id = rows.push_reported(
+            Row {
+                path: row.path.as_deref(),
+                line: row.line,
+                role: row.role,
+                scope: row.scope.as_deref(),
+                tag: row.tag.as_deref(),
+                text: &row.text,
+            },
+            row.report.as_deref(),
+        );
         for hit in &row.hits {
             let span = hit.bytes[0]..hit.bytes[1];
             row.text

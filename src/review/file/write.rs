@@ -102,6 +102,9 @@ fn write_head(listing: &Listing, out: &mut Vec<u8>) -> io::Result<()> {
     if provenance.lacks_indentation {
         write_field(out, "unindented", &true)?;
     }
+    if let Some(language) = &provenance.language {
+        write_field(out, "language", language)?;
+    }
     write_list(out, "notices", &provenance.notices, write_value)?;
     if !provenance.doubts.is_empty() {
         write_list(out, "doubts", &provenance.doubts, write_value)?;

@@ -7,6 +7,7 @@ use foldhash::HashMap;
 use super::spec::Spec;
 use super::{assembly, c, c_sharp, cpp, go, java, javascript, plain, python, rust};
 use crate::model::{Alphabet, vocabulary};
+use crate::model::{Listing, RowId};
 use crate::syntax::structure::pair_angles;
 use crate::syntax::tokens::{Code, Dialect, TokenKind};
 
@@ -78,6 +79,22 @@ impl Language {
             .or_else(|| Self::find(|spec| spec.file_stems.contains(&stem)))
             .or_else(|| name.starts_with("Kconfig-").then_some(Self::Make))
             .unwrap_or(Self::Text)
+    }
+
+    /// The language of a row's text: none for a message, else by its path or by what the listing's rows show.
+    pub fn of_row(listing: &Listing, row: RowId) -> Self {
+        let path = listing.rows.paths.get(row.index());
+        let shown = listing
+            .provenance
+            .language
+            .as_deref()
+            .filter(|_| path.is_none());
+        match listing.is_code(row) {
+            true => shown
+                .and_then(Self::from_word)
+                .unwrap_or_else(|| Self::of_path(path)),
+            false => Self::Text,
+        }
     }
 
     /// The language of a file whose name has no extension to go by, if its text shows one.

@@ -1,5 +1,6 @@
 //! Places one group's rows in one file, by what a row of the listing is: a line, a part of one, or a message.
 
+use std::borrow::Cow;
 use std::ops::{AddAssign, Range};
 
 use foldhash::{HashMap, HashSet};
@@ -7,7 +8,8 @@ use foldhash::{HashMap, HashSet};
 use super::align::{Fingerprinter, Listed, Placement, align, comments_in};
 use super::{Drift, Location};
 use crate::compact_sort::CompactSort;
-use crate::model::{Alphabet, Listing, RowId, Rows};
+use crate::model::{Alphabet, Change, Listing, RowId, Rows};
+use crate::syntax::Language;
 use crate::tree::effort::Effort;
 use crate::tree::lines::LineIndex;
 use crate::tree::{FileId, Tree};
@@ -66,10 +68,14 @@ pub(super) struct Fitter<'a> {
 impl Fitter<'_> {
     pub fn may_be_parts(
         Listing {
-            rows, provenance, ..
+            rows,
+            provenance,
+            changes,
+            ..
         }: &Listing,
     ) -> bool {
         !provenance.is_prose
+            && changes.is_none()
             && !provenance.lacks_indentation
             && !rows
                 .ids()
@@ -102,7 +108,7 @@ impl Fitter<'_> {
             &mut |row, Location { drift, .. }| {
                 let text = self.listing.rows.text(row).trim();
                 // A brace or a blank line is found in any file.
-                if text.contains(char::is_alphanumeric) {
+                if text.contains(char::is_alphanumeric) && drift != Drift::OtherSide {
                     fit.rows += 1;
                     fit.found += usize::from(drift != Drift::Changed);
                     fit.in_place +=
@@ -124,73 +130,149 @@ impl Fitter<'_> {
         effort: &mut Effort,
         put: &mut dyn FnMut(RowId, Location),
     ) {
-        let (
-            Listing {
-                rows, provenance, ..
-            },
-            text,
-        ) = (self.listing, tree.text(file));
+        let (listing, text) = (self.listing, tree.text(file));
+        let rows = &listing.rows;
         effort.read(text.len());
         effort.append(group.len());
-        let mut put = |row, placement, start: usize| {
-            let (line, drift) = match placement {
-                Placement::At(line) if provenance.is_prose => (line, Drift::Unchecked),
-                Placement::At(line) if rows.line(row).is_none_or(|it| it == line) => {
-                    (line, Drift::Same)
-                }
-                Placement::At(line) => (line, Drift::Moved),
-                Placement::Near(line) => (line, Drift::Changed),
-            };
-            let start = start as u32;
+        let mut put = |row, line, start: usize, drift| {
             put(
                 row,
                 Location {
                     file,
                     line,
-                    start,
+                    start: start as u32,
                     drift,
                 },
-            );
+            )
         };
-        if provenance.is_prose {
-            let last = LineIndex::new(text).line_count(text).max(1);
-            for &row in group {
-                let line = rows.line(row).unwrap_or(1);
-                put(
-                    row,
-                    if line <= last {
-                        Placement::At(line)
-                    } else {
-                        Placement::Near(last)
-                    },
-                    0,
-                );
+        let drift_of = |row, placement| match placement {
+            Placement::At(line) if rows.line(row).is_none_or(|it| it == line) => {
+                (line, Drift::Same)
             }
+            Placement::At(line) => (line, Drift::Moved),
+            Placement::Near(line) => (line, Drift::Changed),
+        };
+        let uncommented = listing
+            .provenance
+            .lacks_indentation
+            .then(|| tree.catalog().language(file));
+        let aligned = |code: Vec<(RowId, &str)>| {
+            let placed = align_rows(rows, code, text, uncommented).into_iter();
+            Vec::from_iter(placed.map(|(row, placement)| (row, drift_of(row, placement))))
+        };
+        let with_text = |&row: &RowId| (row, rows.text(row));
+        let placed = if listing.provenance.is_prose {
+            let (mut placed, quoted) = place_by_number(listing, group, text);
+            placed.extend(aligned(
+                quoted.iter().map(|(row, quote)| (*row, &**quote)).collect(),
+            ));
+            placed
         } else if reading == Reading::Parts {
-            place_parts(rows, group, text, effort, &mut put);
+            return place_parts(rows, group, text, effort, &mut |row, placement, start| {
+                let (line, drift) = drift_of(row, placement);
+                put(row, line, start, drift);
+            });
+        } else if listing.changes.is_some() {
+            let (gone, kept) = group
+                .iter()
+                .map(with_text)
+                .partition(|&(row, _)| listing.change(row) == Some(Change::Gone));
+            of_one_side(rows, aligned(gone), aligned(kept))
         } else {
-            let mut fingerprinter = Fingerprinter::default();
-            let list = |&row: &RowId| {
-                let (line, print) = (rows.line(row), fingerprinter.of(rows.text(row)));
-                (Listed { line, print }, row)
-            };
-            let mut listed: Vec<_> = group.iter().map(list).collect();
-            listed.compact_sort_by_key(|(listed, _)| listed.line);
-            let repeats = || listed.chunk_by(|(a, _), (b, _)| a == b && a.line.is_some());
-            let distinct: Vec<_> = repeats().map(|rows| rows[0].0).collect();
-            let uncommented = provenance
-                .lacks_indentation
-                .then(|| tree.catalog().language(file));
-            for (placement, repeats) in align(&distinct, text, uncommented)
-                .into_iter()
-                .zip(repeats())
-            {
-                for &(_, row) in repeats {
-                    put(row, placement, 0);
-                }
-            }
+            aligned(group.iter().map(with_text).collect())
+        };
+        for (row, (line, drift)) in placed {
+            put(row, line, 0, drift);
         }
     }
+}
+
+/// Rows, each with its line in the file.
+type Placed = Vec<(RowId, (u32, Drift))>;
+
+fn align_rows(
+    rows: &Rows,
+    code: Vec<(RowId, &str)>,
+    text: &str,
+    uncommented: Option<Language>,
+) -> Vec<(RowId, Placement)> {
+    if code.is_empty() {
+        return Vec::new();
+    }
+    let mut fingerprinter = Fingerprinter::default();
+    let list = |(row, code)| {
+        (
+            Listed {
+                line: rows.line(row),
+                print: fingerprinter.of(code),
+            },
+            row,
+        )
+    };
+    let mut listed: Vec<_> = code.into_iter().map(list).collect();
+    listed.compact_sort_by_key(|(listed, _)| listed.line);
+    let repeats = || listed.chunk_by(|(a, _), (b, _)| a == b && a.line.is_some());
+    let distinct: Vec<_> = repeats().map(|rows| rows[0].0).collect();
+    let placements = align(&distinct, text, uncommented)
+        .into_iter()
+        .zip(repeats());
+    placements
+        .flat_map(|(placement, repeats)| repeats.iter().map(move |&(_, row)| (row, placement)))
+        .collect()
+}
+
+/// Places the messages whose line holds the code that they quote, or that quote none. The others come back with
+/// that code.
+fn place_by_number<'a>(
+    listing: &'a Listing,
+    group: &[RowId],
+    text: &str,
+) -> (Placed, Vec<(RowId, Cow<'a, str>)>) {
+    let (rows, lines) = (&listing.rows, LineIndex::new(text));
+    let last = lines.line_count(text).max(1);
+    let solid = |code: &str| String::from_iter(code.split_whitespace());
+    let (mut placed, mut astray) = (Vec::new(), Vec::new());
+    for &row in group {
+        let line = rows.line(row).unwrap_or(1);
+        let is_there = |quote: &str| {
+            lines
+                .span_of(text, line)
+                .is_some_and(|it| solid(&text[it]).contains(&solid(quote)))
+        };
+        let code = listing.is_code(row).then(|| rows.text(row).into());
+        match code.or_else(|| rows.report(row)?.quote) {
+            Some(quote) if is_there(&quote) => placed.push((row, (line, Drift::Same))),
+            Some(quote) => astray.push((row, quote)),
+            None if line <= last => placed.push((row, (line, Drift::Unchecked))),
+            None => placed.push((row, (last, Drift::Changed))),
+        }
+    }
+    (placed, astray)
+}
+
+/// A file is from before a patch or from after it, whichever side it has more of. The other side's rows are not
+/// there, though lines like them may be.
+fn of_one_side(rows: &Rows, mut gone: Placed, mut kept: Placed) -> Placed {
+    let percent_found = |side: &Placed| {
+        let points = side.iter().map(|(_, (_, drift))| match drift {
+            Drift::Same => 100,
+            Drift::Moved => 50,
+            _ => 0,
+        });
+        points.sum::<u64>().checked_div(side.len() as u64)
+    };
+    // A side without rows loses to rows that were added and have moved, but not to removed ones found elsewhere.
+    let is_before = percent_found(&gone).unwrap_or(40) > percent_found(&kept).unwrap_or(70);
+    let other = if is_before { &mut kept } else { &mut gone };
+    for (row, (line, drift)) in other {
+        *line = rows
+            .line(*row)
+            .filter(|_| *drift == Drift::Moved)
+            .map_or(*line, |own| own.min(*line));
+        *drift = Drift::OtherSide;
+    }
+    gone.append(&mut kept);
+    gone
 }
 
 /// Where `part` is in `text`: as a whole name, unless it never is, or is there just `wanted` times in all.

@@ -1,13 +1,16 @@
 //! Gives an imported listing the context of a tree.
 //!
 //! Invariant: the rows, their order, text and line numbers stay as they were. A row gains a scope,
-//! a tag and labels from the tree only where its text is found there.
+//! a tag and labels from the tree only where its text is found there. A finding or a frame is the
+//! exception: it gets the code of its line for its text, and its report keeps what it said.
 
 mod align;
 mod fitting;
+mod frames;
 mod groups;
 mod named;
 mod paths;
+mod reported;
 mod unnamed;
 
 use std::ops::Range;
@@ -15,14 +18,17 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use self::fitting::{Fitter, Reading, twin_of};
+use self::frames::FrameFunctions;
 use self::groups::{RowGroup, groups_of};
 use self::named::NamedFiles;
+pub use self::reported::file_of_note;
+use self::reported::{pointed_name, start_if_elsewhere};
 use self::unnamed::UnnamedFiles;
 use super::effort::Effort;
 use super::lines::LineIndex;
 use super::search::Labeller;
 use super::{FileId, Progress, Tree};
-use crate::model::{Hit, Label, Listing, Row, RowId, check_limits};
+use crate::model::{Hit, Label, Listing, Report, Row, RowId, check_limits};
 use crate::syntax::Tag;
 use crate::wording::grouped;
 
@@ -48,6 +54,15 @@ pub enum Drift {
     Changed,
     /// It is a message and not its line's text, so only its number places it.
     Unchecked,
+    /// A patch removes it and the tree has that patch, or it adds it and the tree has not.
+    OtherSide,
+}
+
+impl Drift {
+    /// Whether the tree's line is the row's.
+    pub fn is_found(self) -> bool {
+        !matches!(self, Self::Changed | Self::OtherSide)
+    }
 }
 
 impl Location {
@@ -61,8 +76,9 @@ impl Location {
         let text = tree.text(self.file);
         let line = LineIndex::new(text).span_of(text, self.line)?;
         let start = match self.drift {
+            _ if text[line.clone()] == *row => line.start + span.start,
             Drift::Same | Drift::Moved => twin_of(row, tree, self, line.clone())(span)?.start,
-            Drift::Changed | Drift::Unchecked => {
+            Drift::Changed | Drift::Unchecked | Drift::OtherSide => {
                 line.start + text[line.clone()].find(&row[span.clone()])?
             }
         };
@@ -88,6 +104,7 @@ pub struct Attach {
     named_groups: usize,
     named: NamedFiles,
     unnamed: UnnamedFiles,
+    frames: FrameFunctions,
     may_be_parts: bool,
     has_files: bool,
     /// A folder of the listing that has files like the tree's, and was not taken for it.
@@ -111,6 +128,7 @@ impl Attach {
         Ok(Self {
             named: NamedFiles::new(tree, listing),
             unnamed: UnnamedFiles::new(listing, &groups[named_groups..]),
+            frames: FrameFunctions::new(listing),
             groups,
             named_groups,
             may_be_parts: Fitter::may_be_parts(listing),
@@ -135,11 +153,24 @@ impl Attach {
         if !self.has_files {
             if !self.named.step(tree, &fitter, &self.groups, effort)
                 || !self.unnamed.step(tree, listing, effort)
+                || !self.frames.step(tree, effort)
             {
                 return None;
             }
             self.refused_folder = self.named.choose(tree, &mut self.groups);
             self.unnamed.choose(&mut self.groups[self.named_groups..]);
+            for row in self.groups[self.named_groups..]
+                .iter()
+                .flat_map(|it| &it.rows)
+            {
+                let place = self.frames.choose(listing, *row);
+                self.locations[row.index()] = place.map(|(file, line)| Location {
+                    file,
+                    line,
+                    start: 0,
+                    drift: Drift::Same,
+                });
+            }
             self.has_files = true;
             tree.expect(self.groups.iter().filter_map(|group| group.file));
         }
@@ -163,9 +194,10 @@ impl Attach {
             }
             self.add_rows(tree, listing, effort);
         }
+        let summary = self.summary(tree);
         let Listing { rows, hits, .. } = std::mem::take(&mut self.listing);
         Some(Attached {
-            summary: self.summary(tree),
+            summary,
             listing: Listing {
                 rows,
                 hits,
@@ -224,11 +256,7 @@ impl Attach {
     fn add_rows(&mut self, tree: &mut Tree, from: &Listing, effort: &mut Effort) {
         let next_file = |this: &Self| {
             let location = this.locations.get(this.listing.rows.len())?;
-            Some(
-                location
-                    .filter(|it| it.drift != Drift::Changed)
-                    .map(|it| it.file),
-            )
+            Some(location.filter(|it| it.drift.is_found()).map(|it| it.file))
         };
         let file = next_file(self).flatten();
         let analysis = file.map(|file| tree.analysis(file, effort));
@@ -237,11 +265,85 @@ impl Attach {
             .zip(analysis.as_deref())
             .map(|(file, analysis)| Labeller::new(file, analysis));
         loop {
-            self.add_row(tree, from, labeller.as_mut(), effort);
+            match from.rows.report(RowId(self.listing.rows.len() as u32)) {
+                Some(report) => {
+                    self.add_reported_row(tree, from, report, labeller.as_mut(), effort)
+                }
+                None => self.add_row(tree, from, labeller.as_mut(), effort),
+            }
             if !effort.remains() || next_file(self) != Some(file) {
                 return;
             }
         }
+    }
+
+    fn add_reported_row(
+        &mut self,
+        tree: &Tree,
+        from: &Listing,
+        report: Report,
+        labeller: Option<&mut Labeller>,
+        effort: &mut Effort,
+    ) {
+        let id = RowId(self.listing.rows.len() as u32);
+        let scope;
+        let (mut row, mut report): (Row, Report) = (from.rows.get(id), report);
+        effort.label(1);
+        effort.append(1 + report.notes.len());
+        if row.path.is_none() && report.stack.is_some() {
+            report.notes = self.frames.notes(tree, from, id);
+        }
+        let mut found = self.locations[id.index()].as_mut().zip(labeller);
+        if let Some((at, labeller)) = &mut found
+            && let Some(function) = row
+                .scope
+                .filter(|_| report.stack.is_some() && row.line.is_some())
+            && let Some(start) =
+                start_if_elsewhere(function, at.line, tree.text(at.file), labeller.analysis)
+        {
+            (at.line, at.drift) = (start, Drift::Changed);
+            found = None;
+        }
+        // A finding about a whole file has no line to show.
+        if let Some((at, labeller)) = found.filter(|_| row.line.is_some() || row.path.is_none())
+            && let (text, analysis) = (tree.text(at.file), labeller.analysis)
+            && let Some(line) = analysis.lines.span_of(text, at.line)
+            && self
+                .listing
+                .rows
+                .check_room_for(&text[line.clone()])
+                .is_ok()
+        {
+            report.said.get_or_insert(row.text.into());
+            row.text = &text[line.clone()];
+            row.path = row.path.or(Some(tree.path(at.file)));
+            row.line = row.line.or(Some(at.line));
+            effort.scan(row.text.len());
+            let name = pointed_name(&report, row.text);
+            let start = name
+                .as_ref()
+                .map_or(row.text.len() - row.text.trim_start().len(), |it| it.start);
+            scope = analysis.outline.spelled_scope_at(text, line.start + start);
+            row.scope = if report.stack.is_some() {
+                row.scope.or(scope.as_deref())
+            } else {
+                scope.as_deref().or(row.scope)
+            };
+            if let Some(span) = name {
+                let label = labeller.label(
+                    line.start + span.start..line.start + span.end,
+                    None,
+                    true,
+                    effort,
+                );
+                // A keyword has no access.
+                if label.access.is_some() {
+                    self.listing.hits.push(Hit { span, label });
+                }
+            }
+        }
+        self.listing.rows.push_reported(row, Some(&report));
+        self.listing.hits.end_row();
     }
 
     fn add_row(
@@ -313,14 +415,48 @@ impl Attach {
                 .map(|location| location.map(|it| it.drift));
             drifts.filter(|&other| other == drift).count()
         };
+        let rows = &self.listing.rows;
+        let unplaced = |are_frames: bool| {
+            let is_unplaced = |&row: &RowId| {
+                rows.paths.get(row.index()).is_none()
+                    && rows
+                        .report(row)
+                        .is_some_and(|it| it.stack.is_some() == are_frames)
+            };
+            rows.ids()
+                .filter(is_unplaced)
+                .filter(|row| self.locations[row.index()].is_none())
+                .count()
+        };
+        let (unchecked, findings, frames) = (
+            count(Some(Drift::Unchecked)),
+            unplaced(false),
+            unplaced(true),
+        );
         let parts = [
-            (Some(Drift::Same), "in place"),
-            (Some(Drift::Moved), "moved"),
-            (Some(Drift::Unchecked), "placed by number"),
-            (Some(Drift::Changed), "no longer matching"),
-            (None, "whose file was not found"),
+            (count(Some(Drift::Same)) + unchecked, "in place"),
+            (count(Some(Drift::Moved)), "moved"),
+            (
+                count(Some(Drift::OtherSide)),
+                "on the other side of the patch",
+            ),
+            (count(Some(Drift::Changed)), "no longer matching"),
+            (count(None) - findings - frames, "whose file was not found"),
+            (findings, "with no place"),
+            (
+                frames,
+                "whose function the tree has several times or not at all",
+            ),
         ];
-        let parts: Vec<_> = (parts.iter().map(|&(drift, words)| (count(drift), words)))
+        let caveat = match unchecked {
+            0 => String::new(),
+            _ => format!(
+                " For {} the tool quotes no code, so the line number is taken on trust.",
+                grouped(unchecked)
+            ),
+        };
+        let parts: Vec<_> = parts
+            .into_iter()
             .filter(|&(count, _)| count > 0)
             .map(|(count, words)| format!("{} {words}", grouped(count)))
             .collect();
@@ -341,7 +477,7 @@ impl Attach {
             });
         match parts.is_empty() {
             true => "The listing has no rows.".to_owned(),
-            false => format!("{found}Rows: {}.{refusal}", parts.join(", ")),
+            false => format!("{found}Rows: {}.{caveat}{refusal}", parts.join(", ")),
         }
     }
 }

@@ -7,6 +7,7 @@ mod navigator;
 mod note;
 mod opinions;
 mod reading;
+mod report;
 mod selected;
 mod source;
 

@@ -6,12 +6,11 @@ use yew::prelude::*;
 
 use super::note;
 use super::opinions::opinions;
+use super::report::{chip, report};
 use super::source::{Shown, Source};
 use crate::export::LinkTemplate;
 use crate::model::{Mark, Verdict};
 use crate::protocol::{Detail, Edit, Gesture, HitDetail, SourceLines, Whereabouts};
-use crate::query::Field;
-use crate::query::edit::term;
 use crate::ui::commands::{Commands, use_commands};
 use crate::ui::widgets::{Icon, code, explain_whereabouts, icon_button, mark_sign, path};
 use crate::view_state::Change;
@@ -45,7 +44,6 @@ pub fn Pane(
         let is_large = is_large.clone();
         Callback::from(move |_| is_large.set(!*is_large))
     };
-    let shows_row_in_source = source.as_ref().is_some_and(|it| !it.has_strayed);
     let diff = detail.as_ref().and_then(|detail| {
         let is_in_view = detail.source.as_ref()?.path == source.as_ref()?.at.path;
         detail.passage_diff.as_ref().filter(|_| is_in_view)
@@ -71,7 +69,7 @@ pub fn Pane(
                 if source.is_some() { { icon_button(Icon::Enlarge, resizing, enlarge) } }
                 { icon_button(Icon::Close, "Close the pane", close) }
             </div>
-            if let Some(detail) = detail { { facts(detail, shows_row_in_source, &commands) } }
+            if let Some(detail) = detail { { facts(detail, source.as_ref(), &commands) } }
             if let Some(shown) = source {
                 <Source key={shown.tree} shown={shown.clone()} has_row={detail.is_some()} diff={diff.cloned()} />
             }
@@ -79,16 +77,25 @@ pub fn Pane(
     }
 }
 
-fn facts(detail: &Detail, shows_row_in_source: bool, commands: &Commands) -> Html {
+fn facts(detail: &Detail, source: Option<&Shown>, commands: &Commands) -> Html {
+    let shows_row_in_source = source.is_some_and(|it| !it.has_strayed);
+    let is_message = detail
+        .report
+        .as_ref()
+        .is_some_and(|it| !it.item.has_code && it.item.message.is_some());
     let is_cut_off = |hit: &HitDetail| hit.column as usize > SourceLines::WIDTH;
     let shows_code = detail.hits.first().is_some_and(is_cut_off)
         || !shows_row_in_source
         || detail.before.is_some()
-        || detail.whereabouts == Some(Whereabouts::TextChanged);
+        || matches!(
+            detail.whereabouts,
+            Some(Whereabouts::TextChanged | Whereabouts::OtherSide)
+        );
     html! {
         <div class="pane-facts" tabindex="0" role="group" aria-label="Labels">
             if let Some(before) = &detail.before { <code class="whole before">{ code(before) }</code> }
-            if shows_code { <code class="whole">{ code(&detail.code) }</code> }
+            if shows_code && !is_message { <code class="whole">{ code(&detail.code) }</code> }
+            if let Some(detail) = &detail.report { { report(detail, source.map(|it| &it.at), commands) } }
             { opinions(detail, commands) }
             <div class="hits">
                 { for detail.hits.iter().map(|hit| labels(hit, commands)) }
@@ -118,7 +125,13 @@ fn bar(detail: &Detail, link: Option<&LinkTemplate>, commands: &Commands) -> Htm
     let before_line = if detail.path.is_some() { ":" } else { "line " };
     let note = detail.marking.note.as_deref().unwrap_or_default();
     let line_now = detail.source.as_ref().map(|at| at.line).or(detail.line);
-    let column = detail.hits.first().map_or(1, |hit| hit.column);
+    let of_tool = detail.report.as_ref().and_then(|it| it.column);
+    let column = detail
+        .hits
+        .first()
+        .map(|hit| hit.column)
+        .or(of_tool)
+        .unwrap_or(1);
     html! {
         <>
             <span class="where">
@@ -141,18 +154,10 @@ fn bar(detail: &Detail, link: Option<&LinkTemplate>, commands: &Commands) -> Htm
 }
 
 fn labels(hit: &HitDetail, commands: &Commands) -> Html {
-    let chip = |(field, value): &(Field, String)| {
-        let onclick = commands.with_focus_back(Change::Narrow(term(*field, value)));
-        html! {
-            <button class="chip" tabindex="-1" title={field.meaning()} {onclick}>
-                <span class="hint">{ format!("{}:", field.word()) }</span>{ value.clone() }
-            </button>
-        }
-    };
     html! {
         <span class="hit">
             <code><b>{ hit.symbol.clone() }</b></code>
-            { for hit.labels.iter().map(chip) }
+            { for hit.labels.iter().map(|(field, value)| chip(*field, value, commands)) }
             if let Some(reason) = &hit.reason { <span class="reason">{ reason.clone() }</span> }
         </span>
     }

@@ -3,11 +3,11 @@
 use yew::prelude::*;
 
 use crate::model::{Certainty, Change, Mark, Role};
-use crate::protocol::{GroupItem, Item, LineItem, Page, Whereabouts};
+use crate::protocol::{GroupItem, Item, LineItem, Page, ReportItem, Whereabouts};
 use crate::query::Field;
 use crate::query::edit::term;
 use crate::ui::widgets::{access_letter, code, explain_whereabouts, mark_sign, path, progress_bar};
-use crate::wording::grouped;
+use crate::wording::{counted, grouped};
 
 /// Which parts of its place a row shows for itself.
 #[derive(Clone, Copy, PartialEq)]
@@ -35,6 +35,7 @@ pub fn line(line: &LineItem, place: Place) -> (Classes, Html) {
         (line.role == Role::Context).then_some("context"),
         line.after_gap.then_some("after-gap"),
         line.change.map(Change::word),
+        line.report.is_some().then_some("reported"),
     );
     let sign = match line.change {
         Some(Change::New) => "+",
@@ -65,7 +66,12 @@ pub fn line(line: &LineItem, place: Place) -> (Classes, Html) {
                 { access_letter(line.access) }
             </span>
             <span role="gridcell" class="text">
-                <code>{ code(&line.code) }</code>
+                if let Some(report) = &line.report { { reported(line, report) } } else { <code>{ code(&line.code) }</code> }
+                if line.is_in_changed_function {
+                    <span class="badge" data-terms={term(Field::Around, "changed")} title="The line is the same, but its function is not">
+                        { "function changed" }
+                    </span>
+                }
                 if let Some(tag) = &line.tag {
                     <span class="badge" data-terms={term(Field::Tag, tag)}>{ tag.clone() }</span>
                 }
@@ -104,9 +110,31 @@ pub fn line(line: &LineItem, place: Place) -> (Classes, Html) {
     (class, cells)
 }
 
+/// A finding's severity, its code if that is known, and its message.
+fn reported(line: &LineItem, report: &ReportItem) -> Html {
+    let counts = [(report.notes, "note"), (report.steps, "step")]
+        .into_iter()
+        .filter(|&(count, _)| count > 0);
+    html! {
+        <>
+            if let Some(word) = report.severity.map(|it| it.word()) {
+                <span class={classes!("badge", "severity", format!("is-{word}"))} data-terms={term(Field::Severity, word)}>{ word }</span>
+            }
+            if report.has_code || report.message.is_none() { <code>{ code(&line.code) }</code> }
+            if let Some(message) = &report.message {
+                <span class="message" title={message.clone()}>{ message.clone() }</span>
+            }
+            if let Some(rule) = &report.rule {
+                <span class="badge rule" data-terms={term(Field::Rule, rule)} title={rule.clone()}>{ rule.clone() }</span>
+            }
+            { for counts.map(|(count, noun)| html! { <span class="badge">{ counted(count, noun) }</span> }) }
+        </>
+    }
+}
+
 fn badge_of(whereabouts: Whereabouts) -> Option<String> {
     Some(match whereabouts {
-        Whereabouts::InPlace => return None,
+        Whereabouts::InPlace | Whereabouts::OtherSide => return None,
         Whereabouts::Moved(line) => format!("moved to {line}"),
         Whereabouts::TextChanged => "differs in tree".to_owned(),
         Whereabouts::FileMissing => "not in the tree".to_owned(),

@@ -26,6 +26,7 @@ pub fn ExportMenu() -> Html {
         view("OpenGrok text", "", Format::OpenGrok),
         view("JSON Lines", "with every label", Format::Jsonl),
         view("CSV", "for a spreadsheet", Format::Csv),
+        view("SARIF", "verdicts as suppressions", Format::Sarif),
         view("Markdown report", "coverage and findings", Format::Markdown),
         caption("All of it, whatever the filter", describe_whole).apart(),
         save("Review file", "the listing and its marks", Saving::Review),

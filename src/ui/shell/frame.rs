@@ -11,10 +11,10 @@ use crate::ui::results::{Place, Results};
 
 pub fn frame(state: &State, commands: &Commands) -> Html {
     let (lens, summary) = (&state.view.lens, &state.summary);
+    let is_by_location = lens.grouping == Grouping::Location && !summary.is_trace;
     let place = Place {
-        path: summary.has_paths && !matches!(lens.grouping, Grouping::Location | Grouping::File),
-        scope: summary.has_scopes
-            && !matches!(lens.grouping, Grouping::Location | Grouping::Function),
+        path: summary.has_paths && !is_by_location && lens.grouping != Grouping::File,
+        scope: summary.has_scopes && !is_by_location && lens.grouping != Grouping::Function,
     };
     let symbol = match state.shown()[..] {
         [only] if only.symbol.is_some() => only.name(),

@@ -219,6 +219,7 @@ fn symbol(listing: &ListingInfo, commands: &Commands) -> Html {
         }
     };
     let placeholder = match (&listing.symbol, listing.basis) {
+        (None, Basis::EveryName) => "every name".to_owned(),
         (None, _) => "unknown".to_owned(),
         (Some(symbol), Basis::Inferred) => format!("{symbol} (inferred)"),
         (Some(symbol), _) => symbol.clone(),

@@ -74,6 +74,7 @@ fn choices(state: &State, commands: &Commands) -> Html {
         _ if **grouping == lens.grouping => true,
         Grouping::File => summary.has_paths,
         Grouping::Function => summary.has_scopes,
+        Grouping::Rule | Grouping::Severity => summary.has_findings,
         _ => true,
     };
     let groupings = Grouping::ALL

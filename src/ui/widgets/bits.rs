@@ -188,6 +188,10 @@ pub fn explain_whereabouts(whereabouts: Whereabouts) -> String {
         Whereabouts::TextChanged => {
             "The tree no longer has this text. The source shows where it probably was.".to_owned()
         }
+        Whereabouts::OtherSide => {
+            "The tree is from the other side of the patch, so it does not have this line."
+                .to_owned()
+        }
         Whereabouts::FileMissing => "This line's file is not in the tree.".to_owned(),
     }
 }

@@ -324,6 +324,8 @@ impl Viewer {
             picture: Rc::new(picture),
             has_paths: listing.rows.paths.names().has_any(),
             has_scopes: listing.rows.scopes.names().has_any(),
+            has_findings: listing.rows.reports().has_findings(),
+            is_trace: super::layout::is_trace(listing),
             ..Summary::default()
         };
         self.summary.insert(summary).clone()
