@@ -1,49 +1,14 @@
 //! `--set-mark`, `--format review` and `--check`, as a script or CI runs them.
 #![cfg(not(target_arch = "wasm32"))]
 
-use std::fs;
-use std::process::Command;
+#[path = "support/folder.rs"]
+mod folder;
+
+use folder::Folder;
 
 const SOURCE: &str = "int get(void)\n{\n\tlock();\n\treturn copy_in(a, 4);\n}\n\n\
     int put(void)\n{\n\treturn copy_in(b, 8);\n}\n";
 const LISTING: &str = "a.c:1:ep = get();\na.c:2:use(ep, 1);\na.c:3:put(ep);\n";
-
-struct Folder(tempfile::TempDir);
-
-impl Folder {
-    fn with(files: &[(&str, &str)]) -> Self {
-        let folder = Self(tempfile::tempdir().unwrap());
-        for (path, text) in files {
-            folder.write(path, text);
-        }
-        folder
-    }
-
-    fn write(&self, path: &str, text: &str) {
-        let path = self.0.path().join(path);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, text).unwrap();
-    }
-
-    /// The status, the output and the messages. Arguments are split at spaces.
-    fn run(&self, arguments: &str) -> (i32, String, String) {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_refsift"));
-        let output = command
-            .current_dir(&self.0)
-            .args(arguments.split(' '))
-            .output()
-            .unwrap();
-        let [out, errors] = [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
-        (output.status.code().unwrap(), out, errors)
-    }
-
-    #[track_caller]
-    fn save(&self, path: &str, arguments: &str) {
-        let (status, file, errors) = self.run(&format!("{arguments} --format review"));
-        assert_eq!(status, 0, "{errors}");
-        self.write(path, &file);
-    }
-}
 
 #[test]
 fn a_gate_passes_until_a_function_changes() {

@@ -243,6 +243,47 @@ pub fn search_again(parts: &mut Parts, query: &str, serial: u32) {
     }
 }
 
+pub fn search_earlier(parts: &mut Parts, query: &str) {
+    let key = ListingKey::EarlierSearch(query.to_owned());
+    let is_there = parts
+        .desk
+        .listings
+        .find(&key)
+        .is_some_and(|it| it.is_search_of_earlier_tree());
+    if is_there
+        || parts
+            .jobs
+            .any(|it| matches!(it, Purpose::Search(_, other) if *other == key))
+    {
+        return;
+    }
+    match Search::new(query) {
+        Ok(search) => {
+            // A result from a tree before that one must not pass for this one's meanwhile.
+            close(parts, &key);
+            let id = (parts.desk.listings).add(
+                key.clone(),
+                Origin::Bundled,
+                Document::new(search.listing()),
+            );
+            parts
+                .jobs
+                .start(Purpose::Search(id, key), RunSearch { id, search });
+        }
+        Err(error) => parts.outbox.send(Reply::BadSearch(error)),
+    }
+}
+
+pub fn close_earlier_tree(parts: &mut Parts) {
+    cancel(parts, |job| {
+        matches!(
+            job.purpose,
+            Purpose::Search(_, ListingKey::EarlierSearch(_))
+        )
+    });
+    parts.desk.close_earlier();
+}
+
 pub fn attach(parts: &mut Parts, key: &ListingKey) {
     if let Some(id) = parts.desk.listings.id_of(key) {
         parts.jobs.start(Purpose::Attach(id), AttachTree::new(id));
@@ -304,6 +345,7 @@ pub fn complete(parts: &mut Parts, id: OpenedId) {
         parts.persistence.find(opened);
     }
     showing::follow_chosen_symbol(parts);
+    showing::survey_compared(parts);
 }
 
 /// `problem` is `None` where the user cancelled.

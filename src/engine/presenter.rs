@@ -8,7 +8,7 @@ use super::desk::{Desk, Listings, OpenedId};
 use super::port::{Effect, Outbox};
 use super::shown::{Made, Making, Shown};
 use crate::model::{Listing, RowId};
-use crate::protocol::{Detail, Gesture, Lens, ListingKey, Reply, Summary};
+use crate::protocol::{Detail, EarlierPlace, Gesture, Lens, ListingKey, Location, Reply, Summary};
 use crate::tree::Progress;
 use crate::views::Viewer;
 
@@ -51,6 +51,8 @@ struct Ingredients {
     /// For each key, its listing and that one's content.
     content: Vec<Option<(OpenedId, u32)>>,
     is_comparison: bool,
+    /// In a comparison, whether the source around the rows of both sides is known.
+    is_surveyed: bool,
     growth: u32,
     marks: u32,
 }
@@ -59,6 +61,12 @@ impl Ingredients {
     fn of(lens: &Lens, listings: &Listings) -> Self {
         let mut all = Self {
             is_comparison: lens.against.is_some(),
+            is_surveyed: lens.against.is_some()
+                && lens.keys().all(|key| {
+                    listings
+                        .find(key)
+                        .is_some_and(|it| it.listing().surroundings.is_some())
+                }),
             ..Self::default()
         };
         for opened in lens.keys().map(|key| listings.find(key)) {
@@ -72,7 +80,8 @@ impl Ingredients {
     }
 
     fn has_content_of(&self, other: &Self) -> bool {
-        self.content == other.content && self.is_comparison == other.is_comparison
+        self.content == other.content
+            && (self.is_comparison, self.is_surveyed) == (other.is_comparison, other.is_surveyed)
     }
 }
 
@@ -330,6 +339,29 @@ impl Presenter {
             if detail.marking.doubt.is_some() {
                 detail.passage_diff = opened.review().passage_diff(opened.listing(), row);
             }
+        }
+        for (id, row) in [
+            self.shown.origin(detail.row),
+            self.shown.partner(detail.row),
+        ]
+        .into_iter()
+        .flatten()
+        {
+            let opened = desk.listings.get(id)?;
+            detail.source = detail
+                .source
+                .or_else(|| opened.location(&desk.source()?.tree, row));
+            let (source, row) = (
+                desk.earlier()
+                    .filter(|_| opened.is_search_of_earlier_tree()),
+                opened.listing().rows.get(row),
+            );
+            detail.earlier = detail
+                .earlier
+                .or(source.zip(row.path).map(|(source, path)| EarlierPlace {
+                    tree: source.key.name().to_owned(),
+                    at: Location::of_line(path, row.line.unwrap_or(1)),
+                }));
         }
         Some(detail)
     }

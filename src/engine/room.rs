@@ -1,6 +1,7 @@
 //! Keeps the engine within its memory, by putting away the results that can be made again.
 //!
-//! Invariant: only a search of the open tree is put away, and only once its marks are with the store.
+//! Invariant: besides the earlier tree, only a search of the open tree is put away,
+//! and only once its marks are with the store.
 
 use std::cmp::Reverse;
 
@@ -19,10 +20,18 @@ pub fn make_room(parts: &mut Parts, bytes: u64) -> bool {
     true
 }
 
-/// Says whether there was one. The largest goes first, but a marked one last, since its undo goes too.
+/// Says whether there was one. The earlier tree goes before any. The largest goes first,
+/// but a marked one last, since its undo goes too.
 pub fn put_one_away(parts: &mut Parts) -> bool {
     /// A smaller result would free next to nothing.
     const LEAST_HITS: usize = 10_000;
+    if let Some(name) = parts.desk.earlier().map(|it| it.key.name().to_owned()) {
+        parts.outbox.tell(format!(
+            "The earlier tree, {name}, was closed to make room."
+        ));
+        opening::close_earlier_tree(parts);
+        return true;
+    }
     let size = |opened: &Opened| opened.listing().hits.entry_count();
     let is_spare = |it: &&Opened| {
         it.is_complete()

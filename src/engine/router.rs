@@ -183,6 +183,8 @@ impl Router {
             Request::OpenFolder { .. } => {}
             Request::Search(query) => opening::search(parts, &query, Origin::File),
             Request::SearchAgain { query, serial } => opening::search_again(parts, &query, serial),
+            Request::SearchEarlier(query) => opening::search_earlier(parts, &query),
+            Request::CloseEarlierTree => opening::close_earlier_tree(parts),
             Request::Reread { key, format } => opening::reread(parts, key, format),
             Request::Attach(key) => opening::attach(parts, &key),
             Request::Close(key) => opening::close(parts, &key),

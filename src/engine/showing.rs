@@ -12,9 +12,22 @@ pub fn show(parts: &mut Parts, generation: Option<u32>, lens: Lens, row: Option<
     // A symbol that was refused is not tried again with each key that is typed in the filter.
     let before = parts.presenter.lens();
     let is_other_subject = (before.only(), &before.symbol) != (lens.only(), &lens.symbol);
+    let is_other_comparison = !before.keys().eq(lens.keys()) || before.against != lens.against;
     parts.presenter.show(generation, lens, row);
     if is_other_subject {
         follow_chosen_symbol(parts);
+    }
+    if is_other_comparison {
+        survey_compared(parts);
+    }
+}
+
+/// A comparison tells which functions changed once both of its sides are surveyed.
+pub fn survey_compared(parts: &mut Parts) {
+    if parts.presenter.lens().against.is_some() {
+        for id in parts.shown_ids() {
+            parts.survey(id);
+        }
     }
 }
 

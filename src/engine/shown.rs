@@ -20,6 +20,8 @@ pub enum Shown {
     Made {
         listing: Box<Listing>,
         origins: Vec<Option<(OpenedId, RowId)>>,
+        /// In a comparison, the earlier listing, and the row there of each row that it has too.
+        earlier: Option<(OpenedId, Vec<Option<RowId>>)>,
     },
 }
 
@@ -47,7 +49,7 @@ pub enum Made {
 impl Making {
     fn new(chosen: &[&Opened], is_comparison: bool) -> Self {
         /// A row's origin and, in a comparison, its sketch and its fate.
-        const MORE_FOR_A_ROW: [u64; 2] = [12, 80];
+        const MORE_FOR_A_ROW: [u64; 2] = [12, 88];
         let bytes = |listing: &Listing| {
             listing.copy_bytes()
                 + listing.rows.len() as u64 * MORE_FOR_A_ROW[usize::from(is_comparison)]
@@ -77,6 +79,7 @@ impl Making {
             }
             none => none.insert(Maker::Joiner(Box::new(Joiner::new(&all)?))),
         };
+        let mut earlier = None;
         let (listing, origins, parts) = match maker {
             Maker::Comparer(comparer) => {
                 let Some(listing) = comparer.step(all[0], all[1]).map_err(|it| it.to_string())?
@@ -86,6 +89,7 @@ impl Making {
                         100,
                     )));
                 };
+                earlier = Some((chosen[0].id, std::mem::take(&mut comparer.earlier_rows)));
                 let rows = rows_of_later(&listing, all[1]).into_iter();
                 let origins = rows.map(|row| Some((chosen[1].id, row?))).collect();
                 (listing, origins, Vec::new())
@@ -110,7 +114,14 @@ impl Making {
             }
         };
         let listing = Box::new(listing);
-        Ok(Made::Whole(Shown::Made { listing, origins }, parts))
+        Ok(Made::Whole(
+            Shown::Made {
+                listing,
+                origins,
+                earlier,
+            },
+            parts,
+        ))
     }
 }
 
@@ -161,6 +172,18 @@ impl Shown {
         }
     }
 
+    /// Likewise the row of the listing that it is compared with.
+    pub fn partner(&self, row: RowId) -> Option<(OpenedId, RowId)> {
+        let Self::Made {
+            earlier: Some((id, rows)),
+            ..
+        } = self
+        else {
+            return None;
+        };
+        Some((*id, rows[row.index()]?))
+    }
+
     pub fn row_of(&self, id: OpenedId, row: RowId) -> Option<RowId> {
         match self {
             Self::Nothing => None,
@@ -176,7 +199,10 @@ impl Shown {
 
     /// Copies the marks again from the listings that the rows came from.
     pub fn follow_marks(&mut self, listings: &Listings) {
-        let Self::Made { listing, origins } = self else {
+        let Self::Made {
+            listing, origins, ..
+        } = self
+        else {
             return;
         };
         for (row, origin) in listing.rows.ids().zip(origins) {

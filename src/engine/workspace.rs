@@ -38,6 +38,7 @@ pub fn workspace(parts: &Parts, last: &Rc<Workspace>, edits_seen: u32, is_due: b
             .cloned()
             .collect(),
         tree: desk.source().map(Source::info),
+        earlier_tree: desk.earlier().map(|it| it.key.name().to_owned()),
         jobs,
         stored: persistence.describe(&desk.listings),
         storage_problem: persistence.problem(&desk.listings),

@@ -6,7 +6,7 @@ use super::scan::{has_extension, is_digits};
 pub struct Logged<'a> {
     /// What was printed, with its indentation.
     pub text: &'a str,
-    /// The last word in brackets before it, which may be a level such as `WARNING`.
+    /// The last word of the prefix, which may be a level such as `WARNING`.
     pub label: &'a str,
 }
 
@@ -18,7 +18,7 @@ pub fn without_prefix(line: &str) -> Logged<'_> {
     };
     for _ in 0..MOST_PREFIXES {
         let text = logged.text;
-        let rest = match bracketed(text) {
+        let rest = match bracketed(text).or_else(|| after_level(text, text.len() < line.len())) {
             Some((label, rest)) => {
                 logged.label = label;
                 rest
@@ -47,6 +47,26 @@ fn bracketed(text: &str) -> Option<(&str, &str)> {
     let is_apart =
         text.starts_with('#') || rest.len() == 1 || rest[1..].starts_with([' ', '\t', '[']);
     (is_apart && !is_place).then(|| (label.trim_ascii(), &rest[1..]))
+}
+
+/// `INFO` or `- WARNING -`, and what follows. A level that may start a finding counts only after another prefix.
+fn after_level(text: &str, follows_prefix: bool) -> Option<(&str, &str)> {
+    let (word, rest) = text.trim_start_matches([' ', '-']).split_once(' ')?;
+    let is_level = matches!(word, "INFO" | "DEBUG" | "TRACE" | "DEBUG:")
+        || (word == "INFO:"
+            && !["task ", "rcu", "possible ", "trying "]
+                .iter()
+                .any(|it| rest.starts_with(it)))
+        || (follows_prefix && matches!(word, "WARN" | "WARNING" | "ERROR"));
+    let rest = &text[text.len() - rest.len() - 1..];
+    is_level.then(|| {
+        (
+            word.trim_end_matches(':'),
+            rest.strip_prefix(" -")
+                .filter(|it| it.starts_with(' '))
+                .unwrap_or(rest),
+        )
+    })
 }
 
 /// What follows a time of day, which a date or a job's name may precede, and syslog's `host kernel:` follow.

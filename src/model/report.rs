@@ -99,8 +99,8 @@ impl Report<'_> {
         let starts_token = |at: &usize| {
             let is_name = |letter: char| letter.is_alphanumeric() || letter == '_';
             let (before, rest) = code.split_at(*at);
-            !rest.starts_with(char::is_whitespace)
-                && !(before.ends_with(is_name) && rest.starts_with(is_name))
+            let is_within_name = before.ends_with(is_name) && rest.starts_with(is_name);
+            !is_within_name && !rest.starts_with(char::is_whitespace)
         };
         match self.column_unit {
             ColumnUnit::Offset => {

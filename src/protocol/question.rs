@@ -74,6 +74,8 @@ questions! {
     MeaningAt { at: Location } -> Option<Meaning>;
     /// Lines of a tree's file, counted from 0.
     SourceOf { path: String, lines: Range<u32> } -> SourceLines;
+    /// Likewise of the earlier tree.
+    EarlierSourceOf { path: String, lines: Range<u32> } -> SourceLines;
     /// What each kind of export would hold now.
     WhatWouldLeave {} -> Leaving;
     /// The answer is a file.

@@ -56,6 +56,8 @@ pub enum Request {
         query: String,
         serial: u32,
     },
+    /// Searches the earlier tree, for a result to compare with.
+    SearchEarlier(String),
     Reread {
         key: ListingKey,
         format: Option<import::Format>,
@@ -63,6 +65,7 @@ pub enum Request {
     Attach(ListingKey),
     Close(ListingKey),
     CloseTree,
+    CloseEarlierTree,
     Cancel(JobId),
     /// Has a stalled job go on.
     Proceed(JobId),

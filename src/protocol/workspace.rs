@@ -18,6 +18,8 @@ pub struct Workspace {
     pub listings: Vec<ListingInfo>,
     pub put_away: Vec<PutAway>,
     pub tree: Option<TreeInfo>,
+    /// The name of the tree that was open before, while it is kept to compare with.
+    pub earlier_tree: Option<String>,
     pub jobs: Vec<JobInfo>,
     /// The reviews in this browser's storage.
     pub stored: Vec<StoredReview>,
@@ -179,7 +181,15 @@ pub struct Detail {
     /// Present if a tree is attached.
     pub whereabouts: Option<Whereabouts>,
     pub source: Option<Location>,
+    /// Where the row, or its partner in a comparison, is in the earlier tree.
+    pub earlier: Option<EarlierPlace>,
     pub report: Option<ReportDetail>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct EarlierPlace {
+    pub tree: String,
+    pub at: Location,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

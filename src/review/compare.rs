@@ -39,6 +39,8 @@ pub struct Comparer {
     /// The rows that are being matched.
     role: Role,
     stage: Stage,
+    /// Once it is done: for each row of the comparison, the old row that it is or that it has for a partner.
+    pub earlier_rows: Vec<Option<RowId>>,
 }
 
 enum Stage {
@@ -65,6 +67,7 @@ impl Comparer {
                 Role::Match
             },
             stage: Stage::Start,
+            earlier_rows: Vec::new(),
         }
     }
 
@@ -99,6 +102,7 @@ impl Comparer {
             Stage::Copying(mut copier) => {
                 if copier.step(&self.fates, old, new) {
                     copier.result.changes = Some(copier.changes);
+                    self.earlier_rows = copier.earlier_rows;
                     return Ok(Some(copier.result));
                 }
                 Stage::Copying(copier)
@@ -126,6 +130,7 @@ impl Comparer {
 struct Copier {
     result: Listing,
     changes: Changes,
+    earlier_rows: Vec<Option<RowId>>,
     gone: VecDeque<(usize, RowId)>,
     /// The index of the next new row.
     place: usize,
@@ -156,6 +161,7 @@ impl Copier {
         Ok(Self {
             result,
             changes: Changes::default(),
+            earlier_rows: Vec::with_capacity(row_count),
             gone: gone.into(),
             place: 0,
         })
@@ -169,6 +175,7 @@ impl Copier {
                 let path = file.and_then(|file| new.rows.paths.names().get(file));
                 copy_to_path(&mut self.result, old, row, path);
                 self.changes.kinds.push(Change::Gone);
+                self.earlier_rows.push(Some(row));
                 self.gone.pop_front();
                 continue;
             }
@@ -184,6 +191,8 @@ impl Copier {
                 };
                 let copy = self.result.copy_row_with(new, row, &unseen);
                 self.changes.kinds.push(change);
+                self.earlier_rows
+                    .push((change != Change::New).then_some(earlier));
                 if change == Change::Same
                     && function_of(old, earlier)
                         .zip(function_of(new, row))

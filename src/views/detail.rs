@@ -53,6 +53,7 @@ pub fn detail(listing: &Listing, filter: &Filter, id: RowId) -> Detail {
         passage_diff: None,
         whereabouts: None,
         source: None,
+        earlier: None,
         report: listing.rows.report(id).as_ref().map(reports::detail),
     }
 }

@@ -9,6 +9,7 @@ mod accessibility;
 mod audit;
 mod carrying;
 mod export;
+mod findings;
 mod folders;
 mod harness;
 mod keys;

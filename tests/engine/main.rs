@@ -20,4 +20,5 @@ mod reviewing;
 mod room;
 mod storage;
 mod tab;
+mod two_trees;
 mod views;

@@ -3,10 +3,16 @@
 
 mod bad_input;
 mod check;
+mod described;
 mod editors;
+mod findings;
 mod grep;
+mod listings;
 mod opengrok;
+mod patches;
 mod properties;
 mod samples;
+mod sarif;
 mod subject;
 mod tools;
+mod traces;

@@ -4,7 +4,7 @@ use std::io::{self, Cursor, Read};
 
 use fastrand::Rng;
 use refsift::export::{self, Export};
-use refsift::import::ImportError::{Binary, Empty, Json, OtherHtml, Unrecognised};
+use refsift::import::ImportError::{Binary, Empty, Json, OtherHtml, Sarif, Unrecognised};
 use refsift::import::{self, Format, Options};
 use refsift::model::{Listing, Role, Row};
 
@@ -50,7 +50,12 @@ fn any_bytes_give_a_sound_listing_or_an_error() {
                     assert!(
                         matches!(
                             error,
-                            Unrecognised { .. } | OtherHtml | Binary | Json { .. } | Empty
+                            Unrecognised { .. }
+                                | OtherHtml
+                                | Binary
+                                | Json { .. }
+                                | Sarif { .. }
+                                | Empty
                         ),
                         "{error}"
                     );
@@ -80,6 +85,46 @@ fn any_bytes_give_a_sound_listing_or_an_error() {
         // Of the 100 rounds with detection, most leave a text listing readable, and few leave JSON so.
         let least = if sample.name.contains(".json") { 5 } else { 50 };
         assert!(opened >= least, "only {opened} of {} opened", sample.name);
+    }
+}
+
+#[test]
+fn damaged_findings_traces_and_patches_give_sound_rows_or_an_error() {
+    let mut random = Rng::with_seed(6);
+    let more = [
+        crate::traces::SYZBOT.to_owned(),
+        crate::patches::MAIL.to_owned(),
+        crate::sarif::rich_log(),
+    ];
+    for text in crate::listings::texts().chain(more) {
+        for round in 0..150 {
+            let bytes = damaged(text.as_bytes(), &mut random);
+            let format = random
+                .choice(Format::ALL)
+                .copied()
+                .filter(|_| round % 3 == 0);
+            let Ok(mut listing) = read_as(format, &bytes) else {
+                continue;
+            };
+            refsift::label::label_all(&mut listing);
+            let Listing {
+                rows,
+                provenance,
+                changes,
+                ..
+            } = &listing;
+            assert_eq!(rows.all_text().matches('\n').count(), rows.len());
+            assert!(
+                changes
+                    .as_ref()
+                    .is_none_or(|it| it.kinds.len() == rows.len())
+            );
+            assert!(
+                provenance.skipped.is_sorted_by_key(|line| line.number),
+                "{}",
+                bytes.escape_ascii()
+            );
+        }
     }
 }
 

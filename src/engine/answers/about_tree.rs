@@ -1,10 +1,12 @@
 //! Answers the questions about the tree: its files, their text, and where their names lead.
 
+use std::ops::Range;
+
 use crate::engine::jobs::{FindCallees, FindCallers, FindDefinitions, Purpose};
 use crate::engine::parts::Parts;
 use crate::protocol::{
-    CalleesAt, CallersOf, DefinitionsAt, FilesLike, FunctionAt, MeaningAt, OutlineOf, Portion,
-    QuestionId, SkippedFiles, SourceLines, SourceOf,
+    CalleesAt, CallersOf, DefinitionsAt, EarlierSourceOf, FilesLike, FunctionAt, MeaningAt,
+    OutlineOf, Portion, QuestionId, SkippedFiles, SourceLines, SourceOf,
 };
 use crate::tree::{Callees, Callers, Definitions, FileId, Meaning, OutlineEntry, Skipped, Tree};
 use crate::views::source_spans;
@@ -74,17 +76,32 @@ pub fn meaning_at(parts: &mut Parts, MeaningAt { at }: MeaningAt) -> Result<Opti
 
 pub fn source_lines(parts: &mut Parts, SourceOf { path, lines }: SourceOf) -> Result<SourceLines> {
     let (tree, file) = tree_and_file(parts, &path)?;
+    Ok(lines_of(tree, file, path, lines))
+}
+
+pub fn earlier_source_lines(
+    parts: &mut Parts,
+    EarlierSourceOf { path, lines }: EarlierSourceOf,
+) -> Result<SourceLines> {
+    let tree = parts.desk.earlier_tree()?;
+    let file = tree
+        .file(&path)
+        .ok_or_else(|| format!("The earlier tree has no file {path}."))?;
+    Ok(lines_of(tree, file, path, lines))
+}
+
+fn lines_of(tree: &mut Tree, file: FileId, path: String, lines: Range<u32>) -> SourceLines {
     let window = tree.source(file, lines.start + 1, lines.len());
     let spans = window
         .lines
         .iter()
         .map(|line| source_spans(&line.text, &line.colours));
-    Ok(SourceLines {
+    SourceLines {
         path,
         total: window.line_count,
         first: window.lines.first().map_or(0, |line| line.number - 1),
         lines: spans.collect(),
-    })
+    }
 }
 
 pub fn start_definitions(

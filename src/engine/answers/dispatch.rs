@@ -42,6 +42,9 @@ pub fn answer(parts: &mut Parts, id: QuestionId, question: AnyQuestion) {
         AnyQuestion::FunctionAt(it) => return reply(parts, id, it, about_tree::function_at),
         AnyQuestion::MeaningAt(it) => return reply(parts, id, it, about_tree::meaning_at),
         AnyQuestion::SourceOf(it) => return reply(parts, id, it, about_tree::source_lines),
+        AnyQuestion::EarlierSourceOf(it) => {
+            return reply(parts, id, it, about_tree::earlier_source_lines);
+        }
         AnyQuestion::DefinitionsAt(it) => about_tree::start_definitions(parts, id, it),
         AnyQuestion::CalleesAt(it) => about_tree::start_callees(parts, id, it),
         AnyQuestion::CallersOf(it) => about_tree::start_callers(parts, id, it),

@@ -33,6 +33,8 @@ pub enum Tie {
     None,
     /// It is the result of a search in it.
     Exact,
+    /// It is the result of a search in the earlier tree.
+    Earlier,
     Attached(Vec<Option<tree::Location>>),
 }
 
@@ -158,7 +160,11 @@ impl Opened {
 
     /// Whether its rows are tied to the open tree.
     pub fn has_source(&self) -> bool {
-        !matches!(self.tie, Tie::None)
+        !matches!(self.tie, Tie::None | Tie::Earlier)
+    }
+
+    pub fn is_search_of_earlier_tree(&self) -> bool {
+        matches!(self.tie, Tie::Earlier)
     }
 
     pub fn is_search_of_open_tree(&self) -> bool {
@@ -167,9 +173,17 @@ impl Opened {
 
     pub fn tie_to(&mut self, tie: Tie, key: &TreeKey, tree: &Tree) {
         self.document.name_tree(key.name(), tree);
-        self.searched_in = matches!(tie, Tie::Exact).then(|| key.clone());
+        self.searched_in = matches!(tie, Tie::Exact | Tie::Earlier).then(|| key.clone());
         self.tie = tie;
         self.survey = Some(None);
+    }
+
+    /// The open tree has become the earlier one, which only searches stay tied to.
+    pub(super) fn follow_tree_back(&mut self) {
+        match self.tie {
+            Tie::Exact => self.tie = Tie::Earlier,
+            _ => self.untie(),
+        }
     }
 
     pub(super) fn untie(&mut self) {
@@ -233,7 +247,7 @@ impl Opened {
     pub fn location(&self, tree: &Tree, row: RowId) -> Option<Location> {
         let Listing { rows, hits, .. } = self.listing();
         match &self.tie {
-            Tie::None => None,
+            Tie::None | Tie::Earlier => None,
             Tie::Exact => Some(Location {
                 column: hits
                     .of(row)

@@ -13,6 +13,10 @@ use crate::protocol::{PutAway, TreeInfo, TreeKey};
 use crate::survey::files_of;
 use crate::tree::{Pieces, Tree};
 
+/// A larger tree is not kept once another is opened.
+const MAX_EARLIER_BYTES: u64 = 512 << 20;
+const NO_EARLIER: &str = "The earlier tree is not open.";
+
 pub struct Source {
     pub serial: u32,
     pub key: TreeKey,
@@ -47,6 +51,8 @@ pub struct Desk {
     /// A job has run since a published tree last let go of what it had fetched.
     pub may_hold_too_much: bool,
     source: Option<Source>,
+    /// The tree that was open before, kept to compare with.
+    earlier: Option<Source>,
     /// How often the tree has been replaced or closed.
     source_revision: u32,
 }
@@ -54,6 +60,30 @@ pub struct Desk {
 impl Desk {
     pub fn source(&self) -> Option<&Source> {
         self.source.as_ref()
+    }
+
+    pub fn earlier(&self) -> Option<&Source> {
+        self.earlier.as_ref()
+    }
+
+    pub fn earlier_tree(&mut self) -> Result<&mut Tree, String> {
+        Ok(&mut self.earlier.as_mut().ok_or(NO_EARLIER)?.tree)
+    }
+
+    pub fn earlier_and_listing(
+        &mut self,
+        id: OpenedId,
+    ) -> Result<(&mut Source, &mut Opened), String> {
+        let source = self.earlier.as_mut().ok_or(NO_EARLIER)?;
+        Ok((source, self.listings.get_mut(id).ok_or("It was closed.")?))
+    }
+
+    pub fn close_earlier(&mut self) {
+        self.listings
+            .iter_mut()
+            .filter(|it| it.is_search_of_earlier_tree())
+            .for_each(Opened::untie);
+        self.source_revision += u32::from(self.earlier.take().is_some());
     }
 
     pub fn source_revision(&self) -> u32 {
@@ -111,11 +141,21 @@ impl Desk {
         outbox.free_bytes() > bytes + hits.max().unwrap_or(0) as u64 * VIEW_BYTES_FOR_A_HIT
     }
 
-    /// Listings that were not surveyed by now will be marked without source.
+    /// The open tree becomes the earlier one, if it is small and all at hand. Listings that lose their tree before
+    /// they were surveyed will be marked without source.
     pub fn set_source(&mut self, named: Option<(TreeKey, Tree)>) {
-        for opened in self.listings.iter_mut() {
-            opened.untie();
-        }
+        let is_kept = |Source { tree, .. }: &mut Source| {
+            named.is_some()
+                && tree.text_bytes() <= MAX_EARLIER_BYTES
+                && tree.file_ids().all(|file| tree.request(file))
+        };
+        self.earlier = self.source.take_if(is_kept);
+        let release = if self.earlier.is_some() {
+            Opened::follow_tree_back
+        } else {
+            Opened::untie
+        };
+        self.listings.iter_mut().for_each(release);
         self.put_away.clear();
         self.source_revision += 1;
         self.source = named.map(|(key, tree)| Source {
@@ -132,7 +172,16 @@ impl Desk {
 
     /// Surveys a listing for a few milliseconds, and says whether that is done.
     pub fn step_survey(&mut self, id: OpenedId) -> bool {
-        let Ok((Source { tree, files, .. }, opened)) = self.source_and_listing(id) else {
+        let is_earlier = self
+            .listings
+            .get(id)
+            .is_some_and(Opened::is_search_of_earlier_tree);
+        let both = if is_earlier {
+            self.earlier_and_listing(id)
+        } else {
+            self.source_and_listing(id)
+        };
+        let Ok((Source { tree, files, .. }, opened)) = both else {
             return true;
         };
         opened.step_survey(tree, |tree| files.get_or_init(|| files_of(tree)).clone())

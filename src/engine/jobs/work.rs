@@ -6,7 +6,7 @@ use super::job::{Bench, Finished, Job, Need, Step};
 use crate::document::{Input, Loader};
 use crate::engine::desk::{OpenedId, Stage, Tie};
 use crate::import::{Format, Options};
-use crate::protocol::TreeKey;
+use crate::protocol::{ListingKey, TreeKey};
 use crate::tree::{ArchiveLoader, Attach, Progress, Search, SearchError};
 
 pub struct LoadListing {
@@ -99,9 +99,14 @@ impl Job for RunSearch {
         if !bench.has_room(0) {
             return Ok(Step::Cramped);
         }
-        let (source, opened) = bench.desk.source_and_listing(self.id)?;
+        let ((source, opened), tie) = match bench.opened(self.id)?.key {
+            ListingKey::EarlierSearch(_) => {
+                (bench.desk.earlier_and_listing(self.id)?, Tie::Earlier)
+            }
+            _ => (bench.desk.source_and_listing(self.id)?, Tie::Exact),
+        };
         if opened.stage() == Stage::Hidden {
-            opened.tie_to(Tie::Exact, &source.key, &source.tree);
+            opened.tie_to(tie, &source.key, &source.tree);
         }
         let listing = &mut opened.grow().listing;
         listing.shapes.take();

@@ -46,3 +46,9 @@ pub fn is_tally(text: &str) -> bool {
 pub fn is_total_of_checkpatch(text: &str) -> bool {
     text.starts_with("total: ") && text.ends_with(" lines checked")
 }
+
+/// Whether a line is like `CC      a.o`, which a build prints between findings.
+pub fn is_build_step(text: &str) -> bool {
+    text.split_once(' ')
+        .is_some_and(|(word, _)| word.bytes().all(|byte| byte.is_ascii_uppercase()))
+}

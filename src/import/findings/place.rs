@@ -1,7 +1,7 @@
 //! Reads the place that starts a finding, in each way that tools spell one.
 
 use super::wording::{Wording, severity_of};
-use crate::import::scan::{MAX_PATH_BYTES, is_possible_path};
+use crate::import::scan::{MAX_PATH_BYTES, has_extension, is_possible_path};
 use crate::model::{Alphabet, ColumnUnit, Severity};
 
 /// A line that names a place. A number is zero where the tool gives none.
@@ -52,7 +52,7 @@ fn with_sound_path(mut placed: Placed<'_>) -> Option<Placed<'_>> {
     let after = |text: &'_ str, end: &str| text.rfind(end).map(|at| at + end.len());
     let level = placed.path.split_once(' ').filter(|(word, _)| {
         let word = word.trim_end_matches(':');
-        severity_of(word).is_some() && !word.contains(char::is_lowercase) || word == "DEBUG"
+        severity_of(word).is_some() && !word.contains(char::is_lowercase)
     });
     if let Some((word, path)) = level {
         placed.level = severity_of(word.trim_end_matches(':'));
@@ -226,4 +226,18 @@ fn after_rule(text: &str) -> Option<Placed<'_>> {
 pub fn under_message(text: &str) -> Option<Placed<'_>> {
     let in_patch = || number_after(text, "#")?.1.strip_prefix(": FILE: ");
     with_colons(text.strip_prefix("--> ").or_else(in_patch)?).filter(|it| it.words.is_empty())
+}
+
+/// The file, if it is one, and the wording of `a.o: warning: …` or `cc1: error: …`.
+pub fn without_line(text: &str) -> Option<(Option<&str>, &str)> {
+    let (source, words) = text.split_once(": ")?;
+    let is_finding = ["warning: ", "error: ", "fatal error: "]
+        .iter()
+        .any(|start| words.starts_with(start));
+    (is_finding && !source.contains(' ')).then(|| {
+        (
+            Some(source).filter(|it| has_extension(it) && !it.starts_with("ld.")),
+            words,
+        )
+    })
 }

@@ -1,7 +1,9 @@
 //! Gathers each finding from its lines: its message, its place, its code and its notes.
 
 use super::draft::Draft;
-use super::framing::{in_gutter, is_carets, is_heading, is_tally, is_total_of_checkpatch};
+use super::framing::{
+    in_gutter, is_build_step, is_carets, is_heading, is_tally, is_total_of_checkpatch,
+};
 use super::place::{self, Placed};
 use super::wording::{Wording, severity_of};
 use crate::import::error::ImportError;
@@ -200,9 +202,13 @@ impl Reader {
                 open.go_on(text);
                 self.under = Under::Finding;
             }
-            // What clang would put in place of the code above, or the rest of checkpatch's message.
-            (Under::Carets, Some(_)) if is_indented => _ = self.add_remark(text),
-            (Under::Finding, Some(_)) if self.is_about_patch => _ = self.add_remark(text),
+            // What clang would put in place of the code above, or more lines of a message.
+            (Under::Carets | Under::Finding, Some(_))
+                if (is_indented && !is_build_step(text)) || self.is_about_patch =>
+            {
+                self.add_remark(text);
+                self.under = self.loose_is_under;
+            }
             _ => loose.skip(sink),
         }
     }
@@ -303,6 +309,20 @@ impl LineParser for Reader {
             .filter(|it| it.is_note)
         {
             return self.add_remark(note.message);
+        }
+        if let Some((path, words)) =
+            place::without_line(text).filter(|_| indent <= self.indent || self.open.is_none())
+        {
+            let path = path.map(str::to_owned);
+            self.start(
+                Draft {
+                    path,
+                    ..Draft::new(words, None)
+                },
+                sink,
+            );
+            self.under = Under::Other;
+            return true;
         }
         if self.is_about_patch {
             if ["WARNING:", "ERROR:", "CHECK:"]

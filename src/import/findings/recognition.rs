@@ -34,7 +34,7 @@ pub fn parser(head: &HeldLines) -> Box<dyn LineParser> {
 fn is_severe(placed: &Placed) -> bool {
     let words = placed.words.trim_ascii();
     let wording = Wording::read(words);
-    let is_named = wording.severity.is_some() && !wording.message.is_empty();
+    let is_named = wording.severity.is_some() && (placed.may_wrap || !wording.message.is_empty());
     let is_set_off = match placed.words.len() - placed.words.trim_ascii_start().len() {
         0 => {
             wording.rule.is_some()
@@ -70,7 +70,8 @@ pub fn are_in(head: &HeldLines) -> bool {
         if is_in_finding && is_note {
             continue;
         }
-        is_in_finding = is_severe(&placed) || severity_of(logged.label).is_some();
+        is_in_finding = is_severe(&placed)
+            || (severity_of(logged.label).is_some() && placed.words.starts_with(' '));
         places += 1;
         severe += usize::from(is_in_finding);
         // Linters name no severity. Their columns, unlike grep's, do not point into the text.

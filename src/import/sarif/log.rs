@@ -236,9 +236,10 @@ impl SarifLog {
         if self.result_count > MAX_ROWS {
             return Err(ImportError::TooManyRows);
         }
-        let mut block = self
-            .waiting
-            .pop_back_if(|it| it.len() < BLOCK_BYTES)
+        let has_room = self.waiting.back().is_some_and(|it| it.len() < BLOCK_BYTES);
+        let mut block = has_room
+            .then(|| self.waiting.pop_back())
+            .flatten()
             .unwrap_or_default();
         self.stream.value(|source| {
             let (result, length) = source.parse::<SarifResult>()?;

@@ -297,11 +297,17 @@ impl Run {
             add(match (text(&suppression.status), text(&suppression.kind)) {
                 (Some("rejected"), _) => remark(
                     NoteKind::Note,
-                    format!("A suppression was rejected. {reason}").into(),
+                    format!("A suppression was rejected. {reason}")
+                        .trim_end()
+                        .to_owned()
+                        .into(),
                 ),
                 (Some("underReview"), _) => remark(
                     NoteKind::Note,
-                    format!("A suppression is under review. {reason}").into(),
+                    format!("A suppression is under review. {reason}")
+                        .trim_end()
+                        .to_owned()
+                        .into(),
                 ),
                 (_, Some("inSource")) => remark(NoteKind::SuppressedInSource, reason.into()),
                 _ => remark(NoteKind::Suppressed, reason.into()),

@@ -1,5 +1,6 @@
 //! The pane under the results: the selected row's labels, its mark and note, and its source.
 
+mod earlier_source;
 mod line;
 mod lists;
 mod lookups;

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use yew::prelude::*;
 
+use super::earlier_source::EarlierSource;
 use super::note;
 use super::opinions::opinions;
 use super::report::{chip, report};
@@ -48,9 +49,11 @@ pub fn Pane(
         let is_in_view = detail.source.as_ref()?.path == source.as_ref()?.at.path;
         detail.passage_diff.as_ref().filter(|_| is_in_view)
     });
+    let earlier = detail.as_ref().and_then(|detail| detail.earlier.clone());
+    let has_source = source.is_some() || earlier.is_some();
     let class = classes!(
         "pane",
-        source.is_some().then_some("with-source"),
+        has_source.then_some("with-source"),
         is_large.then_some("large")
     );
     let resizing = if *is_large {
@@ -66,10 +69,11 @@ pub fn Pane(
                 } else if let Some(source) = source {
                     <span class="where">{ path(&source.at.path) }</span>
                 }
-                if source.is_some() { { icon_button(Icon::Enlarge, resizing, enlarge) } }
+                if has_source { { icon_button(Icon::Enlarge, resizing, enlarge) } }
                 { icon_button(Icon::Close, "Close the pane", close) }
             </div>
             if let Some(detail) = detail { { facts(detail, source.as_ref(), &commands) } }
+            if let Some(place) = earlier { <EarlierSource {place} /> }
             if let Some(shown) = source {
                 <Source key={shown.tree} shown={shown.clone()} has_row={detail.is_some()} diff={diff.cloned()} />
             }

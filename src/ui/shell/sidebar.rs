@@ -239,8 +239,46 @@ fn source(state: &State, commands: &Commands) -> Html {
                         }
                     </li>
                 }
+                if let Some(name) = &state.workspace.earlier_tree { { earlier_tree(name, state, commands) } }
                 <>{ for others.into_iter().map(|seed| unopened(seed, state, commands)) }</>
             </ul>
         </section>
+    }
+}
+
+/// A click compares the shown search with the same search of this tree.
+fn earlier_tree(name: &str, state: &State, commands: &Commands) -> Html {
+    let shown = state
+        .view
+        .lens
+        .only()
+        .and_then(|key| state.workspace.listing(key));
+    let query = shown
+        .filter(|it| it.has_source)
+        .and_then(|it| it.key.query())
+        .map(str::to_owned);
+    let title = match &query {
+        Some(query) => format!("Compare {query} in both trees"),
+        None => "Show a search of the open tree to compare it with this one".to_owned(),
+    };
+    let onclick = query.map(|query| {
+        let commands = commands.clone();
+        Callback::from(move |_| {
+            commands.emit(Request::SearchEarlier(query.clone()));
+            commands.emit(Change::Against(Some(ListingKey::EarlierSearch(
+                query.clone(),
+            ))));
+            commands.emit(Action::Sidebar(false));
+        })
+    });
+    html! {
+        <li class="item">
+            <button class="pick earlier-tree" {title} disabled={onclick.is_none()} {onclick}>
+                <span>{ format!("Compare with {name}") }</span>
+            </button>
+            <span class="actions">
+                { icon_button(Icon::Close, "Close the earlier tree", commands.with(Request::CloseEarlierTree)) }
+            </span>
+        </li>
     }
 }

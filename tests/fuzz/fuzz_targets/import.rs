@@ -3,6 +3,7 @@
 
 use std::io::Cursor;
 
+use refsift::export::{self, Export};
 use refsift::import::{self, Format, Options};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
@@ -20,5 +21,11 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         }
         refsift::label::label_all(&mut listing);
         assert_eq!(listing.hits.labelled_rows(), listing.rows.len());
+        let rows = Vec::from_iter(listing.rows.ids());
+        if listing.provenance.is_prose || listing.changes.is_some() {
+            for format in [export::Format::Sarif, export::Format::Jsonl, export::Format::Text] {
+                Export::new(format, &listing, &rows).write_part(0, &mut Vec::new());
+            }
+        }
     }
 });
