@@ -4,6 +4,7 @@
 
 use std::borrow::Cow;
 
+use foldhash::HashSet;
 use percent_encoding::utf8_percent_encode;
 use serde_json::{Value, json};
 
@@ -163,10 +164,12 @@ fn suppressions(listing: &Listing, row: RowId, report: &Report) -> Vec<Value> {
             json!({ "mark": marking.mark.word(), "authors": marking.authors() });
         Some(suppression)
     });
-    let mut all: Vec<_> = of_tool.chain(of_mark).collect();
-    all.sort_by_cached_key(Value::to_string);
-    all.dedup();
-    all
+    // The schema wants them all to differ.
+    let mut seen = HashSet::default();
+    of_tool
+        .chain(of_mark)
+        .filter(|it| seen.insert(it.to_string()))
+        .collect()
 }
 
 fn location(path: Option<&str>, line: Option<u32>, column: Option<u32>) -> Value {

@@ -3,6 +3,7 @@
 use foldhash::{HashMap, HashSet};
 
 use super::frame::{self, Origin};
+use crate::compact_sort::CompactSort;
 use crate::import::error::ImportError;
 use crate::import::held::HeldLines;
 use crate::import::line::Line;
@@ -234,7 +235,7 @@ impl LineParser for Trace {
         sink.listing
             .provenance
             .skipped
-            .sort_by_key(|line| line.number);
+            .compact_sort_by_key(|line| line.number);
         Ok(())
     }
 }

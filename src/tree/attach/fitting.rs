@@ -177,7 +177,7 @@ impl Fitter<'_> {
                 .iter()
                 .map(with_text)
                 .partition(|&(row, _)| listing.change(row) == Some(Change::Gone));
-            of_one_side(rows, aligned(gone), aligned(kept))
+            of_one_side(rows, text, aligned(gone), aligned(kept))
         } else {
             aligned(group.iter().map(with_text).collect())
         };
@@ -252,7 +252,7 @@ fn place_by_number<'a>(
 
 /// A file is from before a patch or from after it, whichever side it has more of. The other side's rows are not
 /// there, though lines like them may be.
-fn of_one_side(rows: &Rows, mut gone: Placed, mut kept: Placed) -> Placed {
+fn of_one_side(rows: &Rows, text: &str, mut gone: Placed, mut kept: Placed) -> Placed {
     let percent_found = |side: &Placed| {
         let points = side.iter().map(|(_, (_, drift))| match drift {
             Drift::Same => 100,
@@ -264,12 +264,12 @@ fn of_one_side(rows: &Rows, mut gone: Placed, mut kept: Placed) -> Placed {
     // A side without rows loses to rows that were added and have moved, but not to removed ones found elsewhere.
     let is_before = percent_found(&gone).unwrap_or(40) > percent_found(&kept).unwrap_or(70);
     let other = if is_before { &mut kept } else { &mut gone };
-    for (row, (line, drift)) in other {
-        *line = rows
-            .line(*row)
-            .filter(|_| *drift == Drift::Moved)
-            .map_or(*line, |own| own.min(*line));
-        *drift = Drift::OtherSide;
+    let last = LineIndex::new(text).line_count(text);
+    for (row, place) in other {
+        *place = (
+            rows.line(*row).unwrap_or(1).min(last).max(1),
+            Drift::OtherSide,
+        );
     }
     gone.append(&mut kept);
     gone
