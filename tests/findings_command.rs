@@ -7,7 +7,8 @@ mod folder;
 use folder::Folder;
 use serde_json::Value;
 
-const PUMP: &str = "int flow;\n\nvoid prime(void)\n{\n\tflow = 0;\n\tlock();\n}\n\nint level(void)\n{\n\treturn flow;\n}\n";
+const PUMP: &str = "int flow;\n\nvoid prime(void)\n{\n\tflow = 0;\n\tlock();\n}\n\nint level(void)\n{\n\
+    \treturn flow;\n}\n";
 const LOG: &str = "src/pump.c:5:2: warning: lost, see line 11 [-Wlost]\nsrc/pump.c:1:5: note: declared\n\
     src/pump.c:5:2: error: racy [-Wracy]\nsrc/pump.c:11:9: warning: stale [-Wlost]\n";
 
@@ -90,7 +91,8 @@ fn findings_gain_their_code_and_keep_their_columns() {
 
 #[test]
 fn quoted_code_shows_that_a_finding_has_moved_or_is_gone() {
-    let log = "src/pump.c:3:2: warning: a\n    3 | flow = 0;\nsrc/pump.c:6:2: warning: b\n    6 | unlock();\nsrc/pump.c:99:1: warning: c\n";
+    let log = "src/pump.c:3:2: warning: a\n    3 | flow = 0;\nsrc/pump.c:6:2: warning: b\n    6 | unlock();\n\
+        src/pump.c:99:1: warning: c\n";
     let folder = Folder::with(&[("tree/src/pump.c", PUMP), ("log", log)]);
     assert!(
         folder
@@ -169,7 +171,8 @@ fn a_triage_survives_a_rebase_and_gates_what_is_new_or_changed() {
 #[test]
 fn a_frame_without_a_path_finds_its_function_unless_that_is_a_guess() {
     let twin = "static void\ntwin(int a,\n\tint b)\n{\n}\n";
-    let trace = "twin+0x1/0x9\nlevel+0x1/0x9\n__x64_sys_pour+0x1/0x9\nlost+0x1/0x9\ntwin+0x1/0x9\nprime+0x1/0x9 src/pump.c:11\n";
+    let trace = "twin+0x1/0x9\nlevel+0x1/0x9\n__x64_sys_pour+0x1/0x9\nlost+0x1/0x9\ntwin+0x1/0x9\n\
+        prime+0x1/0x9 src/pump.c:11\n";
     let folder = Folder::with(&[
         ("tree/src/pump.c", &format!("{PUMP}{twin}")),
         (

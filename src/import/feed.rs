@@ -28,6 +28,7 @@ pub struct LineFeed {
 impl LineFeed {
     pub fn new(mut splitter: Splitter, parser: Box<dyn LineParser>, text: Decoded) -> Self {
         splitter.is_verbatim = parser.takes_lines_verbatim();
+        splitter.holds_messages = parser.reads_messages();
         Self {
             text,
             splitter,

@@ -44,8 +44,9 @@ fn bracketed(text: &str) -> Option<(&str, &str)> {
     let is_place = label
         .rsplit_once(':')
         .is_some_and(|(path, _)| has_extension(path));
-    let is_apart =
-        text.starts_with('#') || rest.len() == 1 || rest[1..].starts_with([' ', '\t', '[']);
+    let is_apart = text.starts_with('#')
+        || (rest.len() == 1 && !label.contains(char::is_lowercase))
+        || rest[1..].starts_with([' ', '\t', '[']);
     (is_apart && !is_place).then(|| (label.trim_ascii(), &rest[1..]))
 }
 
@@ -82,8 +83,8 @@ fn after_time(text: &str) -> Option<&str> {
     {
         return None;
     }
-    let rest = &text[colon + 6..];
-    let rest = &rest[rest.find([' ', '\t']).unwrap_or(rest.len())..];
+    let rest = text[colon + 6..]
+        .trim_start_matches(|it: char| it.is_ascii_digit() || ".,:+-Z)]|".contains(it));
     let rest = [" AM", " PM", " UTC"]
         .iter()
         .find_map(|word| rest.strip_prefix(word))

@@ -81,10 +81,21 @@ fn sentence(notice: Notice, count: usize, about: &str) -> String {
             "The tool reported {}{example}, so the listing may be incomplete.",
             counted("problem")
         ),
-        Notice::RunFailed => format!("The tool failed or gave no results in {}{example}, so the listing may be incomplete.", counted("run")),
-Notice::Suppressed => format!("The log suppresses {}. To leave those out, filter with -tag:suppressed.", counted("finding")),
-Notice::ChangedWithoutLines => format!("The patch shows no lines for {files}: binary, renamed, or changed in some other way."),
-Notice::HunkCutShort => format!("The patch is incomplete or damaged: it lacks lines of {}{example}.", counted("hunk")),
+        Notice::RunFailed => format!(
+            "The tool failed or gave no results in {}{example}, so the listing may be incomplete.",
+            counted("run")
+        ),
+Notice::Suppressed => format!(
+            "The log suppresses {}. To leave those out, filter with -tag:suppressed.",
+            counted("finding")
+        ),
+Notice::ChangedWithoutLines => format!(
+            "The patch shows no lines for {files}: binary, renamed, or changed in some other way."
+        ),
+Notice::HunkCutShort => format!(
+            "The patch is incomplete or damaged: it lacks lines of {}{example}.",
+            counted("hunk")
+        ),
 Notice::Clipped => format!(
             "The tool shortened {}, which may hide hits.",
             counted("long line")

@@ -15,6 +15,11 @@ pub trait LineParser {
         false
     }
 
+    /// Whether its lines are messages, in which a no-break space is never meant.
+    fn reads_messages(&self) -> bool {
+        false
+    }
+
     /// Fails once a parser that holds all its input holds too much.
     fn check_limits(&self) -> Result<(), ImportError> {
         Ok(())

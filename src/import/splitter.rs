@@ -13,6 +13,8 @@ pub struct Splitter {
     pub terminator: u8,
     /// Margins and blank lines are given out too.
     pub is_verbatim: bool,
+    /// Any no-break space stands for a plain one.
+    pub holds_messages: bool,
     is_coloured: bool,
     /// Whether a mail program or a web page wrote no-break spaces for blanks.
     writes_no_break_spaces: bool,
@@ -37,6 +39,7 @@ impl Splitter {
         Self {
             terminator,
             is_verbatim: false,
+            holds_messages: false,
             is_coloured: is_common(|line| line.contains(char::from(ESCAPE))),
             writes_no_break_spaces: is_common(has_misplaced_no_break_space),
             has_replaced_no_break_spaces: false,
@@ -70,7 +73,10 @@ impl Splitter {
             .bytes()
             .position(|byte| !byte.is_ascii_digit())
             .unwrap_or(0);
-        if self.writes_no_break_spaces || raw[after_number..].starts_with(NO_BREAK_SPACE) {
+        if self.writes_no_break_spaces
+            || raw[after_number..].starts_with(NO_BREAK_SPACE)
+            || (self.holds_messages && raw.contains(NO_BREAK_SPACE))
+        {
             self.has_replaced_no_break_spaces = true;
             replaced = raw.replace(NO_BREAK_SPACE, " ");
             raw = &replaced;

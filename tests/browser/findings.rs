@@ -13,7 +13,8 @@ in_both_browsers!(
     two_trees_are_compared_each_with_its_source,
 );
 
-const PUMP: &str = "int flow;\n\nvoid prime(void)\n{\n\tflow = 0;\n\tlock();\n}\n\nint level(void)\n{\n\treturn flow;\n}\n";
+const PUMP: &str = "int flow;\n\nvoid prime(void)\n{\n\tflow = 0;\n\tlock();\n}\n\nint level(void)\n{\n\
+    \treturn flow;\n}\n";
 
 fn with_tree(kind: Kind) -> App {
     let app = App::start(kind);
@@ -31,7 +32,10 @@ fn with_tree(kind: Kind) -> App {
 fn findings_show_their_code_and_their_steps_lead_there(kind: Kind) {
     let at = |path, line| {
         json!({
-            "physicalLocation": { "artifactLocation": { "uri": path }, "region": { "startLine": line, "startColumn": 2 } },
+            "physicalLocation": {
+                "artifactLocation": { "uri": path },
+                "region": { "startLine": line, "startColumn": 2 },
+            },
         })
     };
     let mut step = at("valve.c", 3);

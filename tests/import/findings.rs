@@ -102,6 +102,10 @@ fn a_logs_prefixes_change_nothing() {
         );
     }
     check_rows(
+        &format!("{log}14:05:48\u{a0}c.c:1:1:\u{a0}error:\u{a0}last\n"),
+        &[expected[0], expected[1], "c.c:1:1 error last"],
+    );
+    check_rows(
         "[ERROR] /p/A.java:[9,6] lost\n",
         &["/p/A.java:9:6 error lost"],
     );
@@ -122,25 +126,33 @@ fn notes_stay_with_their_finding() {
         ],
     );
     check_rows(
-        "a.cc:1:1: warning: one\na.cc: In instantiation of 'void f()':\na.cc:9:6:   required from here\na.cc:3:2: error: two\n",
+        "a.cc:1:1: warning: one\na.cc: In instantiation of 'void f()':\na.cc:9:6:   required from here\n\
+        a.cc:3:2: error: two\n",
         &[
             "a.cc:1:1 warning one",
             "a.cc:3:2 error two <note a.cc:9 required from here>",
         ],
     );
     check_rows(
-        "error[E0382]: moved\n --> a.rs:4:5\n  |\n2 | let v = f();\n  |     - here\n4 |     v\n  |     ^\n  = help: clone it\n\
+        "error[E0382]: moved\n --> a.rs:4:5\n  |\n2 | let v = f();\n  |     - here\n\
+        4 |     v\n  |     ^\n  = help: clone it\n\
          note: defined\n --> b.rs:1:1\n",
         &["a.rs:4:5 error[E0382] moved `v` <note - clone it> <note b.rs:1 defined>"],
     );
     check_rows(
-        "a.c:9 f() warn: inconsistent\n  Locked on  : 4\n  Unlocked on: 7\n  CC      b.o\ncc1: warning: odd\na.c:1:1: note: here\nb.o: error: lost\n",
+        "a.c:9 f() warn: inconsistent\n  Locked on  : 4\n  Unlocked on: 7\n  CC      b.o\ncc1: warning: odd\n\
+        a.c:1:1: note: here\nb.o: error: lost\n",
         &[
             "a.c:9 f() warning inconsistent <note - Locked on  : 4> <note - Unlocked on: 7>",
             "- warning odd <note a.c:1 here>",
             "b.o error lost",
             "?4",
         ],
+    );
+    check_rows(
+        "a.c:9:2: warning: twice\n  'f': events 1-2\n    |\n    |    7 |  free(p);\n    |      |  ^~~~\n    \
+        |      |  (1) freed\n    +--> 'g': event 2\n    |b.c:3:1:\n    |    3 |  free(p);\n    |      |  (2) again\n",
+        &["a.c:9:2 warning twice <step a.c:7 freed> <step b.c:3 again>"],
     );
     check_rows("a.c:9:6: note: on its own\n", &["a.c:9:6 note on its own"]);
 }
@@ -160,7 +172,8 @@ fn a_wrapped_message_is_whole_and_the_code_above_it_is_not_the_last_findings() {
 #[test]
 fn checkpatch_counts_findings_without_a_place_and_quotes_only_a_lone_line() {
     check_rows(
-        "WARNING: Possible unwrapped commit description\n#6: \nA long line\n\nCHECK: Alignment\n#30: FILE: a.c:9:\n+\tf(a,\n+\tb);\n\n\
+        "WARNING: Possible unwrapped commit description\n#6: \nA long line\n\nCHECK: Alignment\n#30: FILE: a.c:9:\n\
+        +\tf(a,\n+\tb);\n\n\
          ERROR: Missing Signed-off-by: line(s)\n\ntotal: 1 errors, 1 warnings, 1 checks, 8 lines checked\n",
         &[
             "- warning Possible unwrapped commit description <note - A long line>",
@@ -173,8 +186,11 @@ fn checkpatch_counts_findings_without_a_place_and_quotes_only_a_lone_line() {
 #[test]
 fn semgreps_boxes_give_one_finding_for_each_match() {
     check_rows(
-        "┌─────┐\n│ 3 Code Findings │\n└─────┘\n    src/a.c\n   ❯❯❱ rules.copy\n          ❰❰ Blocking ❱❱\n          copies too\n          \
-         much\n\n            9┆ memcpy(a,\n           10┆   b, n);\n            ⋮┆-----\n           12┆ memcpy(c, d, n);\n\n    \
+        "┌─────┐\n│ 3 Code Findings │\n\
+        └─────┘\n    src/a.c\n   ❯❯❱ rules.copy\n          ❰❰ Blocking ❱❱\n          copies too\n          \
+         much\n\
+             \n            9┆ memcpy(a,\n           10┆   b, n);\n            ⋮┆-----\n           \
+             12┆ memcpy(c, d, n);\n\n    \
          src/b.c\n     ❱ rules.lock\n          locks\n\n            3┆ lock();\n",
         &[
             "src/a.c:9 error[rules.copy] copies too much `memcpy(a,`",

@@ -72,7 +72,8 @@ fn files_are_named_by_their_later_path() {
 
 #[test]
 fn a_patch_says_what_it_does_not_show() {
-    let patch = "diff --git a/x.png b/x.png\nBinary files a/x.png and b/x.png differ\ndiff --git a/a.c b/b.c\nrename from a.c\n\
+    let patch = "diff --git a/x.png b/x.png\nBinary files a/x.png and b/x.png differ\ndiff --git a/a.c b/b.c\n\
+        rename from a.c\n\
         rename to b.c\ndiff --git a/c.txt b/c.txt\n--- a/c.txt\n+++ b/c.txt\n@@ -1,3 +1,3 @@\n-one\nwhat is this\n";
     assert_eq!(described(patch), ["c.txt:1 gone one", "?11"]);
     let notices = read(patch).provenance.notices.join("\n");

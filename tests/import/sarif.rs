@@ -33,7 +33,10 @@ pub fn rich_log() -> String {
                 "relatedLocations": [said("the buffer", 2)],
                 "codeFlows": [{ "threadFlows": [{ "locations": [{ "index": 0 }, { "location": said("used", 9) }] }] }],
             },
-            { "message": { "text": "if (n) { m }" }, "suppressions": [{ "kind": "inSource", "justification": "fine" }] },
+            {
+                "message": { "text": "if (n) { m }" },
+                "suppressions": [{ "kind": "inSource", "justification": "fine" }],
+            },
             { "message": { "text": "open" }, "suppressions": [{ "kind": "external", "status": "rejected" }] },
         ],
     }))
@@ -44,7 +47,8 @@ fn notes_steps_and_suppressions_stay_with_their_result() {
     check_rows(
         &rich_log(),
         &[
-            "a.c:9 warning[reuse] the buffer [0] is {0}\nand used <note a.c:2 the buffer> <step a.c:5 freed> <step a.c:9 used>",
+            "a.c:9 warning[reuse] the buffer [0] is {0}\nand used <note a.c:2 the buffer> <step a.c:5 freed> \
+            <step a.c:9 used>",
             "- #suppressed warning if (n) { m } <suppressed in source - fine>",
             "- warning open <note - A suppression was rejected.>",
         ],
@@ -54,14 +58,22 @@ fn notes_steps_and_suppressions_stay_with_their_result() {
 
 #[test]
 fn rules_give_messages_and_levels() {
-    let rule = |id, level| json!({ "id": id, "defaultConfiguration": { "level": level }, "messageStrings": { "m": { "text": "{1} before {0}" } } });
+    let rule = |id, level| {
+        let strings = json!({ "m": { "text": "{1} before {0}" } });
+        json!({ "id": id, "defaultConfiguration": { "level": level }, "messageStrings": strings })
+    };
     let message = json!({ "id": "m", "arguments": ["{1}", "b"] });
     let text = log(json!({
         "tool": {
-            "driver": { "rules": [rule("R0", "note"), rule("R1", "error")], "globalMessageStrings": { "g": { "text": "global" } } },
+            "driver": {
+                "rules": [rule("R0", "note"), rule("R1", "error")],
+                "globalMessageStrings": { "g": { "text": "global" } },
+            },
             "extensions": [{ "name": "pack", "rules": [rule("X0", "error")] }],
         },
-        "invocations": [{ "ruleConfigurationOverrides": [{ "descriptor": { "index": 0 }, "configuration": { "level": "error" } }] }],
+        "invocations": [{
+            "ruleConfigurationOverrides": [{ "descriptor": { "index": 0 }, "configuration": { "level": "error" } }],
+        }],
         "results": [
             { "ruleIndex": 1, "message": message },
             { "ruleId": "R0/sub", "ruleIndex": -1, "message": { "id": "g" } },
@@ -119,7 +131,10 @@ fn a_path_is_its_uri_under_its_bases() {
 
 #[test]
 fn each_run_has_its_own_rules_and_a_failed_one_says_so() {
-    let run = |id| json!({ "tool": { "driver": { "rules": [{ "id": id }] } }, "results": [{ "ruleIndex": 0, "message": { "text": "m" } }] });
+    let run = |id| {
+        let result = json!({ "ruleIndex": 0, "message": { "text": "m" } });
+        json!({ "tool": { "driver": { "rules": [{ "id": id }] } }, "results": [result] })
+    };
     let failed = json!({ "tool": { "driver": { "name": "lint" } }, "results": null });
     let text = json!({ "version": "2.1.0", "runs": [run("A"), failed, run("B")] }).to_string();
     check_rows(&text, &["- warning[A] m", "- warning[B] m"]);
@@ -149,7 +164,10 @@ fn a_log_that_is_cut_anywhere_or_is_of_another_version_is_refused() {
 #[test]
 fn values_may_lie_across_chunks() {
     let mut random = fastrand::Rng::with_seed(4);
-    let result = |line| json!({ "rank": 1.5e1, "message": { "text": "é".repeat(random.usize(..60)) }, "locations": [at(json!({ "uri": "a.c" }), line)] });
+    let result = |line| {
+        let message = json!({ "text": "é".repeat(random.usize(..60)) });
+        json!({ "rank": 1.5e1, "message": message, "locations": [at(json!({ "uri": "a.c" }), line)] })
+    };
     let results = Vec::from_iter((1..=12_000).map(result));
     let rows = read(log(
         json!({ "results": results, "padding": "x".repeat(300_000) }),

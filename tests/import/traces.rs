@@ -138,7 +138,8 @@ fn sanitizers_and_debuggers_number_their_frames() {
 
 #[test]
 fn stacks_with_one_title_stay_apart() {
-    let asan = "==7==ERROR: AddressSanitizer: heap-use-after-free\n    #0 0x1 in f a.c:1\nfreed by thread T0 here:\n    \
+    let asan = "==7==ERROR: AddressSanitizer: heap-use-after-free\n    #0 0x1 in f a.c:1\n\
+        freed by thread T0 here:\n    \
         #0 0x2 in g a.c:2\n    #1 0x3 in h a.c:3\n\n    #0 0x4 in i a.c:4\n\n    #0 0x4 in i a.c:4\n";
     assert_eq!(
         stacks(asan),

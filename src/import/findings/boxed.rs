@@ -62,6 +62,10 @@ impl Boxed {
 }
 
 impl LineParser for Boxed {
+    fn reads_messages(&self) -> bool {
+        true
+    }
+
     fn line(&mut self, line: &Line, sink: &mut Sink) -> bool {
         let printed = without_prefix(line.text).text;
         let (text, indent) = (

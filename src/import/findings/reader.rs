@@ -11,6 +11,7 @@ use crate::import::held::HeldLines;
 use crate::import::line::Line;
 use crate::import::log_prefix::without_prefix;
 use crate::import::parser::LineParser;
+use crate::import::scan::number;
 use crate::import::sink::Sink;
 use crate::model::{ColumnUnit, Note, NoteKind, Severity};
 
@@ -28,6 +29,8 @@ pub struct Reader {
     /// How far the open finding's own line is indented.
     indent: usize,
     may_wrap: bool,
+    /// The file and the line that the events of gcc's analyser are at.
+    event: Note<'static>,
 }
 
 /// What the line above was.
@@ -84,6 +87,11 @@ impl Reader {
     fn start(&mut self, mut draft: Draft, sink: &mut Sink) {
         self.close(sink);
         draft.report.notes.append(&mut self.leading);
+        self.event = Note {
+            kind: NoteKind::Step,
+            path: draft.path.clone().map(Into::into),
+            ..Note::default()
+        };
         (self.open, self.under, self.may_wrap) = (Some(draft), Under::Finding, false);
     }
 
@@ -213,6 +221,32 @@ impl Reader {
         }
     }
 
+    /// gcc's analyser draws the way to a finding as code with numbered events under it: `|  (2) freed here`.
+    fn read_event(&mut self, text: &str) -> bool {
+        let drawn = text.trim_start_matches(['|', ' ', '+', '-', '>', '<']);
+        let is_drawn = text.starts_with('|');
+        if let Some((Some(line), _)) = in_gutter(drawn) {
+            self.event.line = Some(line);
+        } else if let Some((_, message)) = drawn
+            .strip_prefix('(')
+            .and_then(number)
+            .filter(|it| is_drawn && it.1.starts_with(") "))
+        {
+            return self.add_note(Note {
+                message: message[2..].to_owned().into(),
+                ..self.event.clone()
+            });
+        } else if let Some(placed) =
+            place::with_colons(drawn).filter(|it| is_drawn && it.words.is_empty())
+        {
+            self.event.path = Some(placed.path.to_owned().into());
+        }
+        (drawn.is_empty() && !is_drawn)
+            || drawn
+                .rsplit_once(": event")
+                .is_some_and(|(_, it)| number(it.trim_start_matches(['s', ' '])).is_some())
+    }
+
     fn quote(&mut self, code: &str, under: Under) {
         if let Some(open) = self.open.as_mut().filter(|_| under == Under::Finding) {
             open.quote(code);
@@ -238,6 +272,10 @@ fn indent_of(line: &Line) -> usize {
 }
 
 impl LineParser for Reader {
+    fn reads_messages(&self) -> bool {
+        true
+    }
+
     fn line(&mut self, line: &Line, sink: &mut Sink) -> bool {
         let logged = without_prefix(line.text);
         let (text, indent) = (logged.text.trim_ascii(), indent_of(line));
@@ -285,6 +323,9 @@ impl LineParser for Reader {
                 self.indent = indent;
             }
             sink.observations.is_format_certain |= is_total_of_checkpatch(text);
+            return true;
+        }
+        if self.read_event(text) {
             return true;
         }
         let gutter = in_gutter(text);

@@ -20,7 +20,7 @@ pub fn problem(number: u32, error: &serde_json::Error) -> ImportError {
         "is cut short. Save or copy all of it, and open it again.".to_owned()
     } else if error.is_data() {
         format!(
-            "is no known listing ({reason}). Try SARIF, rg --json, a reply of OpenGrok's search API, or refsift's jsonl."
+            "is no known listing ({reason}). Try SARIF, rg --json, an OpenGrok API reply, or refsift's jsonl."
         )
     } else {
         format!(

@@ -52,7 +52,12 @@ objects! {
     PhysicalLocation { artifact_location: Option<ArtifactLocation<'a>>, region: Option<Region<'a>> }
     ArtifactLocation { uri: Text<'a>, uri_base_id: Text<'a>, index: Index }
     Artifact { location: Option<ArtifactLocation<'a>> }
-    Region { start_line: Option<i64>, start_column: Option<i64>, snippet: Option<Snippet<'a>>, message: Option<Message<'a>> }
+    Region {
+        start_line: Option<i64>,
+        start_column: Option<i64>,
+        snippet: Option<Snippet<'a>>,
+        message: Option<Message<'a>>,
+    }
     Snippet { text: Text<'a> }
     LogicalLocation { name: Text<'a>, fully_qualified_name: Text<'a>, kind: Text<'a>, index: Index }
     CodeFlow { message: Option<Message<'a>>, thread_flows: Vec<ThreadFlow<'a>> }
@@ -62,7 +67,12 @@ objects! {
     Suppression { kind: Text<'a>, status: Text<'a>, justification: Text<'a> }
 
     Tool { driver: Component<'a>, extensions: Vec<Component<'a>> }
-    Component { name: Text<'a>, guid: Text<'a>, rules: Option<Vec<Rule<'a>>>, global_message_strings: HashMap<String, Message<'a>> }
+    Component {
+        name: Text<'a>,
+        guid: Text<'a>,
+        rules: Option<Vec<Rule<'a>>>,
+        global_message_strings: HashMap<String, Message<'a>>,
+    }
     Rule {
         id: Text<'a>,
         guid: Text<'a>,

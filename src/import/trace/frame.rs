@@ -127,7 +127,8 @@ fn without_clone_suffix(name: &str) -> &str {
     &name[..ends.min().unwrap_or(name.len())]
 }
 
-/// gdb's `#1  0x55 in f (n=0) at a.c:9`, a sanitizer's `#1 0x55 in f a.c:9:6` or lldb's ``frame #1: 0x55 a`f at a.c:9``.
+/// gdb's `#1  0x55 in f (n=0) at a.c:9`, a sanitizer's `#1 0x55 in f a.c:9:6`
+/// or lldb's ``frame #1: 0x55 a`f at a.c:9``.
 fn numbered(text: &str) -> Option<Frame<'_>> {
     let of_lldb = text.trim_start_matches("* ").strip_prefix("frame ");
     let (index, rest) = of_lldb.unwrap_or(text).strip_prefix('#')?.split_once(' ')?;

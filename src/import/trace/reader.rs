@@ -26,7 +26,8 @@ const HEADLINES: &[&str] = &[
 const FRAMING: &[&str] = &[
     "CPU: ", "Hardware name: ", "Modules linked in:", "Workqueue: ", "Code: ", "RIP: 0033:", "RSP: ", "CS: ", "FS: ",
     "pstate: ", "sp : ", "PGD ", "#PF: ", "---[ end ", "------------[ cut here ]", "SUMMARY: ", "(gdb)", "(lldb)",
-    "No locals.", "No symbol table info available.", "Kernel Offset: ", "Tainted: ", "Shadow byte legend",
+    "No locals.", "No symbol table info available.", "Kernel Offset: ", "Tainted: ", "Shadow byte",
+    "Memory state around ", "ABORTING",
 ];
 
 #[derive(Default)]
@@ -73,7 +74,12 @@ fn is_framing(text: &str) -> bool {
             is_value(name.trim_start_matches("0x"))
                 || (name.len() <= 4 && words.next().is_some_and(is_value))
         });
+    let is_byte = |word: &str| word.len() == 2 && word.bytes().all(|byte| byte.is_ascii_hexdigit());
+    let is_legend = text
+        .split_once(": ")
+        .is_some_and(|(_, bytes)| bytes.split_ascii_whitespace().all(is_byte));
     is_dump
+        || is_legend
         || text.bytes().all(|byte| b"=-^ ".contains(&byte))
         || (text.starts_with('<') && text.ends_with('>') && !text.contains(' '))
         || FRAMING.iter().any(|start| text.starts_with(start))
@@ -182,6 +188,10 @@ impl Trace {
 }
 
 impl LineParser for Trace {
+    fn reads_messages(&self) -> bool {
+        true
+    }
+
     fn line(&mut self, line: &Line, sink: &mut Sink) -> bool {
         let logged = without_prefix(line.text).text;
         let (text, indent) = (

@@ -80,7 +80,9 @@ pub fn EarlierSource(EarlierSourceProps { place }: &EarlierSourceProps) -> Html 
     html! {
         <div class="source earlier">
             <div class="list">
-                <div class="strayed">{ path(&at.path) }<span class="hint">{ format!("in {}, the earlier tree", place.tree) }</span></div>
+                <div class="strayed">
+                    { path(&at.path) }<span class="hint">{ format!("in {}, the earlier tree", place.tree) }</span>
+                </div>
                 <div class="scroller">
                     <VirtualGrid
                         id={GRID} label="Earlier source" {total} first={file.first} scroll={now.order}

@@ -29,14 +29,18 @@ pub fn report(report: &ReportDetail, shown: Option<&Location>, commands: &Comman
     html! {
         <div class="report">
             if let Some(message) = &item.message { <p class="message">{ message.clone() }</p> }
-            if let Some(quote) = &report.quote { <code class="whole" title="The code as the tool quoted it">{ quote.clone() }</code> }
+            if let Some(quote) = &report.quote {
+                <code class="whole" title="The code as the tool quoted it">{ quote.clone() }</code>
+            }
             <span class="hit">
                 { for chips }
                 if let Some(column) = report.column { <span class="hint">{ format!("column {column}") }</span> }
             </span>
             if !report.notes.is_empty() { <ul aria-label="Notes and steps">{ for notes }</ul> }
             if report.more_notes > 0 {
-                <span class="hint">{ format!("and {}, which JSON Lines exports", counted(report.more_notes, "more note")) }</span>
+                <span class="hint">
+                    { format!("and {}, which JSON Lines exports", counted(report.more_notes, "more note")) }
+                </span>
             }
         </div>
     }
@@ -58,7 +62,10 @@ fn note(note: &NoteDetail, step: u32, shown: Option<&Location>, commands: &Comma
     html! {
         <li>
             if let Some(at) = &note.source {
-                <button aria-current={(Some(at) == shown).then_some("true")} onclick={commands.with(Change::Source(Some(at.clone())))}>
+                <button
+                    aria-current={(Some(at) == shown).then_some("true")}
+                    onclick={commands.with(Change::Source(Some(at.clone())))}
+                >
                     { cells }
                 </button>
             } else {

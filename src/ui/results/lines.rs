@@ -66,11 +66,16 @@ pub fn line(line: &LineItem, place: Place) -> (Classes, Html) {
                 { access_letter(line.access) }
             </span>
             <span role="gridcell" class="text">
-                if let Some(report) = &line.report { { reported(line, report) } } else { <code>{ code(&line.code) }</code> }
+                if let Some(report) = &line.report {
+                    { reported(line, report) }
+                } else {
+                    <code>{ code(&line.code) }</code>
+                }
                 if line.is_in_changed_function {
-                    <span class="badge" data-terms={term(Field::Around, "changed")} title="The line is the same, but its function is not">
-                        { "function changed" }
-                    </span>
+                    <span
+                        class="badge" data-terms={term(Field::Around, "changed")}
+                        title="The line is the same, but its function is not"
+                    >{ "function changed" }</span>
                 }
                 if let Some(tag) = &line.tag {
                     <span class="badge" data-terms={term(Field::Tag, tag)}>{ tag.clone() }</span>
@@ -118,14 +123,18 @@ fn reported(line: &LineItem, report: &ReportItem) -> Html {
     html! {
         <>
             if let Some(word) = report.severity.map(|it| it.word()) {
-                <span class={classes!("badge", "severity", format!("is-{word}"))} data-terms={term(Field::Severity, word)}>{ word }</span>
+                <span class={format!("badge severity is-{word}")} data-terms={term(Field::Severity, word)}>
+                    { word }
+                </span>
             }
             if report.has_code || report.message.is_none() { <code>{ code(&line.code) }</code> }
             if let Some(message) = &report.message {
                 <span class="message" title={message.clone()}>{ message.clone() }</span>
             }
             if let Some(rule) = &report.rule {
-                <span class="badge rule" data-terms={term(Field::Rule, rule)} title={rule.clone()}>{ rule.clone() }</span>
+                <span class="badge rule" data-terms={term(Field::Rule, rule)} title={rule.clone()}>
+                    { rule.clone() }
+                </span>
             }
             { for counts.map(|(count, noun)| html! { <span class="badge">{ counted(count, noun) }</span> }) }
         </>
