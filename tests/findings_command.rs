@@ -79,7 +79,7 @@ fn findings_gain_their_code_and_keep_their_columns() {
         folder
             .run("list log --format csv")
             .1
-            .contains(r#""error","-Wracy","racy","2""#)
+            .contains(r#""error","'-Wracy","racy","2""#)
     );
     assert!(
         folder

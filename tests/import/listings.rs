@@ -186,7 +186,7 @@ fn editors_have_other_layouts_too() {
         places(
             "# Query: n\na.c:\n  1: n = 1;\n  2: n = 2;\n  3: n = 3;\n\nwhat <is> this; eh:\n  2: n++;\n"
         ),
-        ["a.c:1", "a.c:2", "a.c:3", "?7", "?8"]
+        ["a.c:1", "a.c:2", "a.c:3", "what <is> this; eh:2"]
     );
     assert_eq!(
         places("a.c:1:0:n = 1;\na.c-2-7-n;\na.c:3:10:n++;\n"),

@@ -90,7 +90,9 @@ fn facts(detail: &Detail, source: Option<&Shown>, commands: &Commands) -> Html {
     let is_cut_off = |hit: &HitDetail| hit.column as usize > SourceLines::WIDTH;
     let shows_code = detail.hits.first().is_some_and(is_cut_off)
         || !shows_row_in_source
-        || detail.before.is_some()
+        // Steps must not move as they are walked.
+|| detail.report.as_ref().is_some_and(|it| it.item.steps > 0)
+|| detail.before.is_some()
         || matches!(
             detail.whereabouts,
             Some(Whereabouts::TextChanged | Whereabouts::OtherSide)
