@@ -200,6 +200,13 @@ fn a_frame_without_a_path_finds_its_function_unless_that_is_a_guess() {
         )[4],
         "b.c|src/pump.c"
     );
+    assert_eq!(folder.run("publish tree site --name pump").0, 0);
+    let [of_folder, of_site] = ["tree", "site/trees/pump"].map(|tree| {
+        folder
+            .run(&format!("list trace --tree {tree} --format jsonl"))
+            .1
+    });
+    assert_eq!(of_site, of_folder);
 }
 
 #[test]

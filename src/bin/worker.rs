@@ -8,3 +8,8 @@ fn main() {
     #[cfg(target_arch = "wasm32")]
     refsift::worker::run();
 }
+
+#[cfg(all(target_arch = "wasm32", not(target_feature = "simd128")))]
+compile_error!(
+    "the engine is several times slower without SIMD: keep the flags of .cargo/config.toml in RUSTFLAGS"
+);

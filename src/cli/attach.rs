@@ -33,7 +33,12 @@ pub fn attach_all(path: &Path, files: &[PathBuf], documents: &mut [Document]) ->
         let mut attached = Document::new(listing);
         attached.review = document.review.for_attached(&document.listing);
         attached.name_tree(&tree_name(path), &tree);
-        survey(Survey::of_attached(&attached.listing, &locations), &mut attached, &mut tree, path)?;
+        survey(
+            Survey::of_attached(&attached.listing, &locations),
+            &mut attached,
+            &mut tree,
+            path,
+        )?;
         if document.review.has_facts() {
             carry(&name, document, &mut attached);
         }

@@ -91,13 +91,19 @@ fn run(mut search: Search, path: &Path, prefix: &str, surveys: bool) -> Result<(
         tell(&format!("{prefix}{notice}"));
     }
     let mut document = Document::new(match tree.is_published() {
-        true => (search.run_published(&mut tree, path)).map_err(|error| format!("{}: {error}", path.display()))?,
+        true => (search.run_published(&mut tree, path))
+            .map_err(|error| format!("{}: {error}", path.display()))?,
         false => search.run(&mut tree)?,
     });
     report(prefix, &document.listing);
     document.name_tree(&tree_name(path), &tree);
     if surveys {
-        survey(Survey::of_search(&tree, &document.listing), &mut document, &mut tree, path)?;
+        survey(
+            Survey::of_search(&tree, &document.listing),
+            &mut document,
+            &mut tree,
+            path,
+        )?;
     }
     Ok((document, tree))
 }

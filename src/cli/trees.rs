@@ -53,7 +53,9 @@ fn is_unfinished_publication(path: &Path) -> bool {
 
 /// Reads what the last step lacked, if the tree at `path` is a published one.
 pub fn supply_pieces(tree: &mut Tree, path: &Path) -> Result {
-    let supplied = tree.pieces().map_or(Ok(()), |pieces| pieces.supply_from(path));
+    let supplied = tree
+        .pieces()
+        .map_or(Ok(()), |pieces| pieces.supply_from(path));
     Ok(supplied.map_err(|error| format!("{}: {error}", path.display()))?)
 }
 

@@ -18,6 +18,7 @@ mod shown;
 // What is done with several parts at once.
 mod answers;
 mod backlog;
+mod closing;
 mod marker;
 mod opening;
 mod outcomes;

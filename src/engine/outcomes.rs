@@ -4,7 +4,7 @@ use super::desk::{OpenedId, Tie};
 use super::jobs::{Finished, Turn};
 use super::parts::Parts;
 use super::persistence::Delivery;
-use super::{answers, marker, opening, room};
+use super::{answers, closing, marker, opening, room};
 use crate::document::Document;
 use crate::protocol::{ListingKey, Origin, Question, Reply, WriteFile};
 use crate::review::store::{StoredVersion, Summary};
@@ -18,7 +18,7 @@ pub fn take_turn(parts: &mut Parts, turn: Turn) {
                 opening::refuse_for_memory(parts, job);
             }
         }
-        Turn::Failed(purpose, problem) => opening::abandon(parts, purpose, Some(problem)),
+        Turn::Failed(purpose, problem) => closing::abandon(parts, purpose, Some(problem)),
         Turn::Finished(Finished::Listing(id)) => opening::complete(parts, id),
         Turn::Finished(Finished::Tree(key, tree)) => opening::adopt_tree(parts, key, *tree),
         Turn::Finished(Finished::Attached(id, attached)) => adopt_attached(parts, id, *attached),

@@ -5,8 +5,8 @@
 
 use std::cmp::Reverse;
 
+use super::closing;
 use super::desk::Opened;
-use super::opening;
 use super::parts::Parts;
 use crate::protocol::PutAway;
 
@@ -29,7 +29,7 @@ pub fn put_one_away(parts: &mut Parts) -> bool {
         parts.outbox.tell(format!(
             "The earlier tree, {name}, was closed to make room."
         ));
-        opening::close_earlier_tree(parts);
+        closing::close_earlier_tree(parts);
         return true;
     }
     let size = |opened: &Opened| opened.listing().hits.entry_count();
@@ -46,7 +46,7 @@ pub fn put_one_away(parts: &mut Parts) -> bool {
         return false;
     };
     let (key, info) = (opened.key.clone(), opened.info());
-    opening::close(parts, &key);
+    closing::close(parts, &key);
     let marks = if info.has_review {
         ", with its marks"
     } else {

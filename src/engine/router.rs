@@ -11,7 +11,7 @@ use super::port::{Effect, Event, Outbox, Port};
 use super::rehearsal::rehearse;
 use super::scheduler::{Scheduler, Worker};
 use super::workspace::{is_busy, workspace};
-use super::{answers, marker, opening, outcomes, room, showing};
+use super::{answers, closing, marker, opening, outcomes, room, showing};
 use crate::document::Input;
 use crate::protocol::{CANCELLED, Gesture, ListingKey, Origin, Reply, Request, Workspace};
 
@@ -184,12 +184,12 @@ impl Router {
             Request::Search(query) => opening::search(parts, &query, Origin::File),
             Request::SearchAgain { query, serial } => opening::search_again(parts, &query, serial),
             Request::SearchEarlier(query) => opening::search_earlier(parts, &query),
-            Request::CloseEarlierTree => opening::close_earlier_tree(parts),
+            Request::CloseEarlierTree => closing::close_earlier_tree(parts),
             Request::Reread { key, format } => opening::reread(parts, key, format),
             Request::Attach(key) => opening::attach(parts, &key),
-            Request::Close(key) => opening::close(parts, &key),
+            Request::Close(key) => closing::close(parts, &key),
             Request::CloseTree => opening::set_source(parts, None),
-            Request::Cancel(job) => opening::cancel(parts, |queued| queued.id == job),
+            Request::Cancel(job) => closing::cancel(parts, |queued| queued.id == job),
             Request::Proceed(job) => parts.jobs.proceed(job, &mut parts.outbox),
             Request::KeepTreeOffline => opening::keep_tree_offline(parts),
             Request::Show {

@@ -1,8 +1,8 @@
 //! Keeps the view, the address and the engine in step.
 
 use super::effect::Effect;
+use super::problems;
 use super::state::{Meant, State};
-use super::{problems, searching};
 use crate::protocol::{ListingKey, Request, TreeKey};
 use crate::view_state::{Change, Steps, View};
 
@@ -96,7 +96,7 @@ pub fn apply(state: &mut State, change: Change) -> bool {
     }
     if !state.view.lens.keys().eq(before.lens.keys()) {
         state.pending.tried.clear();
-        state.view.tree = searching::tree_of_view(state);
+        state.view.tree = tree_of_view(state);
     }
     let paste = state.view.paste();
     state.view.pasted =
@@ -139,4 +139,33 @@ pub fn show(state: &mut State) {
         lens: state.view.lens.clone(),
         row: state.view.row,
     });
+}
+
+/// The tree in the address: that of the shown search or, without one, the site's that is in use.
+pub fn tree_of_view(state: &State) -> Option<TreeKey> {
+    let Some(key) = state.view.lens.keys().find(|key| key.is_search()) else {
+        return match &state.meant {
+            Meant::Site(name) => Some(TreeKey::Site(name.clone())),
+            _ => None,
+        };
+    };
+    let Some(listing) = state.workspace.listing(key) else {
+        let is_put_away = state.workspace.put_away.iter().any(|it| it.key == *key);
+        return if is_put_away {
+            state.open_tree()
+        } else {
+            state.view.tree.clone()
+        };
+    };
+    // A kept search, or a report's, knows only its tree's name.
+    let by_name = || {
+        let name = listing.tree.as_ref()?.name.clone();
+        let is_sites = state.archives().any(|seed| seed.name == name);
+        Some(if is_sites {
+            TreeKey::Site(name)
+        } else {
+            TreeKey::Local(name)
+        })
+    };
+    listing.searched_in.clone().or_else(by_name)
 }

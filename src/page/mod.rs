@@ -14,6 +14,7 @@ mod suspects;
 
 mod address;
 mod opening;
+mod pasting;
 mod problems;
 mod pulse;
 mod recovery;
@@ -25,9 +26,9 @@ mod update;
 
 pub use action::{Action, Dialog, FileHandle, Folder, Intake, Report, Saving, Seed, Start};
 pub use effect::{Effect, Parcel, Target};
+pub use pasting::Pasting;
 pub use places::{Columns, Inquiry, Navigation, Shift};
 pub use preferences::{Preferences, Theme};
-pub use problems::Pasting;
 pub use sorting::{needs_identifying, sort};
 pub use state::{ClosedSeed, State};
 pub use update::update;

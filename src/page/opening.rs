@@ -3,7 +3,7 @@
 use super::action::{Dialog, FileHandle, Intake, Start};
 use super::effect::{Effect, Target};
 use super::first_screen::FirstScreen;
-use super::problems::Pasting;
+use super::pasting::Pasting;
 use super::state::{ClosedSeed, Meant, State};
 use super::{address, replies, searching};
 use crate::protocol::{

@@ -1,34 +1,10 @@
 //! Shows a problem where it belongs, and for no longer than its cause lasts.
 
-use std::rc::Rc;
-
 use super::action::Dialog;
+use super::pasting::Pasting;
 use super::state::State;
 use crate::protocol::{ListingKey, Notice};
 use crate::view_state::View;
-
-/// What has come of the text in the Paste dialog.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub enum Pasting {
-    #[default]
-    Editing,
-    /// The dialog stays open until the engine has taken the text.
-    Submitted(Option<Rc<str>>),
-    /// Why, and the text, which the dialog may lack: a paste opens without entering its field.
-    Refused(String, Option<Rc<str>>),
-}
-
-impl Pasting {
-    pub(super) fn of(text: &str) -> Self {
-        /// A text field takes seconds to show much more. The clipboard still has such a text.
-        const MAX_BYTES: usize = 1 << 20;
-        Self::Submitted((text.len() <= MAX_BYTES).then(|| text.into()))
-    }
-
-    pub fn is_submitted(&self) -> bool {
-        matches!(self, Self::Submitted(_))
-    }
-}
 
 pub fn tell(state: &mut State, notice: Notice) {
     let Notice::Problem(problem) = &notice else {

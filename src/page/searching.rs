@@ -51,35 +51,6 @@ pub fn hold(state: &mut State, query: String, tree: Option<TreeKey>) {
     state.pending.tried.push(query);
 }
 
-/// The tree in the address: that of the shown search or, without one, the site's that is in use.
-pub fn tree_of_view(state: &State) -> Option<TreeKey> {
-    let Some(key) = state.view.lens.keys().find(|key| key.is_search()) else {
-        return match &state.meant {
-            Meant::Site(name) => Some(TreeKey::Site(name.clone())),
-            _ => None,
-        };
-    };
-    let Some(listing) = state.workspace.listing(key) else {
-        let is_put_away = state.workspace.put_away.iter().any(|it| it.key == *key);
-        return if is_put_away {
-            state.open_tree()
-        } else {
-            state.view.tree.clone()
-        };
-    };
-    // A kept search, or a report's, knows only its tree's name.
-    let by_name = || {
-        let name = listing.tree.as_ref()?.name.clone();
-        let is_sites = state.archives().any(|seed| seed.name == name);
-        Some(if is_sites {
-            TreeKey::Site(name)
-        } else {
-            TreeKey::Local(name)
-        })
-    };
-    listing.searched_in.clone().or_else(by_name)
-}
-
 pub fn follow_tree(state: &mut State, before: Option<&TreeInfo>) {
     let workspace = state.workspace.clone();
     if workspace.tree.as_ref().map(|it| it.serial) != before.map(|it| it.serial) {
@@ -100,7 +71,7 @@ pub fn follow_tree(state: &mut State, before: Option<&TreeInfo>) {
     if let Some(loading) = workspace.jobs.iter().find_map(|job| job.tree.clone()) {
         state.meant = Meant::of(Some(loading));
     }
-    address::change(state, Change::Tree(tree_of_view(state)));
+    address::change(state, Change::Tree(address::tree_of_view(state)));
 }
 
 fn missing_queries(state: &State) -> impl Iterator<Item = &str> {

@@ -7,9 +7,9 @@ use super::action::{Dialog, Seed};
 use super::effect::Effect;
 use super::first_screen::FirstScreen;
 use super::library::Library;
+use super::pasting::Pasting;
 use super::places::Places;
 use super::preferences::Preferences;
-use super::problems::Pasting;
 use super::suspects::Suspects;
 use crate::model::Verdict;
 use crate::protocol::{

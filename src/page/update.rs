@@ -2,7 +2,7 @@
 
 use super::action::Action;
 use super::effect::Effect;
-use super::problems::Pasting;
+use super::pasting::Pasting;
 use super::state::State;
 use super::{address, opening, pulse, recovery, replies, reviewing, searching};
 use crate::protocol::{Origin, Request};

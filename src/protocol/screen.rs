@@ -6,7 +6,6 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use super::lens::Tab;
-use super::workspace::Whereabouts;
 use crate::model::{Access, Change, Coverage, Doubt, Mark, Role, Severity, Verdict, vocabulary};
 use crate::query::edit::Choice;
 use crate::query::{Field, QueryError};
@@ -314,4 +313,15 @@ pub struct CallLink {
     pub caller: usize,
     pub callee: usize,
     pub count: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Whereabouts {
+    InPlace,
+    /// To this line.
+    Moved(u32),
+    TextChanged,
+    FileMissing,
+    /// The tree is from the other side of the patch.
+    OtherSide,
 }

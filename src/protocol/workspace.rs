@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::key::{ListingKey, TreeKey};
 use super::question::Location;
-use super::screen::{ReportItem, Span};
+use super::screen::{ReportItem, Span, Whereabouts};
 use crate::import;
 use crate::model::{Basis, Coverage, Marking, NoteKind, RowId, TreeName};
 use crate::query::Field;
@@ -212,17 +212,6 @@ pub struct NoteDetail {
     pub message: String,
     /// Where that is in the attached tree.
     pub source: Option<Location>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Whereabouts {
-    InPlace,
-    /// To this line.
-    Moved(u32),
-    TextChanged,
-    FileMissing,
-    /// The tree is from the other side of the patch.
-    OtherSide,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -2,9 +2,8 @@
 
 use std::ops::Range;
 
-use serde::{Deserialize, Serialize};
-
 use super::grammar::{Clause, parse_clauses, parse_until_fault};
+pub use super::picks::Choice;
 use super::picks::{EXACT_PATH_REGEX, Picks};
 use super::{Dialect, Expr, Field, Term, Value};
 use crate::model::{Alphabet, Names};
@@ -71,14 +70,6 @@ fn path_term(path: &str, end: &str, others: &Names) -> String {
         escaped.push(character);
     }
     format!("path:/{EXACT_PATH_REGEX}{escaped}{end}/")
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Choice {
-    #[default]
-    Free,
-    Included,
-    Excluded,
 }
 
 /// A filter's text, taken apart to be edited. A half-typed end stays at the end, as it is.

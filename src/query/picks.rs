@@ -2,11 +2,20 @@
 //!
 //! A click on a facet edits the first kind, and narrows whatever the second kind leaves.
 
-use super::edit::Choice;
+use serde::{Deserialize, Serialize};
+
 use super::{Expr, Field, Term, Value, fixed_words};
 
 /// What starts the regular expression for a path that no plain term can name.
 pub(super) const EXACT_PATH_REGEX: &str = "(?-i)^";
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Choice {
+    #[default]
+    Free,
+    Included,
+    Excluded,
+}
 
 /// `a`, `-a` or `(a OR b)`, where each term names one value of the same field, or one folder.
 pub(super) struct Picks<'a> {

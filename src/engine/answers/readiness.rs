@@ -22,6 +22,7 @@ fn subject(question: &AnyQuestion) -> Option<(&str, bool)> {
         | Any::CalleesAt(CalleesAt { at, .. }) => Some((&at.path, true)),
         Any::Complete(_)
         | Any::SkippedLines(_)
+        | Any::EarlierSourceOf(_)
         | Any::GoneMarks(_)
         | Any::SkippedFiles(_)
         | Any::FilesLike(_)

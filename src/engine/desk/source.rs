@@ -146,6 +146,7 @@ impl Desk {
     pub fn set_source(&mut self, named: Option<(TreeKey, Tree)>) {
         let is_kept = |Source { tree, .. }: &mut Source| {
             named.is_some()
+                && !tree.is_published()
                 && tree.text_bytes() <= MAX_EARLIER_BYTES
                 && tree.file_ids().all(|file| tree.request(file))
         };
@@ -189,7 +190,11 @@ impl Desk {
 
     /// Says whether it could. A published tree's texts must be waited for, which only a job can.
     pub fn finish_survey(&mut self, id: OpenedId) -> bool {
-        if self.pieces().is_some() {
+        let is_earlier = self
+            .listings
+            .get(id)
+            .is_some_and(Opened::is_search_of_earlier_tree);
+        if !is_earlier && self.pieces().is_some() {
             return self
                 .listings
                 .get(id)

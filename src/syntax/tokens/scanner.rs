@@ -166,7 +166,8 @@ impl<'a> Scanner<'a> {
         let text = self.text.as_bytes();
         self.previous == TokenKind::Number
             && self.traits.has_macros
-            && matches!(text[quote - 1..], [before, b'\'', after, ..] if before.is_ascii_hexdigit() && after.is_ascii_hexdigit())
+            && matches!(text[quote - 1..], [before, b'\'', after, ..]
+                if before.is_ascii_hexdigit() && after.is_ascii_hexdigit())
     }
 
     /// A literal, or of an interpolated one the text before its first `{code}`.

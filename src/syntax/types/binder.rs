@@ -349,7 +349,10 @@ impl<'a> Binder<'a> {
         targets.compact_sort();
         targets.dedup();
         let hides = own.outline.language().static_means_private();
-        let is_private = |meaning| matches!(describe(meaning), (tag, is_static) if (hides && is_static) || tag.is_local());
+        let is_private = |meaning| {
+            let (tag, is_static) = describe(meaning);
+            (hides && is_static) || tag.is_local()
+        };
         Binding {
             targets,
             is_external: declarations.iter().any(only_declares),

@@ -181,7 +181,11 @@ fn expand_leading_macros(
 fn starts_declaration(code: &Code, at: usize) -> bool {
     use TokenKind::*;
     let is_directly_within = code.parent(at) == 0 || code.context(at) == Group::Record;
-    is_directly_within && matches!(code.before(at), Edge | Semicolon | OpenBrace | Storage | Extern | Typedef | Qualifier)
+    let is_at_start = matches!(
+        code.before(at),
+        Edge | Semicolon | OpenBrace | Storage | Extern | Typedef | Qualifier
+    );
+    is_directly_within && is_at_start
         // The `name` of `int *const name`.
         && (code.before(at) != Qualifier || code.kind(at + 1) == OpenParen)
 }

@@ -100,7 +100,11 @@ impl Macro {
 
     /// Whether it only renames: `#define old new`.
     pub fn is_one_name(&self) -> bool {
-        matches!(&self.body[..], [Part::Text(text)] if Alphabet::Code.holds_all(text) && Language::C.dialect().keywords.kind(text.as_bytes()) == TokenKind::Name)
+        let [Part::Text(text)] = &self.body[..] else {
+            return false;
+        };
+        Alphabet::Code.holds_all(text)
+            && Language::C.dialect().keywords.kind(text.as_bytes()) == TokenKind::Name
     }
 
     pub fn body_bytes(&self) -> usize {

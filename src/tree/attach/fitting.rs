@@ -6,7 +6,7 @@ use std::ops::{AddAssign, Range};
 use foldhash::{HashMap, HashSet};
 
 use super::align::{Fingerprinter, Listed, Placement, align, comments_in};
-use super::{Drift, Location};
+use super::location::{Drift, Location};
 use crate::compact_sort::CompactSort;
 use crate::model::{Alphabet, Change, Listing, RowId, Rows};
 use crate::syntax::Language;

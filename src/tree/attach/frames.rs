@@ -14,7 +14,15 @@ use crate::tree::{FileId, Tree};
 /// How far before a parenthesis the start of a function's line is sought.
 const HEAD_BYTES: usize = 400;
 
-const SYSTEM_CALL_MACROS: [&str; 7] = ["SYSCALL_DEFINE0", "SYSCALL_DEFINE1", "SYSCALL_DEFINE2", "SYSCALL_DEFINE3", "SYSCALL_DEFINE4", "SYSCALL_DEFINE5", "SYSCALL_DEFINE6"];
+const SYSTEM_CALL_MACROS: [&str; 7] = [
+    "SYSCALL_DEFINE0",
+    "SYSCALL_DEFINE1",
+    "SYSCALL_DEFINE2",
+    "SYSCALL_DEFINE3",
+    "SYSCALL_DEFINE4",
+    "SYSCALL_DEFINE5",
+    "SYSCALL_DEFINE6",
+];
 
 pub(super) type Place = (FileId, u32);
 
@@ -100,7 +108,11 @@ impl FrameFunctions {
             names.extend(SYSTEM_CALL_MACROS);
         }
         let found = index.find_names(&names)?;
-        Some(files.filter(|file| !matches!(found[file.index()], Presence::Absent)).collect())
+        Some(
+            files
+                .filter(|file| !matches!(found[file.index()], Presence::Absent))
+                .collect(),
+        )
     }
 
     /// Notes the system calls that a file defines, and says whether it may define a function that is sought.

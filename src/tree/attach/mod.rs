@@ -8,6 +8,7 @@ mod align;
 mod fitting;
 mod frames;
 mod groups;
+mod location;
 mod named;
 mod paths;
 mod reported;
@@ -15,11 +16,10 @@ mod unnamed;
 
 use std::ops::Range;
 
-use serde::{Deserialize, Serialize};
-
 use self::fitting::{Fitter, Reading, twin_of};
 use self::frames::FrameFunctions;
 use self::groups::{RowGroup, groups_of};
+pub use self::location::{Drift, Location};
 use self::named::NamedFiles;
 pub use self::reported::file_of_note;
 use self::reported::{pointed_name, start_if_elsewhere};
@@ -27,43 +27,13 @@ use self::unnamed::UnnamedFiles;
 use super::effort::Effort;
 use super::lines::LineIndex;
 use super::search::Labeller;
-use super::{FileId, Progress, Tree};
+use super::{Progress, Tree};
 use crate::model::{Hit, Label, Listing, Report, Row, RowId, check_limits};
 use crate::syntax::Tag;
 use crate::wording::grouped;
 
 /// This many files show well enough whether rows are lines or parts of them.
 const SAMPLE_FILES: usize = 16;
-
-/// Where a row is in the tree now.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Location {
-    pub file: FileId,
-    /// For a changed row, where its neighbours suggest that it was.
-    pub line: u32,
-    /// The byte of the line at which a row starts that is only a part of it.
-    pub start: u32,
-    pub drift: Drift,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Drift {
-    Same,
-    Moved,
-    /// Its text no longer matches.
-    Changed,
-    /// It is a message and not its line's text, so only its number places it.
-    Unchecked,
-    /// A patch removes it and the tree has that patch, or it adds it and the tree has not.
-    OtherSide,
-}
-
-impl Drift {
-    /// Whether the tree's line is the row's.
-    pub fn is_found(self) -> bool {
-        !matches!(self, Self::Changed | Self::OtherSide)
-    }
-}
 
 impl Location {
     /// What the tree's line has before `span` of its row. In a line that has changed, the span's text is sought.

@@ -67,7 +67,9 @@ pub(super) fn of_callers(aim: &Aim, addresses: &[(FileId, Range<usize>, bool)]) 
     let loose = addresses.iter().filter(|(_, _, is_put)| !is_put).count();
     if loose > 0 {
         let places = counted(loose, "place");
-        notices.push(format!("In {places} {name} is exported or passed on, which is not followed. refs:{name} has them."));
+        notices.push(format!(
+            "In {places} {name} is exported or passed on, which is not followed. refs:{name} has them."
+        ));
     }
     notices
 }

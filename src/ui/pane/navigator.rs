@@ -64,7 +64,8 @@ pub fn Navigator(NavigatorProps { navigation, at }: &NavigatorProps) -> Html {
         Inquiry::Callers(name, _) => {
             let commands = commands.clone();
             let onclick = move |_| lookups::search(&commands, Field::Callers, &name);
-            html! { <button class="more" title="With filters, marks and export" {onclick}>{ "Open as a listing" }</button> }
+            let title = "With filters, marks and export";
+            html! { <button class="more" {title} {onclick}>{ "Open as a listing" }</button> }
         }
         _ => Html::default(),
     };

@@ -55,7 +55,8 @@ pub fn line(line: &LineItem, place: Place) -> (Classes, Html) {
                 <span role="gridcell" class="sign" title={change.word()}>{ sign }</span>
             }
             <span
-                role="gridcell" class={classes!("number", in_place.map(|_| "in-place"))} title={in_place.map(explain_whereabouts)}
+                role="gridcell" class={classes!("number", in_place.map(|_| "in-place"))}
+                title={in_place.map(explain_whereabouts)}
             >
                 { line.line.map(|line| line.to_string()).unwrap_or_default() }
             </span>
@@ -81,7 +82,7 @@ pub fn line(line: &LineItem, place: Place) -> (Classes, Html) {
                     <span class="badge" data-terms={term(Field::Tag, tag)}>{ tag.clone() }</span>
                 }
                 if line.lacks_owner {
-                    <span class="badge" data-terms={term(Field::Owner, "")} title="The type of what holds this member is not known">
+                    <span class="badge" data-terms={term(Field::Owner, "")} title="Its holder's type is not known">
                         { "owner unknown" }
                     </span>
                 }
