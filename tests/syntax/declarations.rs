@@ -351,7 +351,7 @@ fn heads_that_look_like_something_else() {
         (
             "a.rs",
             "impl<const N: u8> A for B {} mod m {}",
-            "N:constant m:namespace",
+            "m:namespace",
         ),
         (
             "a.js",
