@@ -349,6 +349,11 @@ fn heads_that_look_like_something_else() {
             "f:function g:function",
         ),
         (
+            "a.cs",
+            "class A { public (bool, T) f() {} new public void g() {} }",
+            "A:class f:function g:function",
+        ),
+        (
             "a.rs",
             "impl<const N: u8> A for B {} mod m {}",
             "m:namespace",

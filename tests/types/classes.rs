@@ -246,6 +246,9 @@ fn methods_and_constructors_hide_no_owner() {
             "a.cpp:2 len read of A",
         ],
     );
-    let spaced = [("a.cpp", "struct A { int operator () (int) { return x; } };")];
+    let spaced = [(
+        "a.cpp",
+        "struct A { int operator () [[nodiscard]] (int) { return x; } };",
+    )];
     assert_eq!(scopes(&listing_of(&spaced, "refs:x")), "A.operator()");
 }

@@ -289,6 +289,8 @@ impl<'a> Code<'a> {
         let is_in_title = |&at: &usize| {
             !matches!(self.group(at), Group::Arguments | Group::Parameters)
                 && !self.follows_line_break(at)
+// `[[nodiscard]]`
+&& [at, at + 1].map(|at| self.kind(at)) != [TokenKind::OpenSquare; 2]
         };
         let last = (name + 1..self.first_directive)
             .take(REACH / 4)

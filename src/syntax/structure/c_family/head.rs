@@ -188,6 +188,15 @@ fn part(code: &mut Code, at: usize, start: usize, head: &mut Head) -> Option<usi
             head.claim.is_shaped = true;
             return Some(code.skip(at));
         }
+        // C#'s `(int, T) name`
+        TokenKind::OpenParen
+            if code.traits.has_out_arguments
+                && !head.has_type
+                && code.context(at) == Group::Record =>
+        {
+            head.has_type = true;
+            return Some(code.skip(at));
+        }
         TokenKind::OpenParen => return nested_declarator(code, at, head),
         // The head goes on after the `#endif`.
         TokenKind::Branch if code.mate(at) != 0 && at > start => return Some(code.mate(at) + 1),

@@ -243,6 +243,12 @@ fn statement(code: &mut Code, mut at: usize) {
         (TokenKind::Extern, TokenKind::String) if code.kind(at + 2) == TokenKind::OpenBrace => {
             code.set_group(at + 2, Group::File)
         }
+        // C#'s `new public void f()`
+        (TokenKind::Keyword, TokenKind::Storage)
+            if code.traits.has_keyword_modifiers && code.context(at) == Group::Record =>
+        {
+            read_declaration(code, at + 1)
+        }
         (TokenKind::Control | TokenKind::Then | TokenKind::Keyword, _) => {}
         _ => read_declaration(code, at),
     }
