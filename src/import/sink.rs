@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::line::Line;
 use super::notices::{Notice, Notices};
 use super::subject::Clues;
-use crate::model::{Listing, Report, Role, Row, RowId, SkippedLine};
+use crate::model::{Alphabet, Listing, Pattern, Report, Role, Row, RowId, SkippedLine};
 
 /// What parsers learn besides rows. The importer keeps it from one step to the next.
 #[derive(Default)]
@@ -63,6 +63,18 @@ impl Sink<'_> {
                 provenance.marked.push((row, start as u32..end as u32));
             }
         }
+    }
+
+    /// Notes a query whose tool does not say how it was matched. A lone word is taken to be a whole one.
+    pub fn plain_query(&mut self, query: &str) {
+        let pattern = if Alphabet::Words.holds_all(query) {
+            Pattern::Word
+        } else {
+            Pattern::Text
+        };
+        self.observations
+            .clues
+            .query(query, [pattern(query.to_owned())]);
     }
 
     pub fn skip(&mut self, line: &Line) {

@@ -9,7 +9,7 @@ use crate::import::line::Line;
 use crate::import::parser::LineParser;
 use crate::import::scan::{has_extension, number};
 use crate::import::sink::Sink;
-use crate::model::{Alphabet, Pattern, Row};
+use crate::model::Row;
 
 /// No export is deeper, and each row looks at all that is above it.
 const DEEPEST: usize = 64;
@@ -137,14 +137,7 @@ impl JetBrains {
             .map(|(query, _)| query);
         let query =
             quoted.unwrap_or_else(|| text.split(['(', ':']).next().unwrap_or(text).trim_ascii());
-        let pattern = if Alphabet::Words.holds_all(query) {
-            Pattern::Word
-        } else {
-            Pattern::Text
-        };
-        sink.observations
-            .clues
-            .query(query, [pattern(query.to_owned())]);
+        sink.plain_query(query);
     }
 }
 

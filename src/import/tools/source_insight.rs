@@ -6,7 +6,7 @@ use crate::import::line::Line;
 use crate::import::parser::LineParser;
 use crate::import::scan::{has_extension, is_possible_path};
 use crate::import::sink::Sink;
-use crate::model::{Alphabet, Pattern, Row};
+use crate::model::Row;
 
 #[derive(Default)]
 pub struct SourceInsight {
@@ -77,14 +77,7 @@ impl LineParser for SourceInsight {
             return self.read_row(line.text, sink).is_some();
         };
         // The title does not say how the query was matched, so the rows must bear this out.
-        let pattern = if Alphabet::Words.holds_all(query) {
-            Pattern::Word
-        } else {
-            Pattern::Text
-        };
-        sink.observations
-            .clues
-            .query(query, [pattern(query.to_owned())]);
+        sink.plain_query(query);
         sink.observations.is_format_certain = true;
         self.has_title = true;
         true
