@@ -13,6 +13,8 @@ mod hashing;
 
 mod compression;
 
+mod unicode;
+
 pub mod syntax;
 
 pub mod query;

@@ -103,13 +103,6 @@
     return updated;
   }
 
-  /** Resolves after the next frame, or after a moment in a hidden tab, which draws none. */
-  const painted = () =>
-    new Promise((resolve) => {
-      requestAnimationFrame(() => requestAnimationFrame(resolve));
-      setTimeout(resolve, 100);
-    });
-
   async function start() {
     await new Promise((resolve) => addEventListener("DOMContentLoaded", resolve));
     // The single file cannot fetch itself, so it remembers how it looked before the app ran.
@@ -129,11 +122,7 @@
   }
 
   const pageModule = compile(index.page);
-  // On a first visit the first screen has the network to itself; the engine is most of the bytes.
-  const canWait = index.site?.firstScreen && !location.hash && !navigator.serviceWorker?.controller;
-  let workerModule = canWait
-    ? pageModule.then(painted).then(() => compile(index.worker))
-    : compile(index.worker);
+  let workerModule = compile(index.worker);
   const siteList = index.site
     ? loadLatest("trees/index.json", LIST_PATIENCE_MS).then(
         (blob) => blob.text(),

@@ -12,7 +12,7 @@ type Index = {
   /** A seed that is too large for the single file has no asset there. */
   seeds: { name: string; size: number; asset: Asset | null; inSingleFile: boolean }[];
   /** Absent from the single file. */
-  site?: { build: string; singleFile: Link; firstScreen: string | null };
+  site?: { build: string; singleFile: Link };
 };
 
 declare const DEPLOYMENT: {

@@ -24,7 +24,6 @@ fn started(fragment: &str) -> (State, Vec<String>) {
         seeds: vec![seed("ep.txt"), seed("sample.tar")],
         report: Ok(None),
         fragment: fragment.to_owned(),
-        first_screen: None,
     };
     let effects = act(&mut state, Action::Start(start));
     act(&mut state, fetched("ep.txt"));

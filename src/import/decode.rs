@@ -6,11 +6,10 @@ use std::cell::Cell;
 use std::io::{self, BufRead, Cursor, ErrorKind, Read};
 use std::rc::Rc;
 
-use encoding_rs::{Decoder, UTF_8};
-
 use super::error::ImportError;
 use crate::compression::{Compression, Trailer};
 use crate::model::MAX_TEXT_BYTES;
+use crate::unicode::Encoding;
 
 const CHUNK_BYTES: usize = 64 << 10;
 
@@ -23,8 +22,9 @@ pub fn decoded(reader: Box<dyn Read>) -> Decoded {
             log: log.clone(),
         }),
         is_gzip: None,
-        decoder: UTF_8.new_decoder(),
+        encoding: None,
         bytes: Vec::new(),
+        unfinished: 0,
         text: String::new(),
         consumed: 0,
         total: 0,
@@ -58,8 +58,11 @@ pub struct Decoded {
     source: Box<dyn Read>,
     /// Whether the source is gzip, which is unknown until the first read.
     is_gzip: Option<bool>,
-    decoder: Decoder,
+    /// Unknown until then, too.
+    encoding: Option<Encoding>,
     bytes: Vec<u8>,
+    /// How many of `bytes` are left over from the last chunk, which ended inside a character.
+    unfinished: usize,
     text: String,
     consumed: usize,
     total: usize,
@@ -85,7 +88,7 @@ impl Decoded {
     /// The least text that an input of `size` bytes can hold, once its start has been read.
     pub(super) fn least_text_in(&self, size: u64) -> u64 {
         match self.is_gzip {
-            Some(false) if self.decoder.encoding() == UTF_8 => size.saturating_sub(3),
+            Some(false) if self.encoding == Some(Encoding::Utf8) => size.saturating_sub(3),
             Some(false) => size.saturating_sub(2) / 2,
             _ => 0,
         }
@@ -103,17 +106,20 @@ impl Decoded {
         self.text.drain(..done);
         self.consumed -= done;
 
-        let before = self.text.len();
-        let room = self.decoder.max_utf8_buffer_length(count);
-        self.text.reserve(room.ok_or(ImportError::TooMuchText)?);
-        let (_, _, replaced) =
-            self.decoder
-                .decode_to_string(&self.bytes[..count], &mut self.text, self.has_ended);
-        if replaced {
-            let encoding = self.decoder.encoding().name();
-            self.log.invalid_in.set(Some(encoding));
+        let chunk = &self.bytes[..count];
+        let (encoding, chunk) = (self.encoding).map_or(Encoding::of(chunk), |known| (known, chunk));
+        self.encoding = Some(encoding);
+        self.unfinished = match self.has_ended {
+            true => 0,
+            false => encoding.unfinished(chunk),
+        };
+        let (text, is_lossy) = encoding.decode(&chunk[..chunk.len() - self.unfinished]);
+        self.text.push_str(&text);
+        self.total += text.len();
+        self.bytes.copy_within(count - self.unfinished..count, 0);
+        if is_lossy {
+            self.log.invalid_in.set(Some(encoding.name()));
         }
-        self.total += self.text.len() - before;
         if self.total > MAX_TEXT_BYTES {
             return Err(ImportError::TooMuchText);
         }
@@ -125,7 +131,7 @@ impl Decoded {
             self.look_for_gzip()?;
         }
         self.bytes.resize(CHUNK_BYTES, 0);
-        let mut count = 0;
+        let mut count = self.unfinished;
         while count < CHUNK_BYTES {
             match self.source.read(&mut self.bytes[count..]) {
                 Ok(0) => break,

@@ -4,7 +4,6 @@
 //! `./dev` runs this last. It names the two folders as Trunk does, so that this also serves as Trunk's hook.
 
 mod asset;
-mod first_screen;
 mod inputs;
 mod page;
 #[cfg(all(test, not(target_arch = "wasm32")))]
@@ -162,7 +161,6 @@ fn write_site(
         "site": {
             "build": build,
             "singleFile": single_file.link(),
-            "firstScreen": first_screen::replies(&shipment.seeds)?,
         },
     });
     let links = format!(

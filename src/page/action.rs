@@ -59,8 +59,6 @@ pub struct Start {
     pub seeds: Vec<Seed>,
     pub report: Result<Option<Report>, String>,
     pub fragment: String,
-    /// The engine's replies for the first seed, which the packager worked out ahead.
-    pub first_screen: Option<Vec<Reply>>,
 }
 
 /// One of the site's own files.

@@ -5,7 +5,6 @@
 
 mod action;
 mod effect;
-mod first_screen;
 mod library;
 mod places;
 mod preferences;

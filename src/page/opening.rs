@@ -2,10 +2,9 @@
 
 use super::action::{Dialog, FileHandle, Intake, Start};
 use super::effect::{Effect, Target};
-use super::first_screen::FirstScreen;
 use super::pasting::Pasting;
 use super::state::{ClosedSeed, Meant, State};
-use super::{address, replies, searching};
+use super::{address, problems, searching};
 use crate::protocol::{
     ListingKey, Notice, Origin, Request, TreeKey, is_archive_name, seeds_opened_at_first,
 };
@@ -39,17 +38,6 @@ pub fn start(state: &mut State, start: Start) {
     for seed in seeds_opened_at_first(&listings, |seed| (&seed.name, seed.size)) {
         state.fetch_if_new(&ListingKey::file(&seed.name));
     }
-    // The first screen was worked out before anything was published.
-    let is_as_built = state.seeds.iter().all(|seed| seed.published.is_none());
-    if let Some(replies) = start
-        .first_screen
-        .filter(|_| fragment.len() <= 1 && is_as_built)
-    {
-        for reply in replies {
-            replies::receive(state, reply);
-        }
-        state.first_screen = FirstScreen::showing();
-    }
 }
 
 pub fn fetched(state: &mut State, name: &str, origin: Origin, file: Result<FileHandle, String>) {
@@ -69,7 +57,7 @@ pub fn fetched(state: &mut State, name: &str, origin: Origin, file: Result<FileH
             if let Some(query) = state.pending.search.take_if(|_| is_tree) {
                 searching::hold(state, query, Some(TreeKey::Site(name.to_owned())));
             }
-            replies::notify(state, Notice::Problem(problem));
+            problems::tell(state, Notice::Problem(problem));
         }
     }
     if let Some(query) = state.pending.search.take_if(|_| is_tree) {

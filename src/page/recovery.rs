@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use super::effect::Effect;
 use super::state::State;
-use super::{address, replies};
+use super::{address, problems};
 use crate::protocol::{ListingKey, Notice, Workspace};
 use crate::view_state::View;
 use crate::wording::grouped;
@@ -23,7 +23,7 @@ pub fn recover(state: &mut State, reason: Option<&str>) {
         let problem = format!(
             "The engine stopped again: {reason}.{loss} Reload the page; saved marks are safe."
         );
-        return replies::notify(state, Notice::Problem(problem));
+        return problems::tell(state, Notice::Problem(problem));
     }
     let is_repeat = state.suspects.stops > 1;
     let was_working = state.is_busy() || !state.workspace.jobs.is_empty();
@@ -52,7 +52,7 @@ pub fn recover(state: &mut State, reason: Option<&str>) {
     let problem = format!(
         "The engine {cause} and was restarted with what had finished opening.{left_out}{loss}{said}"
     );
-    replies::notify(state, Notice::Problem(problem));
+    problems::tell(state, Notice::Problem(problem));
 }
 
 fn loss(state: &State) -> String {

@@ -5,20 +5,17 @@ use std::rc::Rc;
 use super::effect::{Effect, Target};
 use super::state::State;
 use super::{address, problems, searching};
-use crate::protocol::{ListingKey, Notice, Reply, Workspace};
+use crate::protocol::{ListingKey, Reply, Workspace};
 use crate::view_state::Change;
 
 pub fn receive_all(state: &mut State, replies: Vec<Reply>) {
     state.line.silence = Some(0);
     for reply in replies {
-        let is_awaiting = state.is_awaiting || !state.fetching.is_empty();
-        for reply in state.first_screen.pass(reply, is_awaiting) {
-            receive(state, reply);
-        }
+        receive(state, reply);
     }
 }
 
-pub fn receive(state: &mut State, reply: Reply) {
+fn receive(state: &mut State, reply: Reply) {
     match reply {
         Reply::Workspace(workspace) => take_workspace(state, workspace),
         Reply::Opened { key, generation } => {
@@ -72,7 +69,7 @@ pub fn receive(state: &mut State, reply: Reply) {
         }
         Reply::BadSearch(error) => state.search_error = Some(error),
         Reply::Unanswered { query, tree } => searching::hold(state, query, tree),
-        Reply::Notice(notice) => notify(state, notice),
+        Reply::Notice(notice) => problems::tell(state, notice),
         // Answers go straight to whoever asked.
         Reply::Answer(..) | Reply::File(_) => {}
     }
@@ -85,12 +82,4 @@ fn take_workspace(state: &mut State, workspace: Rc<Workspace>) {
         state.library.forget(&ListingKey::file(&gone.name));
     }
     searching::follow_tree(state, before.tree.as_ref());
-}
-
-/// News is about the real state of things, so it ends the first screen.
-pub fn notify(state: &mut State, notice: Notice) {
-    for reply in state.first_screen.end() {
-        receive(state, reply);
-    }
-    problems::tell(state, notice);
 }

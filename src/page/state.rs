@@ -5,7 +5,6 @@ use std::rc::Rc;
 
 use super::action::{Dialog, Seed};
 use super::effect::Effect;
-use super::first_screen::FirstScreen;
 use super::library::Library;
 use super::pasting::Pasting;
 use super::places::Places;
@@ -50,7 +49,6 @@ pub struct State {
     pub has_update: bool,
 
     pub(super) library: Library,
-    pub(super) first_screen: FirstScreen,
     pub(super) steps: Steps,
     pub(super) line: Line,
     pub(super) pending: Pending,

@@ -4,7 +4,7 @@ use super::action::Action;
 use super::effect::Effect;
 use super::pasting::Pasting;
 use super::state::State;
-use super::{address, opening, pulse, recovery, replies, reviewing, searching};
+use super::{address, opening, problems, pulse, recovery, replies, reviewing, searching};
 use crate::protocol::{Origin, Request};
 
 /// The effects are to be carried out in order.
@@ -38,7 +38,7 @@ pub fn update(state: &mut State, action: Action) -> Vec<Effect> {
         Action::WriteNote => reviewing::write_note(state),
         Action::Save(what) => state.effects.push(Effect::Save(what)),
         Action::Dialog(dialog) => (state.dialog, state.pasting) = (dialog, Pasting::Editing),
-        Action::Notify(notice) => replies::notify(state, notice),
+        Action::Notify(notice) => problems::tell(state, notice),
         Action::Dismiss(id) => state.notices.retain(|(other, _)| *other != id),
         Action::DeclineKeeping(key) => state.declined.push(key),
         Action::Prefer(preferences) => reviewing::prefer(state, preferences),

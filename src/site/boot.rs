@@ -59,7 +59,6 @@ pub struct SeedEntry {
 #[serde(rename_all = "camelCase")]
 pub struct Site {
     pub single_file: Asset,
-    pub first_screen: Option<String>,
 }
 
 pub fn index() -> Result<Index, String> {

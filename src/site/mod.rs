@@ -11,5 +11,5 @@ mod shipping;
 pub use report::{embedded_report, save_as_html};
 pub use seeds::{published, seed, seeds};
 pub use shipping::{
-    apply_update, first_screen, on_update, single_file, single_file_url, spawn_worker, storage_name,
+    apply_update, on_update, single_file, single_file_url, spawn_worker, storage_name,
 };

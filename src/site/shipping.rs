@@ -1,8 +1,6 @@
-//! The worker, the first screen, updates and the single file.
+//! The worker, updates and the single file.
 
 use super::boot;
-use crate::protocol::Reply;
-use base64::prelude::*;
 use wasm_bindgen::JsValue;
 use web_sys::{Blob, Url, Worker};
 
@@ -27,12 +25,6 @@ pub async fn spawn_worker() -> Result<Worker, String> {
         return Err(failed(error));
     }
     Ok(worker)
-}
-
-/// The engine's replies for the site's first seed, which the packager worked out ahead.
-pub fn first_screen() -> Option<Vec<Reply>> {
-    let packed = boot::index().ok()?.site?.first_screen?;
-    postcard::from_bytes(&BASE64_STANDARD.decode(packed).ok()?).ok()
 }
 
 /// A name for databases, keys and channels that no other site of this origin uses, such as

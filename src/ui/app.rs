@@ -56,7 +56,6 @@ impl Component for App {
                     seeds,
                     report: site::embedded_report(),
                     fragment: browser::fragment(),
-                    first_screen: site::first_screen(),
                 }),
                 Err(problem) => Notice::Problem(problem).into(),
             }

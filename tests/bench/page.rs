@@ -36,7 +36,7 @@ impl Page {
     /// With no listing open, and past the copying of the site for offline use.
     pub fn start(kind: Kind, server: &Server) -> Self {
         let page = Self::at(kind, &server.url(""));
-        // The first screen is drawn before the engine has opened the site's own listings.
+        // The page opens the site's own listings, and then begins its offline copy.
         sleep(Duration::from_secs(1));
         page.browser.wait_until("bench.isIdle() && bench.hasRows()");
         page.close_listings();

@@ -66,7 +66,6 @@ impl Tab {
             seeds: vec![seed("ep.txt"), seed(SAMPLE)],
             report: Ok(None),
             fragment: fragment.to_owned(),
-            first_screen: None,
         }));
         tab
     }

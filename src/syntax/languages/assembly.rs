@@ -3,15 +3,18 @@
 use std::sync::LazyLock;
 
 use super::plain::PREPROCESSED;
-use super::spec::Spec;
+use super::spec::{Names, Spec};
 use crate::syntax::Tag;
 use crate::syntax::conventions::{assembly_name_position, ends_assembly_function, is_capitals};
 use crate::syntax::tokens::{Code, Dialect, Keywords, REACH, TokenKind};
 
-pub static SPEC: Spec = Spec {
+pub const NAMES: Names = Names {
     extensions: &["s", "sx", "asm", "nasm", "s43", "s51", "a51", "lds", "ld"],
     file_stems: &[],
     aliases: &["assembly"],
+};
+
+pub static SPEC: Spec = Spec {
     dialect: Dialect {
         traits: PREPROCESSED,
         keywords: LazyLock::new(|| Keywords::new(&[])),

@@ -2,14 +2,17 @@
 
 use std::sync::LazyLock;
 
-use super::spec::Spec;
+use super::spec::{Names, Spec};
 use crate::syntax::structure::c_family::read_statements;
 use crate::syntax::tokens::{Dialect, KeywordList, Keywords, TokenKind, Traits, end_after};
 
-pub static SPEC: Spec = Spec {
+pub const NAMES: Names = Names {
     extensions: &["c", "h", "i", "m", "cl", "inc"],
     file_stems: &[],
     aliases: &[],
+};
+
+pub static SPEC: Spec = Spec {
     dialect: Dialect {
         traits: Traits {
             raw_string_end,

@@ -2,14 +2,17 @@
 
 use std::sync::LazyLock;
 
-use super::spec::Spec;
+use super::spec::{Names, Spec};
 use crate::syntax::structure::c_family::read_statements;
 use crate::syntax::tokens::{Dialect, KeywordList, Keywords, TokenKind, Traits, end_after};
 
-pub static SPEC: Spec = Spec {
+pub const NAMES: Names = Names {
     extensions: &["cs"],
     file_stems: &[],
     aliases: &["c#"],
+};
+
+pub static SPEC: Spec = Spec {
     dialect: Dialect {
         traits: Traits {
             has_triple_quotes: true,

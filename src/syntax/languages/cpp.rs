@@ -3,11 +3,11 @@
 use std::sync::LazyLock;
 
 use super::c;
-use super::spec::Spec;
+use super::spec::{Names, Spec};
 use crate::syntax::structure::c_family::read_statements;
 use crate::syntax::tokens::{Code, Dialect, KeywordList, Keywords, Scanner, TokenKind, Traits};
 
-pub static SPEC: Spec = Spec {
+pub const NAMES: Names = Names {
     extensions: &[
         "cc", "cpp", "cxx", "c++", "hh", "hpp", "hxx", "h++", "tcc", "ipp", "inl", "cu", "cuh",
         "ino", "mm", "cp", "hp", "ii", "icc", "tpp", "txx", "cppm", "ccm", "cxxm", "c++m", "ixx",
@@ -15,6 +15,9 @@ pub static SPEC: Spec = Spec {
     ],
     file_stems: &[],
     aliases: &[],
+};
+
+pub static SPEC: Spec = Spec {
     dialect: Dialect {
         traits: Traits {
             raw_string_end: c::raw_string_end,

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::spec::Spec;
+use super::spec::{Names, Spec};
 use crate::syntax::Tag;
 use crate::syntax::structure::keyword_led::{
     FunctionHead, FunctionRules, binding_start, each_parameter, is_field_of_literal, item_end,
@@ -12,10 +12,13 @@ use crate::syntax::tokens::{
     Backtick, Code, Declarator, Dialect, Group, KeywordList, Keywords, REACH, TokenKind, Traits,
 };
 
-pub static SPEC: Spec = Spec {
+pub const NAMES: Names = Names {
     extensions: &["go"],
     file_stems: &[],
     aliases: &[],
+};
+
+pub static SPEC: Spec = Spec {
     dialect: Dialect {
         traits: Traits {
             backtick: Backtick::RawString,

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::spec::Spec;
+use super::spec::{Names, Spec};
 use crate::syntax::Tag;
 use crate::syntax::structure::keyword_led::{
     FunctionHead, FunctionRules, binding_start, item_end, read_binding, read_field, read_function,
@@ -13,10 +13,13 @@ use crate::syntax::tokens::{
     Backtick, Code, Dialect, Group, KeywordList, Keywords, TokenKind, Traits,
 };
 
-pub static SPEC: Spec = Spec {
+pub const NAMES: Names = Names {
     extensions: &["js", "mjs", "cjs", "jsx", "ts", "mts", "cts", "tsx"],
     file_stems: &[],
     aliases: &["typescript"],
+};
+
+pub static SPEC: Spec = Spec {
     dialect: Dialect {
         traits: Traits {
             apostrophes_quote_strings: true,

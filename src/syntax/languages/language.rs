@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use foldhash::HashMap;
 
-use super::spec::Spec;
+use super::spec::{Names, Spec};
 use super::{assembly, c, c_sharp, cpp, go, java, javascript, plain, python, rust};
 use crate::model::{Alphabet, vocabulary};
 use crate::model::{Listing, RowId};
@@ -35,7 +35,7 @@ vocabulary! {
 static BY_EXTENSION: LazyLock<HashMap<&str, Language>> = LazyLock::new(|| {
     let entries = |&language: &Language| {
         language
-            .spec()
+            .names()
             .extensions
             .iter()
             .map(move |&ending| (ending, language))
@@ -44,6 +44,24 @@ static BY_EXTENSION: LazyLock<HashMap<&str, Language>> = LazyLock::new(|| {
 });
 
 impl Language {
+    fn names(self) -> &'static Names {
+        match self {
+            Self::C => &c::NAMES,
+            Self::Cpp => &cpp::NAMES,
+            Self::Java => &java::NAMES,
+            Self::CSharp => &c_sharp::NAMES,
+            Self::Go => &go::NAMES,
+            Self::Rust => &rust::NAMES,
+            Self::JavaScript => &javascript::NAMES,
+            Self::Python => &python::NAMES,
+            Self::Assembly => &assembly::NAMES,
+            Self::DeviceTree => &plain::DEVICE_TREE_NAMES,
+            Self::Shell => &plain::SHELL_NAMES,
+            Self::Make => &plain::MAKE_NAMES,
+            Self::Text => &plain::TEXT_NAMES,
+        }
+    }
+
     fn spec(self) -> &'static Spec {
         match self {
             Self::C => &c::SPEC,
@@ -62,11 +80,11 @@ impl Language {
         }
     }
 
-    fn find(fits: impl Fn(&Spec) -> bool) -> Option<Self> {
+    fn find(fits: impl Fn(&Names) -> bool) -> Option<Self> {
         Self::ALL
             .iter()
             .copied()
-            .find(|language| fits(language.spec()))
+            .find(|language| fits(language.names()))
     }
 
     /// A row that names no file is taken to be C.
@@ -76,7 +94,7 @@ impl Language {
         let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
         (BY_EXTENSION.get(extension).copied())
             .or_else(|| BY_EXTENSION.get(&*extension.to_ascii_lowercase()).copied())
-            .or_else(|| Self::find(|spec| spec.file_stems.contains(&stem)))
+            .or_else(|| Self::find(|names| names.file_stems.contains(&stem)))
             .or_else(|| name.starts_with("Kconfig-").then_some(Self::Make))
             .unwrap_or(Self::Text)
     }
@@ -111,7 +129,7 @@ impl Language {
     pub fn from_alias(alias: &str) -> Option<Self> {
         let alias = &*alias.to_ascii_lowercase();
         Self::from_word(alias).or_else(|| {
-            Self::find(|spec| spec.aliases.contains(&alias) || spec.extensions.contains(&alias))
+            Self::find(|names| names.aliases.contains(&alias) || names.extensions.contains(&alias))
         })
     }
 

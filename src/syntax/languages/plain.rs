@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use super::kconfig;
-use super::spec::Spec;
+use super::spec::{Names, Spec};
 use crate::syntax::tokens::{Comments, Dialect, KeywordList, Keywords, TokenKind, Traits};
 
 /// Those of a file that goes through the C preprocessor.
@@ -30,15 +30,29 @@ const MAKE_KEYWORDS: KeywordList = &[(
     "ifeq ifneq ifdef ifndef else endif define endef include",
 )];
 
-pub static DEVICE_TREE: Spec =
-    without_keywords(&["dts", "dtsi", "dtso"], &["devicetree"], PREPROCESSED);
+pub const DEVICE_TREE_NAMES: Names = Names {
+    extensions: &["dts", "dtsi", "dtso"],
+    file_stems: &[],
+    aliases: &["devicetree"],
+};
 
-pub static TEXT: Spec = without_keywords(&[], &["text", "txt"], Traits::NONE);
+pub static DEVICE_TREE: Spec = without_keywords(PREPROCESSED);
 
-pub static SHELL: Spec = Spec {
+pub const TEXT_NAMES: Names = Names {
+    extensions: &[],
+    file_stems: &[],
+    aliases: &["text", "txt"],
+};
+
+pub static TEXT: Spec = without_keywords(Traits::NONE);
+
+pub const SHELL_NAMES: Names = Names {
     extensions: &["sh", "bash", "zsh", "ksh"],
     file_stems: &[],
     aliases: &["shell"],
+};
+
+pub static SHELL: Spec = Spec {
     dialect: Dialect {
         traits: SCRIPT,
         keywords: LazyLock::new(|| Keywords::new(&[SHELL_KEYWORDS])),
@@ -46,7 +60,7 @@ pub static SHELL: Spec = Spec {
     read_structure: |_| {},
 };
 
-pub static MAKE: Spec = Spec {
+pub const MAKE_NAMES: Names = Names {
     extensions: &["mk", "mak", "cmake", "kconfig"],
     file_stems: &[
         "Makefile",
@@ -57,6 +71,9 @@ pub static MAKE: Spec = Spec {
         "CMakeLists",
     ],
     aliases: &["makefile"],
+};
+
+pub static MAKE: Spec = Spec {
     dialect: Dialect {
         traits: SCRIPT,
         keywords: LazyLock::new(|| Keywords::new(&[MAKE_KEYWORDS])),
@@ -64,15 +81,8 @@ pub static MAKE: Spec = Spec {
     read_structure: kconfig::read_entries,
 };
 
-const fn without_keywords(
-    extensions: &'static [&'static str],
-    aliases: &'static [&'static str],
-    traits: Traits,
-) -> Spec {
+const fn without_keywords(traits: Traits) -> Spec {
     Spec {
-        extensions,
-        file_stems: &[],
-        aliases,
         dialect: Dialect {
             traits,
             keywords: LazyLock::new(|| Keywords::new(&[])),

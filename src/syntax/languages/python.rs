@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::spec::Spec;
+use super::spec::{Names, Spec};
 use crate::syntax::Tag;
 use crate::syntax::structure::keyword_led::{
     FunctionHead, annotation, bind, item_end, loop_variables, read_parameters, read_punctuation,
@@ -12,10 +12,13 @@ use crate::syntax::tokens::{
     Code, Comments, Dialect, Group, KeywordList, Keywords, REACH, TokenKind, Traits,
 };
 
-pub static SPEC: Spec = Spec {
+pub const NAMES: Names = Names {
     extensions: &["py", "pyi", "pyw"],
     file_stems: &[],
     aliases: &[],
+};
+
+pub static SPEC: Spec = Spec {
     dialect: Dialect {
         traits: Traits {
             comments: Comments::Hash,

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::spec::Spec;
+use super::spec::{Names, Spec};
 use crate::syntax::Tag;
 use crate::syntax::structure::keyword_led::{
     FunctionHead, FunctionRules, bind, binding_start, loop_variables, read_binding, read_field,
@@ -14,10 +14,13 @@ use crate::syntax::tokens::{
     literal_prefix,
 };
 
-pub static SPEC: Spec = Spec {
+pub const NAMES: Names = Names {
     extensions: &["rs"],
     file_stems: &[],
     aliases: &[],
+};
+
+pub static SPEC: Spec = Spec {
     dialect: Dialect {
         traits: Traits {
             comments: Comments::NestedSlashes,

@@ -5,9 +5,8 @@
 use std::borrow::Cow;
 use std::io::{self, Read};
 
-use encoding_rs::{Encoding, UTF_8};
-
 use super::error::LoadError;
+use crate::unicode::Encoding;
 
 /// A binary file gives itself away within this, before its whole size is allocated.
 pub(super) const CHUNK_BYTES: u64 = 256 << 10;
@@ -24,9 +23,10 @@ pub(super) fn decode(bytes: &[u8]) -> Option<Decoded<Cow<'_, str>>> {
     if !is_plain && !is_utf16(bytes) && has_zero(bytes) {
         return None;
     }
-    let (mut text, encoding, is_lossy) = UTF_8.decode(bytes);
+    let (encoding, after_mark) = Encoding::of(bytes);
+    let (mut text, is_lossy) = encoding.decode(after_mark);
     if is_lossy
-        && encoding == UTF_8
+        && encoding == Encoding::Utf8
         && let Some(masked) = without_double_bytes(bytes)
     {
         text = masked.into();
@@ -34,7 +34,7 @@ pub(super) fn decode(bytes: &[u8]) -> Option<Decoded<Cow<'_, str>>> {
     if !is_plain && ends_lines_with_returns(&text) {
         text = text.replace("\r\n", "\n").replace('\r', "\n").into();
     }
-    (encoding == UTF_8 || !has_zero(text.as_bytes())).then_some(Decoded { text, is_lossy })
+    (encoding == Encoding::Utf8 || !has_zero(text.as_bytes())).then_some(Decoded { text, is_lossy })
 }
 
 /// Like [`decode`], but text that is valid already keeps its allocation.
@@ -97,7 +97,7 @@ fn without_double_bytes(bytes: &[u8]) -> Option<String> {
 }
 
 fn is_utf16(bytes: &[u8]) -> bool {
-    Encoding::for_bom(bytes).is_some_and(|(encoding, _)| encoding != UTF_8)
+    Encoding::of(bytes).0 != Encoding::Utf8
 }
 
 fn has_zero(bytes: &[u8]) -> bool {

@@ -1,0 +1,15 @@
+//! Undoes the LZMA of the other two binaries, which packs them a third tighter than the gzip that browsers undo.
+
+#[cfg(target_arch = "wasm32")]
+#[wasm_bindgen::prelude::wasm_bindgen]
+pub fn unpack(packed: &[u8]) -> Option<Vec<u8>> {
+    use std::io::Read;
+
+    const MEMORY_KIB: u32 = 64 << 10;
+    let mut reader = lzma_rust2::LzmaReader::new_mem_limit(packed, MEMORY_KIB, None).ok()?;
+    let mut bytes = Vec::new();
+    reader.read_to_end(&mut bytes).ok()?;
+    Some(bytes)
+}
+
+fn main() {}
