@@ -52,6 +52,9 @@ pub mod site;
 mod wire;
 
 #[cfg(target_arch = "wasm32")]
+mod database;
+
+#[cfg(target_arch = "wasm32")]
 pub mod worker;
 
 #[cfg(target_arch = "wasm32")]

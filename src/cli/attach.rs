@@ -5,13 +5,18 @@ use std::path::{Path, PathBuf};
 use super::input::name_of;
 use super::marks::carry;
 use super::messages::{Result, tell};
-use super::trees::{open_tree, supply_pieces, survey, tree_name};
-use crate::document::Document;
+use super::trees::{open_tree, readmit, supply_pieces, survey, tree_name};
+use crate::document::{Adder, Document};
 use crate::survey::Survey;
 use crate::tree::{Attach, Attached, Tree, read_folder};
 
-/// `documents` are those of `files`.
-pub fn attach_all(path: &Path, files: &[PathBuf], documents: &mut [Document]) -> Result {
+/// `documents` are those of `files`, and `reviews` those whose marks they are to take.
+pub fn attach_all(
+    path: &Path,
+    files: &[PathBuf],
+    documents: &mut [Document],
+    reviews: &mut [Document],
+) -> Result {
     let mut tree = open_tree(path, read_folder)?;
     for notice in tree.notices() {
         tell(&notice);
@@ -20,7 +25,7 @@ pub fn attach_all(path: &Path, files: &[PathBuf], documents: &mut [Document]) ->
         let name = name_of(file);
         let Attached {
             mut listing,
-            locations,
+            mut locations,
             summary,
         } = attach(&mut tree, path, document)?;
         let names_a_file =
@@ -42,6 +47,15 @@ pub fn attach_all(path: &Path, files: &[PathBuf], documents: &mut [Document]) ->
         if document.review.has_facts() {
             carry(&name, document, &mut attached);
         }
+        readmit(
+            Adder {
+                document: &mut attached,
+                tree: &mut tree,
+                locations: Some(&mut locations),
+            },
+            reviews,
+            path,
+        )?;
         *document = attached;
     }
     Ok(())

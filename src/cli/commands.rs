@@ -96,7 +96,7 @@ fn list(
     let mut output = output.prepare(files.len())?;
     let mut documents = input.open_all(files)?;
     if let Some(tree) = tree {
-        attach_all(tree, files, &mut documents)?;
+        attach_all(tree, files, &mut documents, output.reviews())?;
     }
     output.print_all(documents)
 }
@@ -111,7 +111,7 @@ fn diff(
     let documents = match query {
         Some(query) => files
             .iter()
-            .map(|tree| search_to_compare(query, tree))
+            .map(|tree| search_to_compare(query, tree, output.reviews()))
             .collect(),
         None => input.open_all(&files),
     };

@@ -122,6 +122,7 @@ pub fn carry(name: &str, from: &mut Document, into: &mut Document) {
     if !from.review.has_facts() {
         return tell(&format!("{name}: This holds no marks."));
     }
+    into.copy_additions(from);
     let Some(merge) = into.plan_merge(from) else {
         let problem = "This reviews other code or another symbol, so no mark was carried.";
         return tell(&format!("{name}: {problem}"));

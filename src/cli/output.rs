@@ -106,6 +106,11 @@ impl Output<'_> {
         self.arguments.marking.are_used() || self.format.is_none()
     }
 
+    /// The review files whose marks are to be carried over.
+    pub fn reviews(&mut self) -> &mut [Document] {
+        &mut self.reviews
+    }
+
     /// Whether scopes, tags or labels could.
     pub fn reads_labels(&self) -> bool {
         self.arguments.filter.is_some()

@@ -7,10 +7,10 @@ use clap::Args;
 use super::marks::Check;
 use super::messages::{Result, report, tell};
 use super::output::OutputArgs;
-use super::trees::{open_tree, survey, tree_name};
-use crate::document::Document;
+use super::trees::{open_tree, readmit, survey, tree_name};
+use crate::document::{Adder, Document};
 use crate::survey::Survey;
-use crate::tree::{Search, Tree};
+use crate::tree::{Search, Tree, read_folder};
 
 const HELP: &str = "\
 Query:
@@ -64,15 +64,26 @@ pub fn search(
     } else if !output.reads_labels() {
         search.skip_labels();
     }
-    let (document, tree) = run(search, tree, "", output.uses_marks())?;
+    let (document, tree) = run(
+        search,
+        tree,
+        "",
+        output.uses_marks().then_some(output.reviews()),
+    )?;
     // The process is about to end, and freeing a large tree takes a tenth of a second.
     std::mem::forget(tree);
     output.print_all(vec![document])
 }
 
 /// One side of `refsift diff --search`.
-pub fn search_to_compare(query: &str, path: &Path) -> Result<Document> {
-    Ok(run(parse(query)?, path, &format!("{}: ", path.display()), true)?.0)
+pub fn search_to_compare(query: &str, path: &Path, reviews: &mut [Document]) -> Result<Document> {
+    Ok(run(
+        parse(query)?,
+        path,
+        &format!("{}: ", path.display()),
+        Some(reviews),
+    )?
+    .0)
 }
 
 fn parse(query: &str) -> Result<Search> {
@@ -84,9 +95,25 @@ fn parse(query: &str) -> Result<Search> {
     )
 }
 
-/// Messages start with `prefix`.
-fn run(mut search: Search, path: &Path, prefix: &str, surveys: bool) -> Result<(Document, Tree)> {
-    let mut tree = open_tree(path, |folder| search.read_folder(folder))?;
+/// Messages start with `prefix`. With `reviews`, even none, the result is made ready for marks.
+fn run(
+    mut search: Search,
+    path: &Path,
+    prefix: &str,
+    reviews: Option<&mut [Document]>,
+) -> Result<(Document, Tree)> {
+    // An added line may be in a file that has no hit.
+    let needs_all_texts = reviews
+        .iter()
+        .flat_map(|all| all.iter())
+        .any(|it| !it.listing.rows.added().is_empty());
+    let mut tree = open_tree(path, |folder| {
+        if needs_all_texts {
+            read_folder(folder)
+        } else {
+            search.read_folder(folder)
+        }
+    })?;
     for notice in tree.notices() {
         tell(&format!("{prefix}{notice}"));
     }
@@ -97,11 +124,20 @@ fn run(mut search: Search, path: &Path, prefix: &str, surveys: bool) -> Result<(
     });
     report(prefix, &document.listing);
     document.name_tree(&tree_name(path), &tree);
-    if surveys {
+    if let Some(reviews) = reviews {
         survey(
             Survey::of_search(&tree, &document.listing),
             &mut document,
             &mut tree,
+            path,
+        )?;
+        readmit(
+            Adder {
+                document: &mut document,
+                tree: &mut tree,
+                locations: None,
+            },
+            reviews,
             path,
         )?;
     }

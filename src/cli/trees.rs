@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::path::Path;
 
 use super::messages::Result;
-use crate::document::Document;
+use crate::document::{Adder, Document};
 use crate::survey::{Survey, files_of};
 use crate::tree::{ArchiveLoader, LoadError, MANIFEST_FILE, Manifest, PIECES_FOLDER, Piece, Tree};
 
@@ -69,5 +69,17 @@ pub fn survey(mut survey: Survey, document: &mut Document, tree: &mut Tree, path
     }
     let files = files_of(tree);
     document.finish_survey(survey, tree, files);
+    Ok(())
+}
+
+/// Adds to a surveyed document the lines that were marked in the source of some reviews, so that their marks carry over.
+pub fn readmit(mut adder: Adder, reviews: &mut [Document], path: &Path) -> Result {
+    for review in reviews {
+        if let Some(additions) = adder.document.additions_of(review) {
+            while !adder.readmit(&additions) {
+                supply_pieces(adder.tree, path)?;
+            }
+        }
+    }
     Ok(())
 }

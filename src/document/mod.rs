@@ -1,5 +1,6 @@
 //! The one policy for opening, merging and comparing, which the page and the command line share.
 
+mod adding;
 mod combining;
 mod holding;
 mod input;
@@ -8,6 +9,7 @@ mod relabelling;
 mod review_loading;
 mod reviewed;
 
+pub use adding::{Adder, rows_in_file};
 pub use combining::{Joiner, Part};
 pub use holding::Holding;
 pub use input::{Content, Input};

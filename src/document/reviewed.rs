@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::sync::Arc;
 
 use crate::model::{Hits, Listing, Subject, TreeFiles, TreeName};
-use crate::review::{self, FileWriter, Merge, Review};
+use crate::review::{self, Additions, FileWriter, Merge, Review};
 use crate::survey::Survey;
 use crate::tree::Tree;
 
@@ -70,6 +70,18 @@ impl Document {
     /// Must come before the review is first used, or its marks will lack source.
     pub fn finish_survey(&mut self, survey: Survey, tree: &mut Tree, files: Arc<TreeFiles>) {
         self.listing.surroundings = Some(survey.finish(tree, &self.listing, files));
+    }
+
+    /// What must be looked for in this document's tree before it takes the marks of another.
+    pub fn additions_of(&mut self, other: &mut Self) -> Option<Additions> {
+        self.review
+            .additions_of(&self.listing, &mut other.review, &other.listing)
+    }
+
+    /// Takes the rows that were added to another review of the very same listing, where no tree is at hand.
+    pub fn copy_additions(&mut self, other: &mut Self) {
+        self.review
+            .copy_additions(&mut self.listing, &mut other.review, &other.listing);
     }
 
     /// What taking another document's marks would do, unless it is about other code or another

@@ -38,6 +38,7 @@ fn needs(request: &Request) -> Needs {
                 FileOf::Review(_) => Needs::Survey,
                 FileOf::View(_) => Needs::StoredMarks,
                 FileOf::Selection => Needs::Result,
+                FileOf::Tree => Needs::Nothing,
             },
             AnyQuestion::WhatWouldLeave(_) => Needs::Result,
             _ => Needs::Nothing,

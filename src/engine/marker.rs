@@ -3,10 +3,10 @@
 use super::desk::OpenedId;
 use super::history::{Direction, Sequel};
 use super::parts::Parts;
-use super::showing;
+use super::{adding, showing};
 use crate::document::Document;
 use crate::model::{RowId, Verdict};
-use crate::protocol::{Edit, ListingKey, Notice, origin};
+use crate::protocol::{Edit, ListingKey, Location, Notice, origin};
 use crate::review::{Merge, News, Replacing, Signature, VersionId};
 use crate::wording::counted;
 
@@ -17,6 +17,13 @@ type Targets = Vec<(OpenedId, Vec<RowId>)>;
 pub fn edit(parts: &mut Parts, edit: Edit) {
     parts.refresh();
     let sequel = parts.history.sequel.take();
+    let listed = Vec::from_iter(
+        parts
+            .desk
+            .listings
+            .iter()
+            .map(|it| (it.id, it.listing().rows.match_count())),
+    );
     match edit {
         Edit::Mark(verdict) => {
             let is_one_row = parts
@@ -46,12 +53,37 @@ pub fn edit(parts: &mut Parts, edit: Edit) {
             row,
             text,
             seen,
-        } => type_note(parts, &key, row, [&text, &seen], sequel),
+        } => {
+            if let Some(id) = parts
+                .desk
+                .listings
+                .id_of(&key)
+                .filter(|&id| can_mark(parts, id))
+            {
+                type_note(parts, id, row, [&text, &seen], sequel);
+            }
+        }
         Edit::NoteSelected(text) => {
             let targets = selected(parts).unwrap_or_default();
             act(parts, targets, |it, rows, signature| {
                 (it.review).set_note(&mut it.listing, rows, &text, Replacing::Nothing, signature)
             });
+        }
+        Edit::MarkLine(at, verdict) => {
+            on_line(parts, &at, verdict.is_some(), &mut |parts, id, rows| {
+                mark(parts, vec![(id, rows)], verdict, false);
+            })
+        }
+        Edit::NoteLine { at, text, seen } => {
+            let mut sequel = sequel;
+            on_line(
+                parts,
+                &at,
+                !text.trim().is_empty(),
+                &mut |parts, id, rows| {
+                    type_note(parts, id, rows[0], [&text, &seen], sequel.take());
+                },
+            );
         }
         Edit::ForgetGone(key) => {
             let targets = whole(parts, &key);
@@ -75,6 +107,34 @@ pub fn edit(parts: &mut Parts, edit: Edit) {
         Edit::Merge { from, into } => merge_listings(parts, &from, &into),
         Edit::Undo => travel(parts, Direction::Undo),
         Edit::Redo => travel(parts, Direction::Redo),
+    }
+    // An added row is listed only while it has a mark.
+    for opened in parts
+        .desk
+        .listings
+        .iter_mut()
+        .filter(|it| !it.listing().rows.added().is_empty())
+    {
+        if !listed.contains(&(opened.id, opened.listing().rows.match_count())) {
+            opened.recount();
+        }
+    }
+}
+
+/// Acts on the rows that a line of the source is. It becomes one only if the edit `adds` something.
+fn on_line(
+    parts: &mut Parts,
+    at: &Location,
+    adds: bool,
+    act: &mut dyn FnMut(&mut Parts, OpenedId, Vec<RowId>),
+) {
+    match adding::rows_of_line(parts, at, adds) {
+        Ok(Some((id, rows))) if can_mark(parts, id) => {
+            act(parts, id, rows);
+            adding::end_widening(parts, id, true);
+        }
+        Ok(_) => {}
+        Err(problem) => parts.outbox.complain(problem),
     }
 }
 
@@ -195,19 +255,11 @@ fn confirm(parts: &mut Parts) {
 /// The keys that make one note are one action.
 fn type_note(
     parts: &mut Parts,
-    key: &ListingKey,
+    id: OpenedId,
     row: RowId,
     [text, seen]: [&str; 2],
     sequel: Option<Sequel>,
 ) {
-    let Some(id) = parts
-        .desk
-        .listings
-        .id_of(key)
-        .filter(|&id| can_mark(parts, id))
-    else {
-        return;
-    };
     let was_typing = sequel == Some(Sequel::Typing(id, row));
     let has_acted = act(
         parts,
@@ -247,7 +299,17 @@ fn merge_listings(parts: &mut Parts, from: &ListingKey, into: &ListingKey) {
     let Some((source, target)) = listings.id_of(from).zip(listings.id_of(into)) else {
         return;
     };
-    let both = listings.get_two(source, target);
+    // It is lent out, since adding lines takes all the parts.
+    if let Some(mut lent) = listings
+        .get_mut(source)
+        .map(|it| std::mem::take(it.consult().0))
+    {
+        adding::take_additions(parts, target, &mut lent);
+        if let Some(opened) = parts.desk.listings.get_mut(source) {
+            *opened.consult().0 = lent;
+        }
+    }
+    let both = parts.desk.listings.get_two(source, target);
     if let Some(merge) = both.and_then(|[from, into]| into.consult().0.plan_merge(from.consult().0))
     {
         merge_and_show(parts, target, merge, &from.label());
@@ -264,7 +326,7 @@ pub fn merge_and_show(parts: &mut Parts, id: OpenedId, merge: Merge, name: &str)
     let Some(opened) = parts.desk.listings.get_mut(id) else {
         return;
     };
-    opened.rework();
+    opened.recount();
     // What else is on offer depends on what it has now.
     parts.persistence.save(opened, false, parts.outbox.now());
     parts.persistence.find(opened);
@@ -352,6 +414,7 @@ fn travel(parts: &mut Parts, direction: Direction) {
             parts.persistence.save(opened, false, parts.outbox.now());
             parts.persistence.find(opened);
         }
+        let row = row.filter(|&row| !opened.listing().rows.is_added(row));
         if !parts.presenter.is_shown(&opened.key) {
             parts
                 .outbox

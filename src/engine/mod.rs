@@ -16,6 +16,7 @@ mod scheduler;
 mod shown;
 
 // What is done with several parts at once.
+mod adding;
 mod answers;
 mod backlog;
 mod closing;

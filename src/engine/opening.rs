@@ -8,13 +8,13 @@ use std::rc::Rc;
 use super::closing::{abandon, cancel, close, fail, remove};
 use super::desk::{OpenedId, Stage};
 use super::jobs::{
-    AttachTree, AwaitFolder, KeepOffline, LoadArchive, LoadListing, LoadPublished, LoadReview,
-    Purpose, RunSearch,
+    AttachTree, AwaitFolder, KeepOffline, LoadArchive, LoadKept, LoadListing, LoadPublished,
+    LoadReview, Purpose, RunSearch,
 };
 use super::marker;
 use super::parts::Parts;
 use super::port::Effect;
-use super::{room, showing};
+use super::{adding, room, showing};
 use crate::compact_sort::CompactSort;
 use crate::document::{Content, Document, Holding, Input, ReviewLoader};
 use crate::export::share;
@@ -22,7 +22,7 @@ use crate::import::Format;
 use crate::model::OutOfMemory;
 use crate::protocol::{Edit, JobId, ListingKey, Notice, Origin, QuestionId, Reply, TreeKey};
 use crate::review::{Kinship, could_share_marks};
-use crate::tree::{ArchiveLoader, Manifest, Pieces, Search, Tree};
+use crate::tree::{ArchiveLoader, KeptLoader, Manifest, Pieces, Search, Tree};
 use crate::wording::{counted, in_bytes};
 
 pub fn identify(parts: &mut Parts, id: QuestionId, name: &str, input: Option<Rc<dyn Input>>) {
@@ -79,6 +79,19 @@ pub fn open_site_tree(parts: &mut Parts, name: String, input: Rc<dyn Input>) {
     };
     if let Err(problem) = begun {
         fail(parts, ListingKey::file(key.name()), Some(problem));
+    }
+}
+
+pub fn open_kept_tree(parts: &mut Parts, name: String, input: Rc<dyn Input>) {
+    let key = TreeKey::Local(name);
+    match KeptLoader::new(input.reader()) {
+        Ok(loader) => {
+            make_way_for_tree(parts);
+            parts
+                .jobs
+                .start(Purpose::Tree(key.clone()), LoadKept { key, loader });
+        }
+        Err(error) => fail(parts, ListingKey::file(key.name()), Some(error.to_string())),
     }
 }
 
@@ -163,6 +176,9 @@ pub fn open_review(parts: &mut Parts, key: ListingKey, origin: Origin, mut file:
     let mut resembling = None;
     for (_, id) in candidates {
         let is_surveyed = parts.desk.finish_survey(id);
+        if is_surveyed {
+            adding::take_additions(parts, id, &mut file);
+        }
         let Some(opened) = parts.desk.listings.get_mut(id).filter(|_| is_surveyed) else {
             continue;
         };
@@ -410,6 +426,7 @@ pub fn set_source(parts: &mut Parts, named: Option<(TreeKey, Tree)>) {
         }
     }
     cancel(parts, |job| job.has_begun && job.purpose.reads_tree());
+    close(parts, &ListingKey::Marked);
     parts.desk.set_source(named);
 }
 

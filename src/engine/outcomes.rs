@@ -4,7 +4,7 @@ use super::desk::{OpenedId, Tie};
 use super::jobs::{Finished, Turn};
 use super::parts::Parts;
 use super::persistence::Delivery;
-use super::{answers, closing, marker, opening, room};
+use super::{adding, answers, closing, marker, opening, room};
 use crate::document::Document;
 use crate::protocol::{ListingKey, Origin, Question, Reply, WriteFile};
 use crate::review::store::{StoredVersion, Summary};
@@ -23,6 +23,7 @@ pub fn take_turn(parts: &mut Parts, turn: Turn) {
         Turn::Finished(Finished::Tree(key, tree)) => opening::adopt_tree(parts, key, *tree),
         Turn::Finished(Finished::Attached(id, attached)) => adopt_attached(parts, id, *attached),
         Turn::Finished(Finished::Prepared(id)) => opening::prepared(parts, id),
+        Turn::Finished(Finished::Widened(id)) => adding::end_widening(parts, id, false),
         Turn::Finished(Finished::Review(id, file)) => opening::end_review(parts, id, *file),
         Turn::Finished(Finished::File(id)) => {
             parts.outbox.send(Reply::File(id));
@@ -103,17 +104,22 @@ fn absorb(parts: &mut Parts, id: OpenedId, found: Vec<StoredVersion>) {
     let Some(opened) = parts.desk.listings.get_mut(id) else {
         return;
     };
-    let before = opened.listing().marks.clone();
+    let (before, has_source) = (opened.listing().marks.clone(), opened.has_source());
     let (
         Document {
             listing, review, ..
         },
         relatives,
     ) = opened.consult();
+    let additions = if has_source {
+        relatives.additions(review, listing, &found)
+    } else {
+        Vec::new()
+    };
     let merged = relatives.absorb(review, listing, found);
     let has_changed = before != listing.marks;
     if has_changed {
-        opened.rework();
+        opened.recount();
     }
     let label = opened.key.label();
     match merged {
@@ -130,6 +136,7 @@ fn absorb(parts: &mut Parts, id: OpenedId, found: Vec<StoredVersion>) {
     }
     recall_gone_lines(parts, id);
     take_over_keeping(parts, id);
+    adding::seek(parts, id, additions);
 }
 
 fn recall_gone_lines(parts: &mut Parts, id: OpenedId) {

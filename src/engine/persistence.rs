@@ -217,6 +217,23 @@ impl Persistence {
         self.summaries.iter().filter(|summary| summary.is_kept())
     }
 
+    pub fn is_or_will_be_kept(&self, version: Option<VersionId>) -> bool {
+        self.kept().any(|it| Some(it.id) == version)
+            || self
+                .waiting
+                .iter()
+                .any(|it| Some(it.version()) == version && it.code.is_some())
+    }
+
+    /// Whether marks are stored for a listing that was last open under this key, in a tree of this name.
+    pub fn has_review_of(&self, key: &ListingKey, tree: &str) -> bool {
+        let is_it = |it: &Summary| {
+            it.caption.place.as_deref() == Some(tree)
+                && ListingKey::from_address(&it.caption.key) == *key
+        };
+        self.summaries.iter().any(|it| it.has_review && is_it(it))
+    }
+
     /// That storage is refused or full matters only to someone who has marked something.
     pub fn problem(&self, listings: &Listings) -> Option<String> {
         let matters = |error: &&StoreError| match error {

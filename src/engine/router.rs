@@ -11,7 +11,7 @@ use super::port::{Effect, Event, Outbox, Port};
 use super::rehearsal::rehearse;
 use super::scheduler::{Scheduler, Worker};
 use super::workspace::{is_busy, workspace};
-use super::{answers, closing, marker, opening, outcomes, room, showing};
+use super::{adding, answers, closing, marker, opening, outcomes, room, showing};
 use crate::document::Input;
 use crate::protocol::{CANCELLED, Gesture, ListingKey, Origin, Reply, Request, Workspace};
 
@@ -69,6 +69,21 @@ impl Engine {
         self.router.serve(false);
         self.router.see_to_store();
         self.scheduler.note_news();
+    }
+
+    /// The bytes of a file of the open tree, as they were when it was read.
+    pub fn file_of_tree(&self, path: &str) -> Option<&[u8]> {
+        let tree = &self
+            .router
+            .parts
+            .desk
+            .source()
+            .filter(|it| !it.tree.is_published())?
+            .tree;
+        let file = tree
+            .file(path)
+            .filter(|&file| !tree.catalog().is_lossy(file))?;
+        Some(tree.text(file).as_bytes())
     }
 
     /// Works for a few milliseconds and sends what has changed. Returns whether to call it again
@@ -173,6 +188,11 @@ impl Router {
                     opening::open_site_tree(parts, name, file);
                 }
             }
+            Request::OpenKeptTree(name) => {
+                if let Some(file) = file {
+                    opening::open_kept_tree(parts, name, file);
+                }
+            }
             Request::OpenShared(payload) => opening::open_shared(parts, &payload),
             Request::OpenFolder {
                 name,
@@ -250,6 +270,7 @@ impl Router {
     }
 
     fn see_to_store(&mut self) {
+        adding::recall_marked(&mut self.parts);
         let Parts {
             desk,
             persistence,

@@ -44,6 +44,9 @@ pub fn write(export: &Export, part: Part, out: &mut Vec<u8>) {
         }
         out.push(b']');
         extra(out, r#","class":"#, class);
+        if listing.rows.is_added(id) {
+            push(out, r#","added":true"#);
+        }
         if let Some(report) = listing.rows.report(id) {
             write_report(out, &report);
         }

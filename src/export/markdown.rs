@@ -179,6 +179,9 @@ fn write_place_and_code(export: &Export, id: RowId, out: &mut Vec<u8>) {
         push(out, &format!(" in {}", code_span(&format!("{scope}()"))));
     }
     out.push(b'\n');
+    if export.listing.rows.is_added(id) {
+        push(out, "\nThis line is no hit. It was marked in the source.\n");
+    }
     write_code(row.text, out);
     let under = under_row(export, id);
     if !under.is_empty() {

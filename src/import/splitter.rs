@@ -9,7 +9,7 @@ use super::line::Line;
 const NO_BREAK_SPACE: char = '\u{a0}';
 
 pub struct Splitter {
-    /// A line feed, or a carriage return in text that has no line feed.
+    /// A line feed, or a carriage return in text whose head has no line feed. A later one ends a line all the same.
     pub terminator: u8,
     /// Margins and blank lines are given out too.
     pub is_verbatim: bool,
@@ -59,7 +59,13 @@ impl Splitter {
             .is_some_and(|last| last != self.terminator);
         let ends = memchr::memchr_iter(self.terminator, text.as_bytes());
         for end in ends.chain(is_open.then_some(text.len())) {
-            self.visit(&text[start..end], &mut visit);
+            let raw = &text[start..end];
+            if self.terminator != b'\n' && raw.contains('\n') {
+                let parts = raw.strip_prefix('\n').unwrap_or(raw).split_terminator('\n');
+                parts.for_each(|part| self.visit(part, &mut visit));
+            } else {
+                self.visit(raw, &mut visit);
+            }
             start = end + 1;
         }
     }

@@ -1,5 +1,6 @@
 //! A listing: rows, the symbol they are about, and an account of where they came from.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::sync::OnceLock;
@@ -7,9 +8,10 @@ use std::sync::OnceLock;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Alphabet, Coverage, Hit, Hits, Label, Marks, NameColumn, Pattern, Role, RowId, Rows,
+    Alphabet, Coverage, Hit, Hits, Label, Marks, NameColumn, Pattern, Role, Row, RowId, Rows, Spot,
     Surroundings, TreeName, vocabulary,
 };
+use crate::compact_sort::CompactSort;
 
 #[derive(Clone, Debug, Default)]
 pub struct Listing {
@@ -46,6 +48,9 @@ impl Listing {
         let copy = self
             .rows
             .push_reported(from.rows.get(row), from.rows.report(row).as_ref());
+        if from.rows.is_added(row) {
+            self.rows.flag_as_added();
+        }
         for hit in from.hits.of(row) {
             self.hits.push(hit);
         }
@@ -115,6 +120,108 @@ impl Listing {
     #[inline]
     pub fn takes_mark(&self, row: RowId) -> bool {
         self.is_listed(row, Role::Match)
+    }
+
+    /// Whether a review has a line for it: it takes a mark, or was added for one.
+    #[inline]
+    pub fn is_under_review(&self, row: RowId) -> bool {
+        self.takes_mark(row) || (self.rows.is_hidden(row) && self.change(row) != Some(Change::Gone))
+    }
+
+    /// Appends a line of the source that is no hit, to be marked. It is hidden until it is.
+    pub fn add_row(&mut self, row: Row) -> RowId {
+        let id = self.rows.push(Row {
+            role: Role::Context,
+            ..row
+        });
+        self.rows.flag_as_added();
+        self.hits.end_row();
+        self.shapes.take();
+        if let Some(changes) = &mut self.changes {
+            changes.kinds.push(Change::Same);
+        }
+        id
+    }
+
+    /// Appends another listing's added row with its spot in `theirs`, unless this has that line already.
+    pub fn copy_added_row(&mut self, from: &Listing, row: RowId, theirs: &Surroundings) {
+        let line = from.rows.get(row);
+        let is_it = |&own: &RowId| {
+            (self.rows.paths.get(own.index()), self.rows.line(own)) == (line.path, line.line)
+        };
+        if self.rows.added().iter().any(is_it) {
+            return;
+        }
+        let copy = self.add_row(line);
+        let (paths, ours) = (
+            self.rows.paths.ids(),
+            self.surroundings.get_or_insert_default(),
+        );
+        ours.spots.resize(copy.index(), None);
+        let spot = theirs.spots[row.index()].map(|spot| {
+            let passage = &theirs.passages[spot.passage as usize];
+            let of_file =
+                (ours.spots.iter().zip(paths)).filter(|(_, path)| **path == paths[copy.index()]);
+            let known = of_file
+                .filter_map(|(spot, _)| Some((*spot)?.passage))
+                .find(|&it| ours.passages[it as usize] == *passage);
+            let passage = known.unwrap_or_else(|| {
+                ours.passages.push(passage.clone());
+                ours.passages.len() as u32 - 1
+            });
+            Spot { passage, ..spot }
+        });
+        ours.spots.push(spot);
+    }
+
+    /// Lists the added rows that have a mark or a note, and hides the others.
+    pub fn settle_added_rows(&mut self) {
+        for row in self.rows.added().to_vec() {
+            let role = if self.marks.marking(row).is_some() {
+                Role::Match
+            } else {
+                Role::Context
+            };
+            self.rows.set_role(row, role);
+        }
+    }
+
+    /// Moves each added row from the end to its place among its file's. `items` are in listing order.
+    pub fn with_added_in_place<'a, Item: Copy>(
+        &self,
+        items: &'a [Item],
+        row_of: &dyn Fn(Item) -> RowId,
+    ) -> Cow<'a, [Item]> {
+        let rows = &self.rows;
+        if rows.added().is_empty() || self.part_starts.len() > 1 {
+            return items.into();
+        }
+        let place = |item: &Item| {
+            (
+                rows.paths.ids()[row_of(*item).index()],
+                rows.line(row_of(*item)),
+            )
+        };
+        let (mut added, listed): (Vec<Item>, Vec<Item>) =
+            items.iter().partition(|&&item| rows.is_added(row_of(item)));
+        added.compact_sort_by_key(place);
+        let mut waiting = BTreeMap::from_iter(
+            added
+                .chunk_by(|a, b| place(a).0 == place(b).0)
+                .map(|run| (place(&run[0]).0, run)),
+        );
+        let mut all = Vec::with_capacity(items.len());
+        for run in listed.chunk_by(|a, b| place(a).0 == place(b).0) {
+            let mut own = waiting.remove(&place(&run[0]).0).unwrap_or_default();
+            for item in run {
+                let above = own.partition_point(|it| place(it) < place(item));
+                all.extend(own.split_off(..above).unwrap_or_default());
+                all.push(*item);
+            }
+            all.extend(own);
+        }
+        all.extend(waiting.into_values().flatten());
+        all.into()
     }
 
     pub fn coverage(&self) -> Coverage {

@@ -71,6 +71,8 @@ pub struct Rows {
     match_count: usize,
     /// The rows, in order, that source lines lie before though no number shows it: those after grep's `--`.
     hunk_starts: Vec<RowId>,
+    /// The rows, in order, that a reviewer added from the source. Each is context, and is hidden, while it has no mark.
+    added: Vec<RowId>,
     pub paths: NameColumn,
     pub scopes: NameColumn,
     pub tags: NameColumn,
@@ -86,6 +88,7 @@ impl Default for Rows {
             roles: Vec::new(),
             match_count: 0,
             hunk_starts: Vec::new(),
+            added: Vec::new(),
             paths: NameColumn::default(),
             scopes: NameColumn::default(),
             tags: NameColumn::default(),
@@ -165,12 +168,48 @@ impl Rows {
         self.hunk_starts.binary_search(&row).is_ok()
     }
 
+    /// Says that the last row is one that a reviewer added.
+    pub fn flag_as_added(&mut self) {
+        self.added.push(RowId(self.len() as u32 - 1));
+    }
+
+    pub fn added(&self) -> &[RowId] {
+        &self.added
+    }
+
+    #[inline]
+    pub fn is_added(&self, row: RowId) -> bool {
+        self.added.first().is_some_and(|&first| first <= row)
+            && self.added.binary_search(&row).is_ok()
+    }
+
+    /// Whether it was added and has no mark now, so that only its history is of use.
+    #[inline]
+    pub fn is_hidden(&self, row: RowId) -> bool {
+        self.role(row) == Role::Context && self.is_added(row)
+    }
+
+    pub(super) fn set_role(&mut self, row: RowId, role: Role) {
+        let before = std::mem::replace(&mut self.roles[row.index()], role);
+        self.match_count += usize::from(role == Role::Match);
+        self.match_count -= usize::from(before == Role::Match);
+    }
+
+    /// Whether any row is shown as another's context.
+    pub fn has_context(&self) -> bool {
+        let hidden = self
+            .added
+            .iter()
+            .filter(|&&row| self.role(row) == Role::Context);
+        self.match_count < self.len() && self.match_count + hidden.count() < self.len()
+    }
+
     /// Whether `row`, shown under `above`, would wrongly read as the source line after it.
     pub fn is_apart(&self, above: RowId, row: RowId) -> bool {
         match self.line(above).zip(self.line(row)) {
             Some((above, line)) => line.abs_diff(above) > 1,
             // Matches alone are not read as one piece of code.
-            None if self.match_count == self.len() => false,
+            None if !self.has_context() => false,
             None => above.0 + 1 != row.0 || self.starts_hunk(row),
         }
     }

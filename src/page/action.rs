@@ -33,6 +33,26 @@ pub enum Action {
     SearchOpenTree(String),
     /// Ties the shown listing to the tree, asking for a folder if none is open.
     Attach,
+    /// Goes to the first seed, as a first visit does.
+    Home,
+    /// With its place among the [`EXAMPLES`](super::EXAMPLES).
+    Example(usize),
+    /// Whether a search stays open when another is made.
+    Pin(ListingKey, bool),
+    CloseReader,
+    /// Whether the source has the results' room too.
+    ReadAlone(bool),
+    /// Shows the tree's files in the sidebar, with the cursor on this path if one is given.
+    Files(Option<String>),
+    Facets,
+    /// What this browser remembers of the user's trees.
+    Remembered(Vec<RememberedTree>),
+    /// Opens one of those. It may ask the user for leave to.
+    Reopen(String),
+    /// Has this browser keep the open tree's code, or erase it.
+    KeepTree(bool),
+    /// Reads the open folder's changed files again.
+    Reread,
     Close(ListingKey),
     /// The user knows that this loses marks.
     CloseAnyway(ListingKey),
@@ -120,6 +140,16 @@ pub struct Folder {
     pub facts: FolderFacts,
     /// The `FileSystemDirectoryHandle` or `FileSystemDirectoryEntry` that it was listed through, if either.
     pub handle: Option<FileHandle>,
+    /// The browser can store that handle.
+    pub can_be_remembered: bool,
+}
+
+/// A tree that this browser can open again: by its folder's handle, or from a copy of its code.
+#[derive(Clone, Debug, PartialEq)]
+pub struct RememberedTree {
+    pub name: String,
+    /// The size of the copy. A handle has none.
+    pub kept_bytes: Option<u64>,
 }
 
 pub enum Intake {
@@ -127,6 +157,8 @@ pub enum Intake {
     Files(Vec<(String, FileHandle)>),
     Folder(Folder),
     Paste(String),
+    /// A tree's name, and the copy of it that this browser kept.
+    Kept(String, FileHandle),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,9 +1,10 @@
 //! Keeps the view, the address and the engine in step.
 
-use super::effect::Effect;
+use super::effect::{Effect, Target};
+use super::places::Shift;
 use super::problems;
 use super::state::{Meant, State};
-use crate::protocol::{ListingKey, Request, TreeKey};
+use crate::protocol::{Gesture, ListingKey, Request, TreeKey};
 use crate::view_state::{Change, Steps, View};
 
 pub fn follow(state: &mut State, fragment: &str) {
@@ -14,7 +15,7 @@ pub fn follow(state: &mut State, fragment: &str) {
         Some(payload) => state.effects.push(state.library.open_shared(payload)),
         None => view.shared = state.view.shared.take(),
     }
-    if view.lens.listings.is_empty() {
+    if view.lens.listings.is_empty() && view.tree.is_none() {
         let first = state.seeds.iter().find(|seed| !seed.is_tree());
         view.lens
             .listings
@@ -36,16 +37,61 @@ pub fn follow(state: &mut State, fragment: &str) {
     }
     let before = std::mem::replace(&mut state.view, view);
     problems::leave(state, &before);
-    state.places.leave(&before, &state.page);
+    state
+        .places
+        .leave(&state.places.with_reading(&before), &state.page);
+    state.is_reading_alone &= before.lens == state.view.lens;
     let resume = state.places.come_back(&before, &state.view);
     state.pending.tried.clear();
     state.steps = Steps::default();
     state.pending.is_address_behind = false;
     state.effects.push(Effect::LeaveAddress);
     show(state);
+    let is_open = state
+        .view
+        .lens
+        .keys()
+        .all(|key| state.workspace.listing(key).is_some());
+    state.pending.resume = resume.clone().filter(|_| !is_open);
     if let Some(resume) = resume {
         state.send(Request::View(resume));
     }
+}
+
+pub fn go_home(state: &mut State) {
+    state.effects.push(Effect::SetAddress {
+        fragment: "#".to_owned(),
+        is_new_step: true,
+    });
+    follow(state, "");
+}
+
+pub fn shift(state: &mut State, shift: Shift) {
+    let moves_cursor = matches!(shift, Shift::Reading(..));
+    state.places.shift(
+        shift,
+        state.workspace.tree.as_ref().map_or(0, |tree| tree.serial),
+    );
+    if moves_cursor {
+        state.pending.is_address_behind = true;
+        state
+            .effects
+            .push(Effect::SetAddressOnceAtRest(fragment(state)));
+    }
+}
+
+/// The selection goes too, since the reader would only open on it again.
+pub fn close_reader(state: &mut State) {
+    state.detail = None;
+    state.is_reading_alone = false;
+    apply(state, Change::Row(None));
+    change(state, Change::Source(None));
+    state.send(Request::View(Gesture::Deselect));
+    state.effects.push(Effect::Focus(Target::Results));
+}
+
+fn fragment(state: &State) -> String {
+    state.places.with_reading(&state.view).to_fragment()
 }
 
 fn follow_tree(state: &mut State, view: &mut View) {
@@ -56,7 +102,9 @@ fn follow_tree(state: &mut State, view: &mut View) {
                 state.meant = Meant::Site(name.clone());
                 state.fetch_if_new(&ListingKey::file(name));
             }
-            tree if view.lens.keys().any(ListingKey::is_search) => {
+            tree if view.lens.keys().any(ListingKey::is_search)
+                || matches!(tree, Some(TreeKey::Local(_))) =>
+            {
                 state.meant = Meant::Own(tree.as_ref().map(|it| it.name().to_owned()));
             }
             _ => {}
@@ -84,10 +132,27 @@ pub fn apply(state: &mut State, change: Change) -> bool {
     let before = state.view.clone();
     let is_new_step = state.steps.begins_one(&change);
     let follows_cursor = matches!(change, Change::Row(_));
-    let is_sent_to_source = matches!(change, Change::Source(_));
+    let is_sent_to_source = matches!(change, Change::Source(_) | Change::Lines(..));
+    // The reader stays open while the cursor is on a heading, and beside a new search.
+    let keeps_reader = match &change {
+        Change::Row(row) => row.is_none() && before.row.is_some(),
+        Change::Listing(key) => key.is_search() && before.lens.only() != Some(key),
+        _ => false,
+    };
     // Back is to return to the name that was followed, and not to where the source was opened.
     let left = state.places.with_reading(&before);
     state.view.apply(change);
+    if keeps_reader {
+        state.view.source = left
+            .source
+            .clone()
+            .or_else(|| state.detail.as_ref()?.source.clone());
+    }
+    if is_sent_to_source {
+        state.is_sidebar_open = false;
+        state.view.tree = tree_of_view(state);
+    }
+    state.is_reading_alone &= state.view.lens == before.lens;
     // A listing that is shown alone again has the symbol that was last chosen for it.
     let lens = &mut state.view.lens;
     if let Some(key) = lens.only().filter(|&key| before.lens.only() != Some(key)) {
@@ -96,6 +161,8 @@ pub fn apply(state: &mut State, change: Change) -> bool {
     }
     if !state.view.lens.keys().eq(before.lens.keys()) {
         state.pending.tried.clear();
+        state.pending.browses = None;
+        state.prefers_files &= state.view.lens.listings.is_empty();
         state.view.tree = tree_of_view(state);
     }
     let paste = state.view.paste();
@@ -109,7 +176,7 @@ pub fn apply(state: &mut State, change: Change) -> bool {
     }
     (state.places).move_on(&before, &state.view, is_sent_to_source);
     problems::leave(state, &before);
-    let fragment = state.view.to_fragment();
+    let fragment = fragment(state);
     if follows_cursor {
         state.pending.is_address_behind = true;
         state.effects.push(Effect::SetAddressOnceAtRest(fragment));
@@ -141,10 +208,12 @@ pub fn show(state: &mut State) {
     });
 }
 
-/// The tree in the address: that of the shown search or, without one, the site's that is in use.
+/// The tree in the address: that of the shown search, else the one that is being read, else the site's that is in use.
 pub fn tree_of_view(state: &State) -> Option<TreeKey> {
     let Some(key) = state.view.lens.keys().find(|key| key.is_search()) else {
+        let is_of_tree = state.view.lens.keys().all(|key| *key == ListingKey::Marked);
         return match &state.meant {
+            _ if is_of_tree => state.view.tree.clone().or_else(|| state.open_tree()),
             Meant::Site(name) => Some(TreeKey::Site(name.clone())),
             _ => None,
         };

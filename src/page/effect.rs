@@ -34,6 +34,18 @@ pub enum Effect {
     /// To be answered with `Action::Dismiss`, after this many milliseconds.
     DismissLater(u32, u32),
     StorePreferences,
+    StoreLastView(Option<String>),
+    /// These four end in `Action::Remembered`, or open the tree.
+    RememberFolder(String, FileHandle),
+    KeepTree(String),
+    ForgetTree(String),
+    /// Unless the user `is_asked`, a folder opens only if the browser needs no leave.
+    Reopen {
+        name: String,
+        is_asked: bool,
+    },
+    /// Lists a folder again by its handle, and opens it if it differs from this parcel.
+    Reread(FileHandle, Option<Parcel>),
     /// Asks the browser not to evict the site's storage.
     AskToPersist,
     /// To be answered with `Action::CloseAnyway`, if the user agrees.
@@ -45,4 +57,5 @@ pub enum Target {
     Results,
     Search,
     Note,
+    Files,
 }

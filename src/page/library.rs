@@ -13,7 +13,8 @@ use crate::view_state::View;
 pub struct Library {
     /// A tree is here under its name, as a file is.
     parcels: BTreeMap<ListingKey, Parcel>,
-    folder_handles: BTreeMap<String, FileHandle>,
+    /// Each with whether the browser can store it.
+    folder_handles: BTreeMap<String, (FileHandle, bool)>,
     /// The hash of each paste's text.
     pastes: BTreeMap<ListingKey, u32>,
 }
@@ -27,8 +28,17 @@ impl Library {
         self.pastes.get(key).copied()
     }
 
-    pub fn folder_handle(&self, name: &str) -> Option<&FileHandle> {
+    pub fn folder_handle(&self, name: &str) -> Option<&(FileHandle, bool)> {
         self.folder_handles.get(name)
+    }
+
+    pub fn parcel_of_tree(&self, name: &str) -> Option<&Parcel> {
+        self.parcels.get(&ListingKey::file(name))
+    }
+
+    pub fn is_from_kept_copy(&self, name: &str) -> bool {
+        self.parcel_of_tree(name)
+            .is_some_and(|parcel| matches!(parcel[0].0, Request::OpenKeptTree(_)))
     }
 
     pub fn open(&mut self, intake: Intake, workspace: &Workspace, view: &View) -> Vec<Effect> {
@@ -54,6 +64,13 @@ impl Library {
                 vec![self.open_file(key, FileHandle::new(text), Origin::Paste)]
             }
             Intake::Folder(folder) => vec![self.open_folder(folder)],
+            Intake::Kept(name, file) => {
+                self.folder_handles.remove(&name);
+                vec![self.send(
+                    ListingKey::file(&name),
+                    [(Request::OpenKeptTree(name), vec![file])].into(),
+                )]
+            }
             Intake::Files(files) => {
                 let (mut keys, mut effects) = (Vec::new(), Vec::new());
                 for (name, file) in files {
@@ -91,8 +108,9 @@ impl Library {
         Folder {
             name,
             files,
-            facts,
+            mut facts,
             handle,
+            can_be_remembered,
         }: Folder,
     ) -> Effect {
         /// Posting a file makes the browser look at the disk, so a message must have few.
@@ -103,7 +121,7 @@ impl Library {
             let (paths, files) = files.by_ref().take(BATCH).unzip();
             let request = Request::OpenFolder {
                 name: name.clone(),
-                facts: facts.clone(),
+                facts: std::mem::take(&mut facts),
                 paths,
                 is_first: index == 0,
                 is_last: index + 1 == count,
@@ -113,7 +131,7 @@ impl Library {
         let parcel = (0..count).map(message).collect();
         self.folder_handles.remove(&name);
         self.folder_handles
-            .extend(handle.map(|handle| (name.clone(), handle)));
+            .extend(handle.map(|handle| (name.clone(), (handle, can_be_remembered))));
         self.send(ListingKey::file(&name), parcel)
     }
 

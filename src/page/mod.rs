@@ -12,19 +12,24 @@ mod state;
 mod suspects;
 
 mod address;
+mod examples;
 mod opening;
 mod pasting;
 mod problems;
 mod pulse;
 mod recovery;
 mod replies;
+mod returning;
 mod reviewing;
 mod searching;
 mod sorting;
 mod update;
 
-pub use action::{Action, Dialog, FileHandle, Folder, Intake, Report, Saving, Seed, Start};
+pub use action::{
+    Action, Dialog, FileHandle, Folder, Intake, RememberedTree, Report, Saving, Seed, Start,
+};
 pub use effect::{Effect, Parcel, Target};
+pub use examples::{EXAMPLES, Example, SAMPLE_TREE};
 pub use pasting::Pasting;
 pub use places::{Columns, Inquiry, Navigation, Shift};
 pub use preferences::{Preferences, Theme};

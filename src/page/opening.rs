@@ -6,7 +6,8 @@ use super::pasting::Pasting;
 use super::state::{ClosedSeed, Meant, State};
 use super::{address, problems, searching};
 use crate::protocol::{
-    ListingKey, Notice, Origin, Request, TreeKey, is_archive_name, seeds_opened_at_first,
+    ListingInfo, ListingKey, Notice, Origin, Request, TreeKey, is_archive_name,
+    seeds_opened_at_first,
 };
 use crate::view_state::{Change, View};
 
@@ -28,6 +29,18 @@ pub fn start(state: &mut State, start: Start) {
         }
         Err(problem) => state.notify(Notice::Problem(problem)),
     }
+    if let Some(last) = state
+        .preferences
+        .last_view
+        .clone()
+        .filter(|_| fragment.len() <= 1)
+    {
+        state.effects.push(Effect::SetAddress {
+            fragment: last.clone(),
+            is_new_step: false,
+        });
+        fragment = last;
+    }
     address::follow(state, &fragment);
     let listings: Vec<_> = state
         .seeds
@@ -38,6 +51,13 @@ pub fn start(state: &mut State, start: Start) {
     for seed in seeds_opened_at_first(&listings, |seed| (&seed.name, seed.size)) {
         state.fetch_if_new(&ListingKey::file(&seed.name));
     }
+}
+
+pub fn open_seed(state: &mut State, name: String) {
+    if state.archives().any(|seed| seed.name == name) {
+        state.pending.browses = Some(true);
+    }
+    state.fetch(name, Origin::File);
 }
 
 pub fn fetched(state: &mut State, name: &str, origin: Origin, file: Result<FileHandle, String>) {
@@ -66,7 +86,7 @@ pub fn fetched(state: &mut State, name: &str, origin: Origin, file: Result<FileH
     state.await_engine();
 }
 
-pub fn open(state: &mut State, intake: Intake) {
+pub fn open(state: &mut State, mut intake: Intake) {
     let text = match &intake {
         Intake::Paste(text) => Some(text),
         _ => None,
@@ -86,9 +106,27 @@ pub fn open(state: &mut State, intake: Intake) {
     state.pending.has_opened_own = true;
     if let Some(name) = name_of_tree(&intake) {
         state.meant = Meant::Own(Some(name.clone()));
+        state.pending.browses = state.pending.attach.is_none().then_some(false);
     }
-    let is_folder = matches!(intake, Intake::Folder(..));
-    if is_folder && state.pending.attach.is_none() {
+    let is_folder = matches!(intake, Intake::Folder(..) | Intake::Kept(..));
+    if let Intake::Folder(folder) = &mut intake {
+        // Only the open tree has the files that are said to be unchanged.
+        let is_open = state.open_tree() == Some(TreeKey::Local(folder.name.clone()))
+            && !state.is_loading_tree();
+        folder.facts.changed.take_if(|_| !is_open);
+    }
+    let is_again = matches!(&intake, Intake::Folder(folder) if folder.facts.changed.is_some());
+    if is_again {
+        let attached = state
+            .shown()
+            .into_iter()
+            .find(|it| it.has_source && it.searched_in.is_none());
+        state.pending.attach = attached.map(|it| it.key.clone());
+        state.pending.browses = None;
+    }
+    let is_awaited =
+        state.view.tree.as_ref().map(TreeKey::name) == name_of_tree(&intake).map(String::as_str);
+    if is_folder && !is_awaited && !is_again && state.pending.attach.is_none() {
         state.effects.push(Effect::Focus(Target::Search));
     }
     state
@@ -117,6 +155,7 @@ fn name_of_tree(intake: &Intake) -> Option<&String> {
             .iter()
             .map(|(name, _)| name)
             .find(|it| is_archive_name(it)),
+        Intake::Kept(name, _) => Some(name),
         Intake::Paste(_) => None,
     }
 }
@@ -166,11 +205,15 @@ pub fn close(state: &mut State, key: ListingKey) {
         let (name, lines) = (listing.name(), listing.coverage.total());
         (state.closed_seeds).insert(key.clone(), ClosedSeed { name, lines });
     }
-    let other = state
-        .workspace
-        .listings
-        .iter()
-        .rfind(|listing| listing.key != key);
+    state.pinned.retain(|other| *other != key);
+    // With a tree open, that is what is left of its last search.
+    let is_next = |it: &&ListingInfo| {
+        it.key != key
+            && !(key.is_search()
+                && state.workspace.tree.is_some()
+                && state.seed_position(&it.key).is_some())
+    };
+    let other = state.listings().rfind(is_next);
     let change = match other.filter(|_| state.view.lens.listings == [key.clone()]) {
         Some(other) => Change::Listing(other.key.clone()),
         None => Change::Closed(key.clone()),

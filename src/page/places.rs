@@ -9,7 +9,9 @@ use crate::view_state::View;
 /// What the list beside the source is of.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Inquiry {
+    /// The list is closed.
     #[default]
+    Nothing,
     Outline,
     /// A function's name, and the file in which it was met.
     Callers(String, String),
@@ -37,8 +39,10 @@ pub struct Columns {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Shift {
-    /// The source's cursor has moved.
-    Reading(Location),
+    /// The source's cursor has moved. A range of lines has its other end too.
+    Reading(Location, Option<u32>),
+    /// The index of the source's top line.
+    Scrolled(u32),
     Inquire(Inquiry),
     Branch {
         name: String,
@@ -54,7 +58,10 @@ pub struct Places {
     /// Counts the times that the source was sent somewhere, which may be where it was sent before.
     pub visit: u32,
     /// Where the source's cursor has gone since.
-    reading: Option<Location>,
+    reading: Option<(Location, Option<u32>)>,
+    top: Option<u32>,
+    /// Where the source was scrolled to, if Back or Forward has brought this visit.
+    pub top_to_resume: Option<u32>,
     /// The latest last.
     left: VecDeque<Left>,
 }
@@ -64,6 +71,7 @@ struct Left {
     navigation: Rc<Navigation>,
     columns: Columns,
     resume: Gesture,
+    top: Option<u32>,
 }
 
 /// What tells one step of the history from another.
@@ -79,7 +87,8 @@ fn identity(view: &View) -> View {
 impl Places {
     pub(super) fn shift(&mut self, shift: Shift, tree: u32) {
         match shift {
-            Shift::Reading(at) => self.reading = Some(at),
+            Shift::Reading(at, to) => self.reading = Some((at, to)),
+            Shift::Scrolled(top) => self.top = Some(top),
             Shift::Inquire(inquiry) => {
                 if (&inquiry, tree) != (&self.navigation.inquiry, self.navigation.tree) {
                     self.navigation = Rc::new(Navigation {
@@ -103,9 +112,13 @@ impl Places {
 
     /// The view, with the source at its cursor.
     pub(super) fn with_reading(&self, view: &View) -> View {
-        View {
-            source: self.reading.clone().or_else(|| view.source.clone()),
-            ..view.clone()
+        match self.reading.clone() {
+            Some((at, to)) => View {
+                source: Some(at),
+                to,
+                ..view.clone()
+            },
+            None => view.clone(),
         }
     }
 
@@ -121,6 +134,7 @@ impl Places {
             view,
             navigation: self.navigation.clone(),
             columns: self.columns,
+            top: self.top,
             resume: Gesture::Resume {
                 total: page.total,
                 top: page.top,
@@ -134,9 +148,12 @@ impl Places {
         let is_other_listing = before.lens.listings != view.lens.listings;
         if is_sent_to_source || is_other_listing || before.row != view.row {
             self.reading = None;
+            self.top_to_resume = None;
             self.visit += 1;
         }
-        if is_other_listing || (view.row.is_none() && view.source.is_none()) {
+        // An outline is of whichever file is shown, so it stays open.
+        let is_outdated = is_other_listing || (view.row.is_none() && view.source.is_none());
+        if is_outdated && self.navigation.inquiry != Inquiry::Outline {
             self.navigation = Rc::default();
         }
         if before.lens != view.lens {
@@ -154,10 +171,11 @@ impl Places {
             self.navigation.inquiry,
             Inquiry::Callers(..) | Inquiry::Callees(..)
         );
-        if !has_callers || left.navigation.inquiry != Inquiry::Outline {
+        if !has_callers || !matches!(left.navigation.inquiry, Inquiry::Outline | Inquiry::Nothing) {
             self.navigation = left.navigation.clone();
         }
         self.columns = left.columns;
+        self.top_to_resume = left.top;
         Some(left.resume.clone())
     }
 }

@@ -19,6 +19,13 @@ pub struct Preferences {
     pub link_template: String,
     /// `None` until the user has been asked, and empty if they gave no name.
     pub author: Option<String>,
+    /// The results' share of the room in percent, beside the source and above it, once it has been dragged.
+    pub split: [Option<u8>; 2],
+    pub has_dismissed_welcome: bool,
+    /// The latest first.
+    pub searches: Vec<String>,
+    /// The fragment of the last view of a tree. It is stored by itself, with every move.
+    pub last_view: Option<String>,
 }
 
 impl Preferences {
@@ -45,6 +52,13 @@ impl Preferences {
             author: Some(name.trim().to_owned()),
             ..self.clone()
         }
+    }
+
+    pub(super) fn remember_search(&mut self, query: &str) {
+        const REMEMBERED: usize = 20;
+        self.searches.retain(|other| other != query);
+        self.searches.insert(0, query.to_owned());
+        self.searches.truncate(REMEMBERED);
     }
 
     pub fn name(&self) -> Option<String> {

@@ -52,7 +52,10 @@ fn receive(state: &mut State, reply: Reply) {
             address::replace_address(state, &state.view.clone());
         }
         Reply::FellBack { .. } => {}
-        Reply::Summary(summary) => state.summary = summary,
+        Reply::Summary(summary) => {
+            state.summary = summary;
+            state.edition += 1;
+        }
         Reply::Page {
             generation,
             moves,
@@ -61,11 +64,10 @@ fn receive(state: &mut State, reply: Reply) {
         } => {
             state.line.moves_seen = moves;
             state.page = page;
-            let had_detail = std::mem::replace(&mut state.detail, detail).is_some();
-            if generation == state.generation && (state.detail.is_some() || had_detail) {
-                let row = state.detail.as_ref().map(|detail| detail.row);
-                address::change(state, Change::Row(row));
+            if generation == state.generation && (state.detail.is_some() || detail.is_some()) {
+                address::change(state, Change::Row(detail.as_ref().map(|detail| detail.row)));
             }
+            state.detail = detail;
         }
         Reply::BadSearch(error) => state.search_error = Some(error),
         Reply::Unanswered { query, tree } => searching::hold(state, query, tree),
@@ -77,6 +79,7 @@ fn receive(state: &mut State, reply: Reply) {
 
 fn take_workspace(state: &mut State, workspace: Rc<Workspace>) {
     let before = std::mem::replace(&mut state.workspace, workspace);
+    state.edition += 1;
     let name = state.workspace.tree.as_ref().map(|tree| &tree.name);
     if let Some(gone) = before.tree.as_ref().filter(|it| Some(&it.name) != name) {
         state.library.forget(&ListingKey::file(&gone.name));

@@ -25,6 +25,9 @@ pub fn prefer(state: &mut State, preferences: Preferences) {
     if preferences.name() != state.preferences.name() {
         state.send(Request::Sign(preferences.name()));
     }
-    state.preferences = preferences;
+    state.preferences = Preferences {
+        last_view: state.preferences.last_view.take(),
+        ..preferences
+    };
     state.effects.push(Effect::StorePreferences);
 }

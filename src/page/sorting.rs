@@ -72,6 +72,7 @@ fn joined(mut folders: Vec<Folder>, mut files: Vec<(String, FileHandle)>) -> Fol
         _ => Vec::from_iter(names).join(", "),
     };
     let facts = FolderFacts {
+        changed: None,
         name: None,
         blind_spot: folders.iter().find_map(|folder| folder.facts.blind_spot),
     };
@@ -86,5 +87,6 @@ fn joined(mut folders: Vec<Folder>, mut files: Vec<(String, FileHandle)>) -> Fol
         files,
         facts,
         handle: None,
+        can_be_remembered: false,
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use super::action::{Dialog, Seed};
+use super::action::{Dialog, RememberedTree, Seed};
 use super::effect::Effect;
 use super::library::Library;
 use super::pasting::Pasting;
@@ -12,8 +12,8 @@ use super::preferences::Preferences;
 use super::suspects::Suspects;
 use crate::model::Verdict;
 use crate::protocol::{
-    Detail, Edit, Gesture, ListingInfo, ListingKey, Notice, Origin, Page, Request, Summary,
-    TreeKey, Workspace,
+    Detail, Edit, Gesture, ListingInfo, ListingKey, Location, Notice, Origin, Page, Request,
+    Summary, TreeKey, Workspace,
 };
 use crate::query::QueryError;
 use crate::view_state::{Steps, View};
@@ -44,6 +44,15 @@ pub struct State {
     /// The listings that the user does not want kept in this browser.
     pub declined: Vec<ListingKey>,
     pub preferences: Preferences,
+    pub pinned: Vec<ListingKey>,
+    pub remembered: Vec<RememberedTree>,
+    pub is_reading_alone: bool,
+    /// The sidebar has the tree's files in place of the facets, though a listing is shown.
+    pub prefers_files: bool,
+    /// The path that the files are to be opened to, and how often that has been asked.
+    pub revealed: (String, u32),
+    /// Counts the news that may bear on the source's gutter.
+    pub edition: u32,
     pub is_sidebar_open: bool,
     pub is_dragging: bool,
     pub has_update: bool,
@@ -116,6 +125,16 @@ pub(super) struct Pending {
     pub before_opening: Option<(ListingKey, View)>,
     /// The address may lack the selected row, which is written only once the cursor rests.
     pub is_address_behind: bool,
+    /// A search is under way, which takes the place of the last once it is complete.
+    pub is_searching: bool,
+    /// The tree that is being opened is to be shown, in place of the demo or, with `true`, of any listing.
+    pub browses: Option<bool>,
+    /// The tree that has been asked of this browser's storage, in vain or not.
+    pub reopened: Option<String>,
+    /// The example whose search is under way.
+    pub example: Option<usize>,
+    /// Scrolls a result as it was left, once it has been searched for again.
+    pub resume: Option<Gesture>,
 }
 
 impl State {
@@ -187,9 +206,71 @@ impl State {
         self.suspects.has_query(query)
     }
 
-    /// The open tree's [`Folder::handle`](super::Folder::handle).
-    pub fn folder_handle(&self) -> Option<&super::FileHandle> {
-        self.library.folder_handle(self.open_tree()?.name())
+    /// Whether the open tree's folder can be listed again without being picked.
+    pub fn can_reread(&self) -> bool {
+        matches!(self.open_tree(), Some(TreeKey::Local(name)) if self.library.folder_handle(&name).is_some())
+    }
+
+    /// Whether a later visit can make the listing again, from a tree that needs no picking.
+    pub fn comes_back(&self, listing: &ListingInfo) -> bool {
+        match &listing.searched_in {
+            Some(TreeKey::Site(_)) => true,
+            Some(TreeKey::Local(name)) => self.remembered_tree(name).is_some(),
+            None => false,
+        }
+    }
+
+    pub fn remembered_tree(&self, name: &str) -> Option<&RememberedTree> {
+        self.remembered.iter().find(|tree| tree.name == name)
+    }
+
+    /// Where the page has sent the reader. With no listing, that is at first the tree's first file.
+    pub fn source(&self) -> Option<Location> {
+        let (tree, is_browsing) = (
+            self.workspace.tree.as_ref()?,
+            self.view.lens.listings.is_empty(),
+        );
+        if is_browsing
+            && self
+                .view
+                .tree
+                .as_ref()
+                .is_some_and(|named| *named != tree.key)
+        {
+            return None;
+        }
+        let of_row = || {
+            self.detail
+                .as_ref()?
+                .source
+                .clone()
+                .filter(|_| !is_browsing)
+        };
+        let first = || {
+            Some(Location::of_line(
+                tree.first_file.as_deref().filter(|_| is_browsing)?,
+                1,
+            ))
+        };
+        self.view.source.clone().or_else(of_row).or_else(first)
+    }
+
+    /// If not, the source stands alone.
+    pub fn shows_results(&self) -> bool {
+        let has_results = !self.view.lens.listings.is_empty() || self.pending.is_searching;
+        self.source().is_none() || (has_results && !self.is_reading_alone)
+    }
+
+    pub fn shows_files(&self) -> bool {
+        self.workspace.tree.is_some() && (self.prefers_files || self.view.lens.listings.is_empty())
+    }
+
+    /// The listings that the user knows of. A tree's marked lines count only once there are any.
+    pub fn listings(&self) -> impl DoubleEndedIterator<Item = &ListingInfo> {
+        self.workspace
+            .listings
+            .iter()
+            .filter(|it| it.key != ListingKey::Marked || it.has_review)
     }
 
     pub fn seed_position(&self, key: &ListingKey) -> Option<usize> {
@@ -278,6 +359,15 @@ impl State {
             self.fetching.push(name.clone());
             self.effects.push(Effect::FetchSeed(name, origin));
         }
+    }
+
+    /// Whether it shows seeds that are not marked.
+    pub(super) fn shows_only_seeds(&self) -> bool {
+        let is_marked = |key| self.workspace.listing(key).is_some_and(|it| it.has_review);
+        self.view
+            .lens
+            .keys()
+            .all(|key| self.seed_position(key).is_some() && !is_marked(key))
     }
 
     /// Only the site's own files can be named in an address.

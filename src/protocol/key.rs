@@ -10,6 +10,7 @@ const SEARCH: &str = "search:";
 const EARLIER: &str = " (earlier)";
 const PASTE: &str = "paste";
 const SHARED_LINK: &str = "shared link";
+const MARKED: &str = "marked lines";
 
 /// `Display` writes it as the address has it, and [`ListingKey::from_address`] reads that back.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -23,6 +24,8 @@ pub enum ListingKey {
     Search(String),
     /// The result of this query in a tree that has been replaced since.
     EarlierSearch(String),
+    /// The lines that were marked in the open tree while none of its listings was shown.
+    Marked,
 }
 
 impl ListingKey {
@@ -52,6 +55,8 @@ impl ListingKey {
             Self::EarlierSearch(query.to_owned())
         } else if let Some(number) = paste_number().or((text == PASTE).then_some(1)) {
             Self::Paste(number)
+        } else if text == MARKED {
+            Self::Marked
         } else if text == SHARED_LINK {
             Self::SharedLink
         } else {
@@ -95,6 +100,7 @@ impl fmt::Display for ListingKey {
             Self::Paste(1) => out.write_str(PASTE),
             Self::Paste(number) => write!(out, "{PASTE} ({number})"),
             Self::SharedLink => out.write_str(SHARED_LINK),
+            Self::Marked => out.write_str(MARKED),
             Self::Search(query) => write!(out, "{SEARCH}{query}"),
             Self::EarlierSearch(query) => write!(out, "{query}{EARLIER}"),
         }
@@ -137,6 +143,7 @@ mod tests {
             "search:x",
             "x (earlier)",
             "shared link",
+            "marked lines",
         ] {
             let key = ListingKey::file(name);
             assert!(matches!(key, ListingKey::File(_)), "{name}");

@@ -11,6 +11,7 @@ mod reply;
 mod request;
 mod screen;
 mod seeds;
+mod source;
 mod workspace;
 
 pub use gesture::*;
@@ -21,4 +22,5 @@ pub use reply::*;
 pub use request::*;
 pub use screen::*;
 pub use seeds::*;
+pub use source::*;
 pub use workspace::*;

@@ -6,11 +6,13 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::key::ListingKey;
-use super::screen::Span;
+use super::source::{GutterLine, SourceLines};
 use crate::export::{self, Contents};
 use crate::model::{GoneMark, SkippedLine};
 use crate::query::Dialect;
-use crate::tree::{Meaning, OutlineEntry, Reference, Site, Skipped};
+use crate::tree::{
+    Description, FolderRow, Found, Lit, Meaning, OutlineEntry, Reference, Site, Skipped,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct QuestionId(pub u32);
@@ -72,10 +74,22 @@ questions! {
     /// What the name at a place leads to. With no column, it is the function that the line is in.
     CalleesAt { at: Location, limit: u32 } -> Portion<Reference>;
     MeaningAt { at: Location } -> Option<Meaning>;
-    /// Lines of a tree's file, counted from 0.
-    SourceOf { path: String, lines: Range<u32> } -> SourceLines;
-    /// Likewise of the earlier tree.
-    EarlierSourceOf { path: String, lines: Range<u32> } -> SourceLines;
+    /// Absent where there is no name of the code.
+    DescriptionAt { at: Location } -> Option<Description>;
+    /// The uses of what a name is, within some lines of its file. Ranges of lines count from 0.
+    UsesAt { at: Location, lines: Range<u32> } -> Vec<Lit>;
+    /// The paths that an `#include` in the file at `path` may mean.
+    IncludedBy { path: String, included: String } -> Vec<String>;
+    /// Lines of a file in the open tree or the earlier one, with where `sought` is in them.
+    SourceOf { path: String, lines: Range<u32>, sought: String, is_earlier: bool } -> SourceLines;
+    /// The lines as they are in the file.
+    TextOf { path: String, lines: Range<u32> } -> String;
+    /// What the shown listings say of some lines. A new `edition` asks again.
+    GutterOf { path: String, lines: Range<u32>, edition: u32 } -> Vec<GutterLine>;
+    /// The first match from a place on, or the last before it.
+    FindFrom { at: Location, sought: String, is_backwards: bool } -> Option<Found>;
+    /// The paths of folders end in `/`.
+    FoldersOf { open: Vec<String> } -> Vec<FolderRow>;
     /// What each kind of export would hold now.
     WhatWouldLeave {} -> Leaving;
     /// The answer is a file.
@@ -89,6 +103,8 @@ pub enum FileOf {
     View(export::Format),
     Selection,
     Review(ListingKey),
+    /// The open tree, for this browser to keep.
+    Tree,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -153,24 +169,4 @@ impl Location {
             column: 0,
         }
     }
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct SourceLines {
-    pub path: String,
-    pub total: u32,
-    pub first: u32,
-    pub lines: Vec<Vec<SourceSpan>>,
-}
-
-impl SourceLines {
-    /// A line is cut after this many bytes.
-    pub const WIDTH: usize = 2000;
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct SourceSpan {
-    pub span: Span,
-    /// Where it starts, if it is a name that can be looked up.
-    pub column: Option<u32>,
 }

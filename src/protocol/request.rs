@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::gesture::Gesture;
 use super::key::ListingKey;
 use super::lens::Lens;
-use super::question::{AnyQuestion, QuestionId};
+use super::question::{AnyQuestion, Location, QuestionId};
 use super::workspace::JobId;
 use crate::import;
 use crate::model::{RowId, Verdict};
@@ -40,9 +40,11 @@ pub enum Request {
     },
     /// Comes with the archive, or the published tree's manifest, that the site has under this name.
     OpenSiteTree(String),
+    /// Comes with the file that this browser kept the tree of this name in.
+    OpenKeptTree(String),
     /// Opens the listing that a link carries, from its payload.
     OpenShared(String),
-    /// Each path comes with a file. A large folder takes several of these, in a row.
+    /// Each path comes with a file. A large folder takes several of these, in a row, of which the first has the facts.
     OpenFolder {
         name: String,
         facts: FolderFacts,
@@ -144,6 +146,14 @@ pub enum Edit {
     },
     /// Adds this note to every selected row.
     NoteSelected(String),
+    /// Marks a line of the open tree. One that is no row yet is added to the shown listing.
+    MarkLine(Location, Option<Verdict>),
+    /// Likewise. See [`Self::Note`].
+    NoteLine {
+        at: Location,
+        text: String,
+        seen: String,
+    },
     ForgetGone(ListingKey),
     TakeOffer(ListingKey, VersionId),
     DeclineOffer(ListingKey, VersionId),

@@ -139,6 +139,8 @@ pub struct LineItem {
     pub change: Option<Change>,
     /// Source lines lie between this row and the one above.
     pub after_gap: bool,
+    /// It is no hit, but a line that was marked in the source.
+    pub is_added: bool,
     pub whereabouts: Option<Whereabouts>,
     pub is_in_changed_function: bool,
     pub report: Option<ReportItem>,

@@ -86,6 +86,17 @@ impl ListingInfo {
         self.symbol.clone().unwrap_or_else(|| self.key.label())
     }
 
+    /// A search goes by its query, since `callers:open` and `file.open` are not all about `open`.
+    pub fn caption(&self) -> String {
+        match self.key.query() {
+            Some(query) if !query.contains(char::is_whitespace) => {
+                query.trim_start_matches("refs:").to_owned()
+            }
+            Some(query) => query.to_owned(),
+            None => self.name(),
+        }
+    }
+
     /// `ep · 41 lines · 5 functions`
     pub fn title(&self) -> String {
         format!("{} · {}", self.name(), self.extent)
@@ -113,6 +124,8 @@ pub struct TreeInfo {
     /// Every file that fits the cache has been analysed.
     pub is_settled: bool,
     pub revision: Option<String>,
+    /// The path of the file to show until another is asked for.
+    pub first_file: Option<String>,
     /// What it takes on its host, if it is a published tree.
     pub published_bytes: Option<u64>,
 }

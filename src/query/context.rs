@@ -18,7 +18,7 @@ impl<'a> WithContext<'a> {
     pub fn new(rows: &'a Rows) -> Self {
         let mut this = Self {
             rows,
-            has_context: rows.match_count() < rows.len(),
+            has_context: rows.has_context(),
             reach: (0, 0),
             last_match: 0,
             last_end: 0,
@@ -51,7 +51,7 @@ impl<'a> WithContext<'a> {
     }
 
     fn is_context(&self, row: u32) -> bool {
-        self.rows.role(RowId(row)) == Role::Context
+        self.rows.role(RowId(row)) == Role::Context && !self.rows.is_added(RowId(row))
     }
 
     fn gap_ending_at(&self, end: u32) -> Range<u32> {

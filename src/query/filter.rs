@@ -191,14 +191,15 @@ impl Filter {
     /// The rows of the hits that passed this filter, with their context.
     pub fn rows_around(&self, listing: &Listing, hits: &[HitId]) -> Vec<RowId> {
         let mut context = WithContext::new(&listing.rows);
-        if self.clauses.is_empty() {
+        if self.clauses.is_empty() && listing.rows.added().is_empty() {
             listing
                 .rows
                 .ids()
                 .take(listing.hits.labelled_rows())
                 .collect()
         } else {
-            rows_of(listing, hits)
+            let hits = listing.with_added_in_place(hits, &|hit| listing.hits.row(hit));
+            rows_of(listing, &hits)
                 .flat_map(|row| context.around(row))
                 .map(RowId)
                 .collect()

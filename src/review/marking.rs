@@ -4,6 +4,7 @@
 
 use std::sync::Arc;
 
+use super::additions::Additions;
 use super::carry::{Kinship, Routes};
 use super::entry::{Claim, Entry, Fit, Memo};
 use super::fact::Says;
@@ -81,6 +82,44 @@ impl Review {
     pub fn begin(&mut self, listing: &Listing, sketcher: Sketcher) {
         (self.sheet)
             .get_or_insert_with(|| Sheet::from_sketcher(listing, self.unattached, sketcher));
+    }
+
+    /// Takes in the rows that were added to the listing. `sought` are the versions whose added lines were looked for.
+    pub fn widen(&mut self, listing: &Listing, sought: &[VersionId]) {
+        let unattached = self.unattached;
+        self.sheet(listing).widen(listing, unattached, sought);
+    }
+
+    /// The lines that were added to another review, unless they have been looked for or it is unrelated.
+    pub fn additions_of(
+        &mut self,
+        listing: &Listing,
+        other: &mut Review,
+        other_listing: &Listing,
+    ) -> Option<Additions> {
+        other_listing.rows.added().first()?;
+        Additions::new(
+            &other.sheet(other_listing).sketch,
+            &self.sheet(listing).sketch,
+        )
+    }
+
+    /// Takes the added rows of a review of the very same listing, for which no tree is needed.
+    pub fn copy_additions(&mut self, listing: &mut Listing, other: &mut Review, from: &Listing) {
+        let Some(theirs) = from
+            .surroundings
+            .as_ref()
+            .filter(|_| !from.rows.added().is_empty())
+        else {
+            return;
+        };
+        if self.sheet(listing).sketch.hash_listed() != other.sheet(from).sketch.hash_listed() {
+            return;
+        }
+        for &row in from.rows.added() {
+            listing.copy_added_row(from, row, theirs);
+        }
+        self.widen(listing, &[]);
     }
 
     pub(super) fn sheet_with_facts(&self) -> Option<&Sheet> {

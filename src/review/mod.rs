@@ -55,6 +55,7 @@ mod reading;
 mod version_1;
 
 // The review of an open listing, and the ways in and out of it.
+mod additions;
 mod carry;
 mod file;
 mod marking;
@@ -63,6 +64,7 @@ mod relatives;
 mod sheet;
 pub mod store;
 
+pub use additions::Additions;
 pub use carry::Kinship;
 pub use compare::{Comparer, TooLarge, compare, rows_of_later};
 pub use file::{FileError, FileReader, FileWriter, is_review_file, read_file, write_file};

@@ -8,6 +8,7 @@ use std::rc::Rc;
 
 use foldhash::HashMap;
 
+use super::additions::Additions;
 use super::carry::{Kinship, Routes, could_be_related};
 use super::file::write_without_marks;
 use super::ledger::Ledger;
@@ -28,6 +29,10 @@ pub struct Relatives {
     is_stored: bool,
     offers: Vec<(Offer, Ledger)>,
     loan: Option<(Loan, Vec<VersionId>)>,
+    /// The stored version that this one was before lines were added. It goes when this one is saved.
+    superseded: Option<VersionId>,
+    /// How many marked lines were added to the same listing while it had a tree.
+    awaiting_source: usize,
 }
 
 /// Marks that may apply, and are not shown unless the user takes them.
@@ -64,6 +69,52 @@ impl Relatives {
         }
     }
 
+    /// What must be looked for in the listing's tree before these versions are absorbed.
+    pub fn additions(
+        &self,
+        review: &mut Review,
+        listing: &Listing,
+        found: &[StoredVersion],
+    ) -> Vec<Additions> {
+        let mut found = Vec::from_iter(found);
+        found.compact_sort_by_key(|version| Reverse(version.summary.time));
+        let known = |version: &StoredVersion| {
+            self.known
+                .get(&version.summary.id)
+                .map(|(sketch, _)| sketch.clone())
+        };
+        let sketches = found
+            .into_iter()
+            .filter_map(|version| version.sketch.clone().or_else(|| known(version)));
+        let with_added = sketches.filter(|sketch| sketch.added > 0);
+        with_added
+            .filter_map(|sketch| Additions::new(&sketch, &review.sheet(listing).sketch))
+            .collect()
+    }
+
+    /// The listing has gained lines since it was the version `before`. If that is stored, this one takes its place.
+    pub fn follow_widening(
+        &mut self,
+        review: &mut Review,
+        before: Option<VersionId>,
+        is_users_doing: bool,
+    ) {
+        self.known.clear();
+        self.unrelated.clear();
+        self.offers.clear();
+        if (self.is_stored || is_users_doing) && review.version() != before {
+            if let Some(before) = before.filter(|_| self.is_stored) {
+                self.joins.audit.get_or_insert(before);
+                self.superseded.get_or_insert(before);
+            }
+            review.save_whole();
+        }
+    }
+
+    pub fn awaiting_source(&self) -> usize {
+        self.awaiting_source
+    }
+
     /// Shows what the store has for this listing. If marks that came in a file met stored ones,
     /// gives the news of that merge, and whether it is an action to undo.
     pub fn absorb(
@@ -74,6 +125,7 @@ impl Relatives {
     ) -> Option<(News, bool)> {
         self.offers.clear();
         self.loan = None;
+        self.awaiting_source = 0;
         if found.is_empty() && review.version().is_none() {
             return None;
         }
@@ -184,6 +236,9 @@ impl Relatives {
     ) {
         let merge = self.plan(review, listing, summary.id, ledger);
         let theirs = &summary.identity;
+        if theirs.unattached == ours.unattached && ours.tree_digest == 0 {
+            self.awaiting_source = self.awaiting_source.max(merge.news.left_behind);
+        }
         if merge.kinship == Kinship::Same || theirs.is_migrated || theirs.tree == ours.tree {
             self.joins.audit.get_or_insert(summary.audit());
         }
@@ -281,6 +336,7 @@ impl Relatives {
         Unsaved {
             sketch: review.sheet(listing).sketch.clone(),
             amendments,
+            superseded: self.superseded.take(),
             caption,
             coverage: listing.coverage(),
             has_review: listing.has_review(),

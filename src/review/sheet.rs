@@ -12,7 +12,7 @@ use super::entry::Memo;
 use super::ledger::{Amendment, GoneLine, Ledger};
 use super::passage_diff::PassageDiff;
 use super::reading;
-use super::sketch::{Sketch, Sketcher, rows_of_line};
+use super::sketch::{Sketch, Sketcher, VersionId, rows_of_line};
 use crate::compact_sort::CompactSort;
 use crate::model::{GoneMark, Listing, NameId, RowId};
 
@@ -53,6 +53,21 @@ impl Sheet {
         }
     }
 
+    /// Takes in the rows that were added to the end of the listing. That makes it another version, in which every
+    /// earlier line has the number that it had.
+    pub fn widen(&mut self, listing: &Listing, unattached: Option<u64>, sought: &[VersionId]) {
+        let mut sought = [&self.sketch.sought, sought].concat();
+        sought.dedup();
+        if self.first_rows.last().copied() < listing.rows.added().last().copied() {
+            Self {
+                sketch: self.sketch,
+                first_rows: self.first_rows,
+                ..
+            } = Self::new(listing, unattached);
+        }
+        Rc::make_mut(&mut self.sketch).sought = sought;
+    }
+
     pub fn ledger(&self) -> &Ledger {
         &self.ledger
     }
@@ -66,7 +81,7 @@ impl Sheet {
         if self.first_rows.get(row.index()) == Some(&row) {
             return Some(row.index());
         }
-        if row.index() >= listing.rows.len() || !listing.takes_mark(row) {
+        if row.index() >= listing.rows.len() || !listing.is_under_review(row) {
             return None;
         }
         (self.first_rows.partition_point(|&first| first <= row)).checked_sub(1)
@@ -110,6 +125,7 @@ impl Sheet {
                 listing.marks.set(self.first_rows[line], marking.clone());
             }
         }
+        listing.settle_added_rows();
     }
 
     fn show_gone(&mut self, listing: &mut Listing) {

@@ -22,11 +22,11 @@ pub struct VersionId(pub u64);
 /// What a version is of. Each hash is zero where there is nothing to hash.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Identity {
-    /// Of the lines' text and places. Version 1 of the store knew a listing by this.
+    /// Of the text and places of the lines that were not added. Version 1 of the store knew a listing by this.
     pub rows: u64,
-    /// Of those, of the whitespace in their strings, and of the source around them.
+    /// Of all lines, of the whitespace in their strings, and of the source around them.
     pub code: u64,
-    /// The `code` that the listing had before any tree was attached to it.
+    /// The `code` that the listing had before any tree was attached to it, and any line added.
     pub unattached: u64,
     /// Of a search's query.
     pub query: u64,
@@ -72,12 +72,20 @@ pub struct Sketch {
     pub spots: Vec<Option<Spot>>,
     #[serde(skip)]
     pub tree_files: Option<Arc<TreeFiles>>,
+    /// How many of the last lines were added from the source. The store has it in a record of its own.
+    #[serde(skip)]
+    pub added: usize,
+    /// The versions whose added lines have been looked for in this one's tree.
+    #[serde(skip)]
+    pub sought: Vec<VersionId>,
 }
 
 /// Sketches the text and places of the rows of one role, a step at a time. Rows that repeat a line
 /// are one line.
 pub struct Sketcher {
     role: Role,
+    /// Added rows count even while they are hidden.
+    is_for_marks: bool,
     rows_done: usize,
     scopes: Vec<u32>,
     lines: Vec<Line>,
@@ -87,7 +95,10 @@ pub struct Sketcher {
 impl Sketcher {
     /// For the rows that take marks.
     pub fn new(listing: &Listing) -> Self {
-        Self::of_role(listing, Role::Match)
+        Self {
+            is_for_marks: true,
+            ..Self::of_role(listing, Role::Match)
+        }
     }
 
     pub(super) fn of_role(Listing { rows, .. }: &Listing, role: Role) -> Self {
@@ -97,6 +108,7 @@ impl Sketcher {
         };
         Self {
             role,
+            is_for_marks: false,
             rows_done: 0,
             scopes: rows.scopes.names().iter().map(hash_scope).collect(),
             lines: Vec::with_capacity(most),
@@ -123,7 +135,11 @@ impl Sketcher {
         let mut buffer = Vec::new();
         for row in (self.rows_done as u32..end as u32).map(RowId) {
             let is_first = || !rows.repeats(row) || !listing.is_listed(RowId(row.0 - 1), role);
-            if listing.is_listed(row, role) && is_first() {
+            let is_wanted = match self.is_for_marks {
+                true => listing.is_under_review(row),
+                false => listing.is_listed(row, role) && !rows.is_hidden(row),
+            };
+            if is_wanted && (is_first() || rows.is_added(row)) {
                 // A finding is known by what it says, so that it is the same line with and without a tree.
                 let text = rows
                     .words(row)
@@ -175,11 +191,17 @@ impl Sketch {
         }
         let is_search = listing.subject.basis == Basis::Search;
         let query = listing.subject.query.as_ref().filter(|_| is_search);
-        let (rows, code) = sketch.hash_rows_and_code();
+        let last = first_rows.iter().rev();
+        sketch.added = last.take_while(|&&row| listing.rows.is_added(row)).count();
+        let (rows, listed_code) = sketch.hash_listed();
+        let code = match sketch.added {
+            0 => listed_code,
+            _ => sketch.hash_first(sketch.lines.len()).1,
+        };
         sketch.identity = Identity {
             rows,
             code,
-            unattached: code,
+            unattached: listed_code,
             query: query.map_or(0, |query| xxh3_64(query.as_bytes())),
             tree: (listing.tree.as_ref()).map_or(0, |tree| xxh3_64(tree.name.as_bytes())),
             tree_digest: sketch.tree_files.as_ref().map_or(0, |files| files.digest),
@@ -190,11 +212,21 @@ impl Sketch {
         (sketch, first_rows)
     }
 
-    pub fn hash_rows_and_code(&self) -> (u64, u64) {
+    /// How many lines come before the added ones.
+    pub fn listed(&self) -> usize {
+        self.lines.len() - self.added
+    }
+
+    /// The `rows` and the `code` of its identity, had no line been added.
+    pub fn hash_listed(&self) -> (u64, u64) {
+        self.hash_first(self.listed())
+    }
+
+    fn hash_first(&self, count: usize) -> (u64, u64) {
         let paths = self.path_hashes();
         let mut hasher = Xxh3Default::new();
         let mut bytes = Vec::new();
-        for lines in self.lines.chunks(1024) {
+        for lines in self.lines[..count].chunks(1024) {
             bytes.clear();
             for line in lines {
                 let place = u64::from(line.scope) << 32 | u64::from(line.number);
@@ -203,11 +235,13 @@ impl Sketch {
             }
             hasher.update(&bytes);
         }
-        hasher.update(&(self.lines.len() as u64).to_le_bytes());
+        hasher.update(&(count as u64).to_le_bytes());
         let rows = hasher.digest();
-        let spacings = self.lines.iter().map(|line| u64::from(line.spacing));
+        let spacings = self.lines[..count]
+            .iter()
+            .map(|line| u64::from(line.spacing));
         let spaced = spacings.fold(rows, |all, it| all.wrapping_mul(0x100_0000_01b3) ^ it);
-        let code = self.spots.iter().fold(spaced, |all, spot| {
+        let code = self.spots.iter().take(count).fold(spaced, |all, spot| {
             let Some(Spot { print, .. }) = spot else {
                 return chain(all, 0);
             };
@@ -245,7 +279,7 @@ impl Sketch {
         let has_a_path = |line: &Line| (line.file as usize) < self.paths.len();
         let has_a_passage = |spot: &Spot| (spot.passage as usize) < self.passages.len();
         self.lines.iter().all(has_a_path)
-            && self.spots.len() <= self.lines.len()
+            && self.spots.len().max(self.added) <= self.lines.len()
             && self.spots.iter().flatten().all(has_a_passage)
     }
 }
@@ -256,7 +290,9 @@ pub fn rows_of_line(listing: &Listing, first: RowId) -> impl Iterator<Item = Row
     let rows = &listing.rows;
     let repeats = (first.0 + 1..rows.len() as u32)
         .map(RowId)
-        .take_while(|&row| rows.repeats(row) && listing.is_listed(row, rows.role(first)))
+        .take_while(|&row| {
+            rows.repeats(row) && listing.is_listed(row, rows.role(first)) && !rows.is_added(row)
+        })
         .count();
     (first.0..first.0 + repeats as u32 + 1).map(RowId)
 }
@@ -268,7 +304,9 @@ pub fn hash_subject(Listing { subject, rows, .. }: &Listing) -> Vec<u64> {
     let patterns: Vec<_> = subject.patterns.iter().map(ToString::to_string).collect();
     let mut hashes = hash_names(&patterns.join(" "));
     if subject.basis == Basis::Inferred && !hashes.is_empty() {
-        let matches = rows.ids().filter(|&row| rows.role(row) == Role::Match);
+        let matches = rows
+            .ids()
+            .filter(|&row| rows.role(row) == Role::Match && !rows.is_added(row));
         let names = matches
             .take(ROWS_SAMPLED)
             .map(|row| hash_names(rows.text(row)));

@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
+use foldhash::HashMap;
+
 use super::file::FileSurvey;
 use crate::hashing::{chain, hash_all, path_components};
-use crate::model::{Listing, RowId, Surroundings, TreeFiles};
+use crate::model::{Listing, Passage, RowId, Spot, Surroundings, TreeFiles};
 use crate::tree::{FileId, Landmarks, Location, Progress, Tree};
 
 /// About a few milliseconds of work.
@@ -39,8 +41,53 @@ impl Survey {
         })
     }
 
+    /// Gives a spot to each of some new rows, which are these lines of one file whose text is at hand.
+    pub fn extend(
+        surroundings: &mut Surroundings,
+        tree: &mut Tree,
+        file: FileId,
+        listing: &Listing,
+        rows: &[RowId],
+    ) {
+        let landmarks = tree.landmarks(file);
+        let mut survey = FileSurvey::new(tree.text(file), &landmarks);
+        let Surroundings {
+            passages, spots, ..
+        } = surroundings;
+        spots.resize(listing.rows.len(), None);
+        let path_of = |row: RowId| listing.rows.paths.ids()[row.index()];
+        let place = |passage: &Passage| (passage.first_line, passage.hash);
+        let of_file = listing
+            .rows
+            .ids()
+            .filter(|&row| rows.first().is_some_and(|&it| path_of(it) == path_of(row)));
+        let of_file = of_file.filter_map(|row| Some(spots[row.index()]?.passage));
+        let mut known: HashMap<_, _> = of_file
+            .map(|index| (place(&passages[index as usize]), index))
+            .collect();
+        let mut met = Vec::new();
+        for &row in rows {
+            let spot = listing
+                .rows
+                .line(row)
+                .and_then(|line| survey.spot(listing, row, (line, 0), &mut met));
+            // Rows of one function must share its passage, as they do when they are surveyed together.
+            spots[row.index()] = spot.map(|spot| {
+                let own = &met[spot.passage as usize];
+                let passage = *known.entry(place(own)).or_insert_with(|| {
+                    passages.push(own.clone());
+                    passages.len() as u32 - 1
+                });
+                Spot { passage, ..spot }
+            });
+        }
+    }
+
     fn new(listing: &Listing, locate: impl Fn(RowId) -> Option<(FileId, LineAndStart)>) -> Self {
-        let to_mark = listing.rows.ids().filter(|&row| listing.takes_mark(row));
+        let to_mark = listing
+            .rows
+            .ids()
+            .filter(|&row| listing.is_under_review(row));
         let located = |row| locate(row).map(|(file, line)| (file, line, row));
         let mut rows: Vec<_> = to_mark.filter_map(located).collect();
         rows.sort_unstable_by(|a, b| b.cmp(a));

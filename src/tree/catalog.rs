@@ -160,6 +160,8 @@ impl Catalog {
                     some_of(&first.path, more)
                 ),
             });
+            // A kept tree has said so before.
+            self.caveats.dedup();
         }
     }
 
@@ -218,6 +220,16 @@ impl Catalog {
 
     pub fn path(&self, file: FileId) -> &str {
         &self.files[file.index()].path
+    }
+
+    /// How many files a folder holds, given its first. The folder's path ends in `/`.
+    pub(super) fn count_under(&self, folder: &str, first: FileId) -> u32 {
+        self.files[first.index()..].partition_point(|file| file.path.starts_with(folder)) as u32
+    }
+
+    /// Whether bytes of it were replaced, since they are not UTF-8.
+    pub fn is_lossy(&self, file: FileId) -> bool {
+        self.lossy.binary_search(&file).is_ok()
     }
 
     /// The language that it is read as.

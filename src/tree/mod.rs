@@ -52,6 +52,7 @@ mod analysis;
 mod catalog;
 mod effort;
 mod find_file;
+mod folders;
 mod gloss;
 mod landmarks;
 mod lines;
@@ -71,23 +72,28 @@ mod load;
 mod navigate;
 #[cfg(not(target_arch = "wasm32"))]
 mod publish;
+mod reading;
 mod search;
 
 pub use attach::{Attach, Attached, Drift, Location, TooLarge, file_of_note};
 pub use catalog::{Catalog, Caveat, FileId, SkipReason, Skipped};
 pub use find_file::FoundFiles;
+pub use folders::{FolderRow, first_file, folder_rows};
 pub use landmarks::Landmarks;
 #[cfg(not(target_arch = "wasm32"))]
 pub use load::read_folder;
 pub use load::{
-    ArchiveKind, ArchiveLoader, BlindSpot, FolderFacts, FolderLoader, LoadError, MAX_TREE_BYTES,
-    MAX_TREE_FILES, ReadSeek,
+    ArchiveKind, ArchiveLoader, BlindSpot, FolderFacts, FolderLoader, KeptLoader, LoadError,
+    MAX_TREE_BYTES, MAX_TREE_FILES, ReadSeek, write_kept,
 };
 pub use navigate::{Callees, Callers, Definitions, Meaning, Reference, Site, Use};
 pub use progress::Progress;
 #[cfg(not(target_arch = "wasm32"))]
 pub use publish::{Published, Stage, publish, publish_file, replace_file};
 pub use published::{MANIFEST_FILE, Manifest, PIECES_FOLDER, Piece, Pieces, PublishedError, Wants};
+pub use reading::{
+    Description, Find, Found, Lit, describe, included_files, listed_lines, lit_uses, name_classes,
+};
 pub use search::{Referent, Search, SearchError};
 pub use source::{FileOutline, OutlineEntry, SourceLine, SourceWindow};
 pub use source_tree::{Mismatch, Tree};

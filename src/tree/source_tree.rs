@@ -332,7 +332,7 @@ impl Tree {
         let mut members = members_of(&self.globals, &self.declarations, holder, None);
         if members.is_empty()
             && let Some(id) = holder.first().and_then(|name| match &mut self.index {
-                Some(index) => index.defining_file(name).flatten(),
+                Some(index) => index.defining_file(name),
                 None => self.symbols.defining_file(&self.texts, name),
             })
             && self.request(id)
@@ -450,6 +450,47 @@ impl Tree {
     pub(super) fn end_glance(&mut self, file: FileId) {
         if self.glanced.take_if(|glanced| *glanced == file).is_some() {
             self.texts.let_go(file);
+        }
+    }
+
+    /// Lends a file's analysis with what resolves its names. A published tree whose types have not been fetched knows
+    /// only the file itself, so that merely reading never fetches them. The text must be at hand.
+    pub(super) fn read_names<T>(
+        &mut self,
+        file: FileId,
+        read: impl FnOnce(SourceFile, &Analysis) -> T,
+    ) -> T {
+        let analysis = self.analysis(file, &mut Effort::unlimited());
+        let (source, (globals, declarations)) = (
+            self.source_file(file).expect(NOT_REQUESTED),
+            &Default::default(),
+        );
+        read(
+            if self.has_types() {
+                source
+            } else {
+                SourceFile {
+                    globals,
+                    declarations,
+                    ..source
+                }
+            },
+            &analysis,
+        )
+    }
+
+    pub(super) fn has_types(&self) -> bool {
+        self.globals.file_count() == self.file_count()
+    }
+
+    /// The one file that defines a name, where that is known without a search.
+    pub(super) fn sole_defining_file(&mut self, name: &str) -> Option<FileId> {
+        match &mut self.index {
+            Some(index) => index.sole_defining_file(name),
+            None => self
+                .symbols
+                .sole_defining_file(&self.texts, name)
+                .filter(|_| self.is_settled()),
         }
     }
 

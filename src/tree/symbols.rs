@@ -43,8 +43,46 @@ struct Symbol {
     length: u16,
     /// The tag of its first definition outside a function, or else of its first within one.
     tag: Option<Tag>,
-    /// A type of this name is defined in `file`.
-    is_type: bool,
+    home: Home,
+}
+
+/// What a symbol's `file` is to it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Home {
+    /// It is used there.
+    None,
+    /// No other file defines it, but as a member or within a function.
+    Sole,
+    Several,
+    /// It defines a type of this name, and no other file defines the name.
+    SoleType,
+    /// It is the first to define a type of this name.
+    FirstType,
+}
+
+impl Home {
+    fn has_type(self) -> bool {
+        matches!(self, Self::SoleType | Self::FirstType)
+    }
+
+    fn is_sole(self) -> bool {
+        matches!(self, Self::Sole | Self::SoleType)
+    }
+
+    /// Once a further definition is seen, which may be in the same file.
+    fn with(self, tag: Tag, is_same_file: bool) -> Self {
+        let is_type = matches!(tag, Tag::Struct | Tag::Union | Tag::Class | Tag::Typedef);
+        if !is_type && (tag.is_local() || tag == Tag::Member) {
+            return self;
+        }
+        let is_sole = self == Self::None || (self.is_sole() && is_same_file);
+        match (is_type || self.has_type(), is_sole) {
+            (true, true) => Self::SoleType,
+            (true, false) => Self::FirstType,
+            (false, true) => Self::Sole,
+            (false, false) => Self::Several,
+        }
+    }
 }
 
 impl Symbol {
@@ -99,13 +137,9 @@ impl Symbols {
         for definition in outline.definitions(text) {
             if let Some(symbol) = self.entry(texts, file, definition.name.clone()) {
                 symbol.uses = symbol.uses.max(1);
-                if !symbol.is_type
-                    && matches!(
-                        definition.tag,
-                        Tag::Struct | Tag::Union | Tag::Class | Tag::Typedef
-                    )
-                {
-                    symbol.is_type = true;
+                let before = symbol.home;
+                symbol.home = before.with(definition.tag, symbol.file == file);
+                if symbol.home != before && !before.has_type() {
                     symbol.file = file;
                     symbol.start = definition.name.start as u32;
                 }
@@ -121,10 +155,20 @@ impl Symbols {
 
     /// The first file that defines a type of this name.
     pub fn defining_file(&self, texts: &Texts, name: &str) -> Option<FileId> {
+        let symbol = self.find(texts, name)?;
+        symbol.home.has_type().then_some(symbol.file)
+    }
+
+    /// The file that defines a name, if all files are counted and only one does.
+    pub fn sole_defining_file(&self, texts: &Texts, name: &str) -> Option<FileId> {
+        let symbol = self.find(texts, name)?;
+        (symbol.home.is_sole() && !self.is_partial()).then_some(symbol.file)
+    }
+
+    fn find(&self, texts: &Texts, name: &str) -> Option<&Symbol> {
         let name = name.as_bytes();
-        let symbol = self.shelves[shelves_of(name).start]
-            .find(self.hasher.hash_one(name), |it| it.name(texts) == name)?;
-        symbol.is_type.then_some(symbol.file)
+        self.shelves[shelves_of(name).start]
+            .find(self.hasher.hash_one(name), |it| it.name(texts) == name)
     }
 
     /// Notes that a file's names are not counted.
@@ -150,7 +194,7 @@ impl Symbols {
                     uses: 0,
                     length,
                     tag: None,
-                    is_type: false,
+                    home: Home::None,
                 };
                 let rehash = |symbol: &Symbol| self.hasher.hash_one(symbol.name(texts));
                 Some(
@@ -215,7 +259,8 @@ impl Symbols {
             name: symbol.spelled(texts),
             uses: symbol.uses,
             tag: symbol.tag,
-            type_file: symbol.is_type.then_some(symbol.file),
+            type_file: symbol.home.has_type().then_some(symbol.file),
+            sole_file: (symbol.home.is_sole() && !self.is_partial()).then_some(symbol.file),
         })
     }
 }
@@ -227,6 +272,7 @@ pub(super) struct Counted<'a> {
     pub tag: Option<Tag>,
     /// The first file that defines a type of this name.
     pub type_file: Option<FileId>,
+    pub sole_file: Option<FileId>,
 }
 
 /// Whether a name starts with `prefix`, in any case unless that has a capital.

@@ -11,7 +11,7 @@ use yew::prelude::*;
 use super::address_bar::AddressBar;
 use super::bridge::Bridge;
 use super::commands::Commands;
-use super::{browser, intake, preferences, saving, shell};
+use super::{browser, intake, preferences, saving, shell, trees};
 use crate::page::{Action, Effect, FileHandle, Shift, Start, State, Target, update};
 use crate::protocol::{CANCELLED, Notice, Request};
 use crate::site;
@@ -23,6 +23,7 @@ pub struct App {
     /// Runs while the page waits for the engine.
     pulse: Option<Interval>,
     would_lose_work: Rc<Cell<bool>>,
+    showed_results: bool,
     _listeners: Vec<EventListener>,
 }
 
@@ -60,6 +61,7 @@ impl Component for App {
                 Err(problem) => Notice::Problem(problem).into(),
             }
         });
+        trees::list(&commands);
         let (state, effects) = State::new(preferences::load());
         let would_lose_work = Rc::<Cell<bool>>::default();
         let mut app = Self {
@@ -68,6 +70,7 @@ impl Component for App {
             commands,
             address_bar: AddressBar::default(),
             pulse: None,
+            showed_results: true,
             would_lose_work,
         };
         app.carry_out(effects);
@@ -78,7 +81,7 @@ impl Component for App {
         // A request changes nothing that is drawn until it is answered, but an edit ends a choice.
         let needs_drawing = match &action {
             Action::Send(Request::Review(_)) => !self.state.notices.is_empty(),
-            Action::Send(_) | Action::Shift(Shift::Reading(_)) => false,
+            Action::Send(_) | Action::Shift(Shift::Reading(..) | Shift::Scrolled(_)) => false,
             _ => true,
         };
         let effects = update(&mut self.state, action);
@@ -97,11 +100,15 @@ impl Component for App {
     }
 
     fn rendered(&mut self, _: &Context<Self>, is_first: bool) {
-        let mut names: Vec<_> = self.state.shown().iter().map(|it| it.name()).collect();
+        let mut names: Vec<_> = self.state.shown().iter().map(|it| it.caption()).collect();
         names.push("refsift".to_owned());
         browser::set_title(&names.join(" · "));
-        if is_first {
-            browser::focus(browser::RESULTS);
+        // The results may have given way to the source, and taken the focus with them.
+        let shows_results = self.state.shows_results();
+        if is_first
+            || (std::mem::replace(&mut self.showed_results, shows_results) && !shows_results)
+        {
+            browser::regain_focus();
         }
     }
 }
@@ -136,10 +143,11 @@ impl App {
             Effect::SetAddressOnceAtRest(fragment) => self.address_bar.set_once_at_rest(fragment),
             Effect::LeaveAddress => self.address_bar.leave(),
             Effect::Focus(target) => {
-                browser::focus(match target {
+                browser::focus_soon(match target {
                     Target::Results => browser::RESULTS,
                     Target::Search => browser::SEARCH,
                     Target::Note => browser::NOTE,
+                    Target::Files => browser::FILES,
                 });
             }
             Effect::CloseDialog => browser::close_dialog(),
@@ -162,6 +170,12 @@ impl App {
                 Timeout::new(milliseconds, move || commands.emit(Action::Dismiss(id))).forget();
             }
             Effect::StorePreferences => preferences::store(&self.state.preferences),
+            Effect::StoreLastView(fragment) => preferences::store_last_view(fragment.as_deref()),
+            Effect::RememberFolder(name, handle) => trees::remember_folder(name, handle, &commands),
+            Effect::KeepTree(name) => trees::keep(name, &commands),
+            Effect::ForgetTree(name) => trees::forget(Some(name), &commands),
+            Effect::Reopen { name, is_asked } => trees::reopen(name, is_asked, &commands),
+            Effect::Reread(handle, earlier) => intake::reread(handle, earlier, &commands),
             Effect::AskToPersist => browser::ask_to_persist(),
             Effect::ConfirmClosing(key) => {
                 let risk =

@@ -11,6 +11,11 @@ pub const SEARCH: &str = "search";
 pub const RESULTS: &str = "results";
 pub const SOURCE: &str = "source";
 pub const NOTE: &str = "note";
+pub const LINE_NOTE: &str = "line-note";
+pub const FILES: &str = "files";
+pub const FIND: &str = "find";
+pub const START_FINDING: &str = "start-finding";
+pub const GO_TO_LINE: &str = "go-to-line";
 pub const FILE_PICKER: &str = "file-picker";
 pub const FOLDER_PICKER: &str = "folder-picker";
 
@@ -18,18 +23,43 @@ fn element(id: &str) -> Option<HtmlElement> {
     document().get_element_by_id(id).map(JsCast::unchecked_into)
 }
 
-/// Returns whether the element exists. A search box has its text selected, ready to be typed over.
+/// Returns whether the element is there to be seen. A search box has its text selected, ready to be typed over.
 pub fn focus(id: &str) -> bool {
     let Some(element) = element(id) else {
         return false;
     };
     if let Some(input) = element
         .dyn_ref::<HtmlInputElement>()
-        .filter(|_| id == SEARCH)
+        .filter(|_| [SEARCH, FIND].contains(&id))
     {
         input.select();
     }
     element.focus().is_ok()
+        && document()
+            .active_element()
+            .is_some_and(|active| active.id() == id)
+}
+
+/// Focuses the results or, where the source stands alone, that.
+pub fn focus_main() -> bool {
+    focus(RESULTS) || focus(SOURCE)
+}
+
+/// Likewise, unless the focus is on something that can still be seen.
+pub fn regain_focus() {
+    if document()
+        .active_element()
+        .is_none_or(|active| active == *body() || active.client_width() == 0)
+    {
+        focus_main();
+    }
+}
+
+/// Focuses an element now or, if the action at hand is yet to draw it, right after that.
+pub fn focus_soon(id: &'static str) {
+    if !focus(id) {
+        gloo::timers::callback::Timeout::new(0, move || _ = focus(id)).forget();
+    }
 }
 
 pub fn focus_first(selector: &str) {
@@ -80,6 +110,14 @@ pub fn close_dialog() {
             .unchecked_into::<web_sys::HtmlDialogElement>()
             .close();
     }
+}
+
+pub fn matches_media(query: &str) -> bool {
+    window()
+        .match_media(query)
+        .ok()
+        .flatten()
+        .is_some_and(|query| query.matches())
 }
 
 pub fn confirm(question: &str) -> bool {

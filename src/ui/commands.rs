@@ -50,7 +50,7 @@ impl Commands {
         action: impl Into<Action> + Clone + 'static,
     ) -> Callback<MouseEvent> {
         self.on(move || {
-            browser::focus(browser::RESULTS);
+            browser::focus_main();
             action.clone()
         })
     }

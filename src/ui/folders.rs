@@ -8,6 +8,8 @@
 //!
 //! Safari leaves out hidden files too.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use futures_util::StreamExt;
 use futures_util::stream::FuturesUnordered;
 use gloo::utils::window;
@@ -20,7 +22,8 @@ use web_sys::{
 };
 
 use super::browser::{self, Pace};
-use crate::page::{FileHandle, Folder};
+use crate::page::{FileHandle, Folder, Parcel};
+use crate::protocol::Request;
 use crate::tree::{BlindSpot, FolderFacts, FolderLoader};
 
 const IN_FLIGHT: usize = 64;
@@ -56,6 +59,7 @@ fn folder(
     let lacks_hidden = is_made_by("Apple") && !files.iter().any(is_hidden);
     Folder {
         facts: FolderFacts {
+            changed: None,
             name: Some(name.clone()),
             blind_spot: lacks_hidden
                 .then_some(BlindSpot::HiddenFiles)
@@ -63,6 +67,9 @@ fn folder(
         },
         name,
         files,
+        can_be_remembered: handle
+            .as_ref()
+            .is_some_and(|it| it.get::<FileSystemHandle>().is_some()),
         handle,
     }
 }
@@ -127,6 +134,41 @@ pub async fn of_entry(
             _ => Err(problem),
         },
     }
+}
+
+/// Lists a folder again, through the [`Folder::handle`] that it had.
+pub async fn again(handle: &FileHandle, on_progress: OnProgress<'_>) -> Result<Folder, String> {
+    match (
+        handle.get::<FileSystemHandle>(),
+        handle.get::<FileSystemEntry>(),
+    ) {
+        (Some(handle), _) => of_handle(handle.clone(), on_progress).await,
+        (_, Some(entry)) => of_entry(entry.clone(), None, on_progress).await,
+        _ => Err("The folder must be picked again.".to_owned()),
+    }
+}
+
+/// The paths, sorted, of the files that have come, gone, or another size or time than in an earlier listing.
+pub async fn changed_since(earlier: &Parcel, now: &Folder) -> Vec<String> {
+    let stamp = |file: &FileHandle| {
+        let file = file.get::<Blob>()?.dyn_ref::<web_sys::File>()?;
+        Some((file.size(), file.last_modified()))
+    };
+    let mut before = BTreeMap::new();
+    for (request, files) in earlier.iter() {
+        if let Request::OpenFolder { paths, .. } = request {
+            before.extend(paths.iter().zip(files));
+        }
+    }
+    let (mut changed, mut pace) = (BTreeSet::new(), Pace::start());
+    for (path, file) in &now.files {
+        if before.remove(path).map(stamp) != Some(stamp(file)) {
+            changed.insert(path);
+        }
+        pace.breathe().await;
+    }
+    changed.extend(before.into_keys());
+    changed.into_iter().cloned().collect()
 }
 
 /// Fails only if `root` itself cannot be listed.

@@ -8,14 +8,16 @@ use gloo::utils::window;
 use js_sys::{Date, Function, Reflect};
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::{JsFuture, spawn_local};
-use web_sys::{ClipboardEvent, DataTransfer, DomException, File, FileList, HtmlInputElement};
+use web_sys::{
+    ClipboardEvent, DataTransfer, DomException, File, FileList, FileSystemHandle, HtmlInputElement,
+};
 use yew::Callback;
 
 use super::browser;
 use super::commands::Commands;
 use super::folders::{self, file_handle};
 use crate::document::Holding;
-use crate::page::{Action, FileHandle, Folder, Intake, needs_identifying, sort};
+use crate::page::{Action, FileHandle, Folder, Intake, Parcel, needs_identifying, sort};
 use crate::protocol::Notice;
 
 type Files = Vec<(String, FileHandle)>;
@@ -152,15 +154,7 @@ pub fn pick_folder(commands: &Commands) {
     let commands = commands.clone();
     spawn_local(async move {
         match picked.await {
-            Ok(handle) => {
-                let on_progress = progress(&commands);
-                let listing = async move {
-                    Ok(vec![
-                        folders::of_handle(handle.unchecked_into(), &on_progress).await?,
-                    ])
-                };
-                open(Some(listing.boxed_local()), Vec::new(), &commands);
-            }
+            Ok(handle) => open_handle(handle.unchecked_into(), &commands),
             Err(error)
                 if error
                     .dyn_ref::<DomException>()
@@ -169,6 +163,32 @@ pub fn pick_folder(commands: &Commands) {
             Err(_) => _ = browser::click(browser::FOLDER_PICKER),
         }
     });
+}
+
+pub fn open_handle(handle: FileSystemHandle, commands: &Commands) {
+    let on_progress = progress(commands);
+    let listing = async move { Ok(vec![folders::of_handle(handle, &on_progress).await?]) };
+    open(Some(listing.boxed_local()), Vec::new(), commands);
+}
+
+/// Opens a folder again, unless nothing in it has changed since the `earlier` parcel.
+pub fn reread(handle: FileHandle, earlier: Option<Parcel>, commands: &Commands) {
+    let (on_progress, told) = (progress(commands), commands.clone());
+    let listing = async move {
+        let mut folder = folders::again(&handle, &on_progress).await?;
+        if let Some(earlier) = earlier {
+            folder.facts.changed = Some(folders::changed_since(&earlier, &folder).await);
+        }
+        if folder.facts.changed.as_ref().is_some_and(Vec::is_empty) {
+            told.emit(Notice::Done(format!(
+                "No file of {} has changed.",
+                folder.name
+            )));
+            return Ok(Vec::new());
+        }
+        Ok(vec![folder])
+    };
+    open(Some(listing.boxed_local()), Vec::new(), commands);
 }
 
 /// Says whether it took the paste. If not, that is left to the text field that it was meant for.

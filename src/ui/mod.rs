@@ -13,9 +13,11 @@ mod intake;
 mod keyboard;
 mod preferences;
 mod saving;
+mod trees;
 
 // Components, from the leaves up.
 mod pane;
+mod reader;
 mod results;
 mod shell;
 mod widgets;

@@ -2,12 +2,16 @@
 
 use gloo::utils::{document_element, window};
 
+use super::browser;
 use crate::page::{Preferences, Theme};
 use crate::site;
 
 fn key(name: &str) -> String {
     format!("{} {name}", site::storage_name())
 }
+
+const LAST_VIEW: &str = "last view";
+const SPLITS: [&str; 2] = ["split beside", "split above"];
 
 pub fn load() -> Preferences {
     let read = |name| window().local_storage().ok()??.get_item(&key(name)).ok()?;
@@ -17,6 +21,14 @@ pub fn load() -> Preferences {
             .unwrap_or_default(),
         link_template: read("link").unwrap_or_default(),
         author: read("author"),
+        split: SPLITS.map(|name| read(name)?.parse().ok()),
+        has_dismissed_welcome: read("welcomed").is_some(),
+        searches: read("searches")
+            .unwrap_or_default()
+            .lines()
+            .map(str::to_owned)
+            .collect(),
+        last_view: read(LAST_VIEW),
     };
     apply(&preferences);
     preferences
@@ -25,21 +37,34 @@ pub fn load() -> Preferences {
 /// Where storage is refused, the preferences hold until the page is closed.
 pub fn store(preferences: &Preferences) {
     apply(preferences);
-    let Ok(Some(storage)) = window().local_storage() else {
-        return;
-    };
-    let values = [
-        (
-            "theme",
-            (preferences.theme != Theme::System).then(|| preferences.theme.word()),
-        ),
-        (
-            "link",
-            Some(&*preferences.link_template).filter(|it| !it.is_empty()),
-        ),
-        ("author", preferences.author.as_deref()),
-    ];
-    for (name, value) in values {
+    write(
+        "theme",
+        (preferences.theme != Theme::System).then(|| preferences.theme.word()),
+    );
+    write(
+        "link",
+        Some(&*preferences.link_template).filter(|it| !it.is_empty()),
+    );
+    write("author", preferences.author.as_deref());
+    write(
+        "welcomed",
+        preferences.has_dismissed_welcome.then_some("yes"),
+    );
+    write(
+        "searches",
+        Some(&*preferences.searches.join("\n")).filter(|it| !it.is_empty()),
+    );
+    for (name, split) in SPLITS.into_iter().zip(preferences.split) {
+        write(name, split.map(|percent| percent.to_string()).as_deref());
+    }
+}
+
+pub fn store_last_view(fragment: Option<&str>) {
+    write(LAST_VIEW, fragment);
+}
+
+fn write(name: &str, value: Option<&str>) {
+    if let Ok(Some(storage)) = window().local_storage() {
         let _ = match value {
             Some(value) => storage.set_item(&key(name), value),
             None => storage.remove_item(&key(name)),
@@ -52,9 +77,5 @@ fn apply(preferences: &Preferences) {
 }
 
 pub fn is_system_dark() -> bool {
-    let query = window()
-        .match_media("(prefers-color-scheme: dark)")
-        .ok()
-        .flatten();
-    query.is_some_and(|query| query.matches())
+    browser::matches_media("(prefers-color-scheme: dark)")
 }

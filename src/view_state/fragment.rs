@@ -23,6 +23,7 @@ impl View {
                 "by" => lens.across = Across::from_word(&value).unwrap_or_default(),
                 "row" => view.row = value.parse().ok().map(RowId),
                 "source" => view.source = location(&value),
+                "to" => view.to = value.parse().ok(),
                 "tree" => view.tree = Some(TreeKey::Site(value)),
                 "local" => view.tree = Some(TreeKey::Local(value)),
                 "pasted" => view.pasted = u32::from_str_radix(&value, 16).ok(),
@@ -48,6 +49,7 @@ impl View {
             .source
             .as_ref()
             .map(|Location { path, line, column }| format!("{path}:{line}:{column}"));
+        let to = self.to.map(|line| line.to_string());
         let tree = match &self.tree {
             Some(TreeKey::Local(name)) => ("local", Some(name.as_str())),
             other => ("tree", other.as_ref().map(TreeKey::name)),
@@ -75,6 +77,7 @@ impl View {
             ),
             ("row", row.as_deref()),
             ("source", source.as_deref()),
+            ("to", to.as_deref()),
             tree,
             ("pasted", pasted.as_deref()),
             (
@@ -98,7 +101,7 @@ fn location(text: &str) -> Option<Location> {
     let (path, line) = rest.rsplit_once(':')?;
     Some(Location {
         path: path.to_owned(),
-        line: line.parse().ok()?,
+        line: line.parse::<u32>().ok()?.max(1),
         column: column.parse().ok()?,
     })
 }
@@ -110,7 +113,7 @@ mod tests {
     #[test]
     fn every_parameter_survives_the_round_trip() {
         let fragment = "#listing=a+b&listing=search%3Aep&against=c&symbol=ep&filter=access%3Awrite+%26\
-            &view=calls&group=shape&sort=size&by=file&row=7&source=C%3A%2Fa.c%3A3%3A1&tree=t.tar";
+            &view=calls&group=shape&sort=size&by=file&row=7&source=C%3A%2Fa.c%3A3%3A1&to=9&tree=t.tar";
         for fragment in [fragment, "#listing=paste&local=net&pasted=1f"] {
             assert_eq!(View::from_fragment(fragment).to_fragment(), fragment);
         }

@@ -27,6 +27,7 @@ const SIGNS: &[(&str, &str, &str)] = &[
     ("Slash", "/", "?"),
     ("Period", ".", ">"),
     ("BracketRight", "]", "}"),
+    ("Semicolon", ";", ":"),
     ("Minus", "-", "_"),
     ("Equal", "=", "+"),
 ];

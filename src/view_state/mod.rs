@@ -1,8 +1,10 @@
 //! What the page shows, how actions change it, and how it is written in the address. No browser.
 
 pub mod address_queue;
+pub mod browsing;
 mod fragment;
 pub mod keys;
+pub mod reading;
 pub mod scroll;
 
 use crate::model::RowId;
@@ -18,7 +20,9 @@ pub struct View {
     pub row: Option<RowId>,
     /// Where the source view has gone, if away from the selected row.
     pub source: Option<Location>,
-    /// The tree of the search that is shown or, without one, the site's tree that is in use.
+    /// The other end of a range of lines, from that of `source`.
+    pub to: Option<u32>,
+    /// The tree of the search or the source that is shown, or else the site's tree that is in use.
     pub tree: Option<TreeKey>,
     /// A hash of the pasted text that is shown, since every visit's first paste has the same key.
     pub pasted: Option<u32>,
@@ -50,6 +54,10 @@ pub enum Change {
     Across(Across),
     Row(Option<RowId>),
     Source(Option<Location>),
+    /// Goes to a line, and selects from there to another.
+    Lines(Location, u32),
+    /// Shows the tree, with no listing.
+    Browse,
     Tree(Option<TreeKey>),
 }
 
@@ -139,12 +147,19 @@ impl View {
             Change::Across(across) => lens.across = across,
             Change::Row(row) if row != self.row => {
                 self.row = row;
-                self.source = None;
+                self.go(None, None);
             }
             Change::Row(_) => {}
-            Change::Source(source) => self.source = source,
+            Change::Source(source) => self.go(source, None),
+            Change::Lines(at, to) => self.go(Some(at), Some(to)),
+            Change::Browse => self.show(Lens::default()),
             Change::Tree(tree) => self.tree = tree,
         }
+    }
+
+    fn go(&mut self, source: Option<Location>, to: Option<u32>) {
+        self.source = source;
+        self.to = to;
     }
 
     /// The paste that [`Self::pasted`] is of.

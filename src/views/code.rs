@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::model::Alphabet;
-use crate::protocol::{Emphasis, SourceLines, SourceSpan, Span};
+use crate::protocol::{Emphasis, Link, SourceLines, SourceSpan, Span};
 use crate::syntax::Class;
 
 pub type Emphases = Vec<(Range<usize>, Emphasis)>;
@@ -65,15 +65,30 @@ pub fn spans(
     spans
 }
 
-/// The spans of a source line, in which each name in code stands alone.
-pub fn source_spans(text: &str, classes: &[(Range<usize>, Class)]) -> Vec<SourceSpan> {
+/// The spans of a source line, in which each name in code stands alone. `names` has where some start, and their kinds.
+pub fn source_spans(
+    text: &str,
+    classes: &[(Range<usize>, Class)],
+    names: &[(usize, Class)],
+) -> Vec<SourceSpan> {
     let shown = 0..text.floor_char_boundary(SourceLines::WIDTH);
+    let is_include = |(span, class): &(Range<usize>, Class)| {
+        *class == Class::Directive && text[span.clone()].ends_with("include")
+    };
+    let included = classes
+        .windows(2)
+        .find(|pair| is_include(&pair[0]) && pair[1].1 == Class::String)
+        .map(|pair| pair[1].0.start);
     let mut classes = classes.iter().peekable();
     let mut spans = Vec::new();
     let mut at = 0;
     while at < shown.end {
-        let (end, class, is_name) = match classes.next_if(|(span, _)| span.start <= at) {
-            Some((span, class)) => (span.end.clamp(at, shown.end), Some(*class), false),
+        let (end, class, link) = match classes.next_if(|(span, _)| span.start <= at) {
+            Some((span, class)) => (
+                span.end.clamp(at, shown.end),
+                Some(*class),
+                (included == Some(at)).then_some(Link::Include),
+            ),
             None => {
                 let limit = classes
                     .peek()
@@ -81,7 +96,15 @@ pub fn source_spans(text: &str, classes: &[(Range<usize>, Class)]) -> Vec<Source
                 let rest = &text[at..limit];
                 let is_name = rest.starts_with(|first| Alphabet::Words.holds(first));
                 let length = rest.find(|next| Alphabet::Words.holds(next) != is_name);
-                (at + length.unwrap_or(rest.len()), None, is_name)
+                let class = names
+                    .binary_search_by_key(&at, |name| name.0)
+                    .ok()
+                    .map(|index| names[index].1);
+                (
+                    at + length.unwrap_or(rest.len()),
+                    class,
+                    is_name.then_some(Link::Name),
+                )
             }
         };
         let span = Span {
@@ -91,11 +114,16 @@ pub fn source_spans(text: &str, classes: &[(Range<usize>, Class)]) -> Vec<Source
         };
         spans.push(SourceSpan {
             span,
-            column: is_name.then_some(at as u32 + 1),
+            start: at as u32,
+            link,
         });
         at = end;
     }
-    spans.extend(ellipsis(&text[at..]).map(|span| SourceSpan { span, column: None }));
+    spans.extend(ellipsis(&text[at..]).map(|span| SourceSpan {
+        span,
+        start: at as u32,
+        link: None,
+    }));
     spans
 }
 

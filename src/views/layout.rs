@@ -114,7 +114,8 @@ impl Layout {
             path_ranks,
             layout,
         };
-        arranger.arrange(hits, &levels, None);
+        let hits = listing.with_added_in_place(hits, &|hit| listing.hits.row(hit));
+        arranger.arrange(&hits, &levels, None);
         arranger.layout
     }
 
@@ -258,7 +259,7 @@ fn without_repeats(listing: &Listing, rows: impl Iterator<Item = RowId>) -> Vec<
 }
 
 fn push_with_context(listing: &Listing, matches: &[RowId], items: &mut Vec<u32>) {
-    if listing.rows.match_count() == listing.rows.len() {
+    if !listing.rows.has_context() {
         return items.extend(matches.iter().map(|row| row.0));
     }
     // While a listing loads, its last rows may not be labelled yet.

@@ -106,8 +106,7 @@ impl Lines<'_> {
             .find(|(_, emphasis)| *emphasis == Emphasis::Found)
             .map(|(span, _)| span.clone());
         // Indentation tells something only beside the neighbouring lines.
-        let has_context = rows.match_count() < rows.len();
-        let indent = if has_context {
+        let indent = if rows.has_context() {
             0
         } else {
             row.text.len() - row.text.trim_start().len()
@@ -144,6 +143,7 @@ impl Lines<'_> {
                 .map(|note| note.chars().take(width).collect()),
             change: changes.as_ref().map(|changes| changes.kinds[id.index()]),
             after_gap,
+            is_added: rows.is_added(id),
             whereabouts: None,
             is_in_changed_function: self.listing.is_in_changed_function(id),
             report: rows.report(id).map(|report| reports::item(&report, width)),

@@ -20,6 +20,6 @@ mod reports;
 mod units;
 mod viewer;
 
-pub use code::source_spans;
+pub use code::{source_spans, visible};
 pub use completion::Word;
 pub use viewer::Viewer;

@@ -119,6 +119,7 @@ impl Arrivals {
             if size <= FolderLoader::LARGE_FILE_BYTES
                 && self.early_bytes + size <= EARLY_BYTES
                 && !path.contains(".git/")
+                && self.facts.changed.is_none()
             {
                 self.early_bytes += size;
                 likely.push(self.paths.len());
@@ -150,12 +151,29 @@ impl Arrivals {
             early,
             ..
         } = self;
-        let mut loader = FolderLoader::new(paths.into_iter().zip(files.sizes.iter().copied()));
+        let changed = facts.changed.clone();
+        let mut loader = FolderLoader::new(paths.iter().cloned().zip(files.sizes.iter().copied()));
         loader.learn(facts);
         for index in loader.ignore_files() {
             loader.add_ignore_file(index, &files.read_whole(index).await.unwrap_or_default());
         }
         let mut late = loader.wanted()?;
+        if let Some(changed) = changed {
+            // What the open tree has of an unchanged file is taken from there.
+            for (count, index) in std::mem::take(&mut late).into_iter().enumerate() {
+                let known = changed
+                    .binary_search(&paths[index])
+                    .is_err()
+                    .then(|| host.file_of_tree(&paths[index]));
+                match known.flatten() {
+                    Some(bytes) => loader.add(index, bytes)?,
+                    None => late.push(index),
+                }
+                if count % FILES_IN_A_READ == 0 && !report(host, job, &loader) {
+                    return Ok(None);
+                }
+            }
+        }
         let mut is_wanted = vec![false; files.sizes.len()];
         for &index in &late {
             is_wanted[index] = true;
@@ -184,11 +202,18 @@ impl Arrivals {
                     (None, None) => loader.add_unreadable(index),
                 }
             }
-            let Some(job) = job.filter(|_| host.folder.get() == job) else {
+            if !report(host, job, &loader) {
                 return Ok(None);
-            };
-            host.resume(Event::FolderProgress(job, loader.progress()));
+            }
         }
         Ok(Some(loader.finish()))
     }
+}
+
+/// Tells the engine how far the reading has come, and says whether it is still wanted.
+fn report(host: &Host, job: Option<JobId>, loader: &FolderLoader) -> bool {
+    let wanted = job.filter(|_| host.folder.get() == job);
+    wanted
+        .map(|job| host.resume(Event::FolderProgress(job, loader.progress())))
+        .is_some()
 }

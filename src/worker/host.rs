@@ -72,6 +72,11 @@ impl Host {
         self.wake();
     }
 
+    /// See [`Engine::file_of_tree`].
+    pub fn file_of_tree(&self, path: &str) -> Option<Vec<u8>> {
+        self.engine.borrow().file_of_tree(path).map(<[u8]>::to_vec)
+    }
+
     pub fn resume(&self, event: Event) {
         self.engine.borrow_mut().resume(event);
         self.wake();

@@ -4,7 +4,7 @@
 //! returning to its event loop. It does that every few milliseconds.
 
 mod blob;
-mod database;
+
 mod download;
 mod folder;
 mod heap;

@@ -6,7 +6,7 @@ use gloo::events::EventListener;
 use wasm_bindgen::JsValue;
 use web_sys::BroadcastChannel;
 
-use super::database::Database;
+use crate::database::Database;
 use crate::review::store::{Outcome, StoreError, Task};
 
 pub struct Store {

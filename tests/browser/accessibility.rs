@@ -165,13 +165,35 @@ fn conflicts() {
 }
 
 #[test]
+fn the_reader() {
+    let mut tour = Tour::start();
+    tour.app.click(".examples button", "A review in progress");
+    tour.check(".source .mark.ok");
+    tour.app.click(".brand", "");
+    tour.app.click(".unopened .pick", "ferry");
+    tour.check(".files .row");
+    crate::reader::read(&tour.app, "stack/link.c:13");
+    tour.app.find(".source .cursor [data-column]");
+    tour.app.press("b ArrowRight ArrowRight");
+    tour.check(".card");
+    tour.app.press("Control+f");
+    tour.app.wait_for_focus("Find in file");
+    tour.app.type_text("link");
+    tour.check(".find-bar");
+    tour.end();
+}
+
+#[test]
 fn source_and_sidebar() {
     let mut tour = Tour::start();
     tour.app.search("ring_push");
     tour.app.wait_for_status("5 of 5 lines");
     tour.app.click(".line > .number", "20");
+    tour.app.click(".switch button", "Outline");
     tour.check(".navigator .target");
-    tour.app.click(".source .cursor [data-column]", "ring_push");
+    tour.app
+        .find_with_text(".source .cursor [data-column]", "ring_push")
+        .right_click();
     tour.app.click("[role=menuitem]", "Show callers");
     tour.check(".navigator .twisty");
     tour.app.click(".tree", "");

@@ -35,7 +35,7 @@ fn a_dropped_folder_is_whole(kind: Kind) {
     app.drop_files(&[&linked_folder(&app)]);
     app.search("gate");
     app.wait_for_lines("1 2 3");
-    app.wait_for_all(".facts .link", &[]);
+    app.wait_for_all(".facts .link", &["Keep this tree"]);
 }
 
 fn a_folder_is_dropped_on_the_single_file(kind: Kind) {
@@ -102,7 +102,7 @@ fn the_file_input_gives_every_file_or_says_so(kind: Kind) {
         app.find_with_text("dialog", "drop the folder");
     } else {
         app.wait_for_lines("1 2 3");
-        app.wait_for_all(".facts .link", &[]);
+        app.wait_for_all(".facts .link", &["Keep this tree"]);
     }
 }
 

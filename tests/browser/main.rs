@@ -20,6 +20,8 @@ mod opening;
 mod places;
 mod provenance;
 mod published;
+mod reader;
+mod returning;
 mod scale;
 mod source;
 mod storage;

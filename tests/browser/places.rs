@@ -28,13 +28,14 @@ fn start_in_ring_push(kind: Kind) -> App {
 
 #[track_caller]
 fn follow(app: &App, line: u32, name: &str, item: &str) {
-    app.click(&format!("[data-line='{line}'] [data-column]"), name);
+    app.find_with_text(&format!("[data-line='{line}'] [data-column]"), name)
+        .right_click();
     app.click("[role=menuitem]", item);
 }
 
 fn back_returns_to_the_name_and_its_callers(kind: Kind) {
     let app = start_in_ring_push(kind);
-    app.click(".navigator button", "Callers");
+    app.click(".switch button", "Callers");
     app.named("Callers of ferry_tx_queue").click();
     app.find_with_text(".navigator li li", "ferry_send");
     follow(&app, 15, "ring_space", "Go to definition");
@@ -104,7 +105,7 @@ fn callers_are_of_the_function_at_the_cursor(kind: Kind) {
     let app = start_in_ring_push(kind);
     app.hold_worker();
     app.click("[data-line='5'] .number", "");
-    app.click(".navigator button", "Callers");
+    app.click(".switch button", "Callers");
     app.release_worker();
     app.wait_for_all(".navigator h2", &["Callers of ring_space"]);
 }
@@ -117,7 +118,7 @@ fn enter_finds_the_file_that_was_typed(kind: Kind) {
     app.paste("net/tx.c");
     app.press("Enter");
     app.release_worker();
-    app.wait_for_all(".pane-bar .where", &["net/tx.c"]);
+    app.wait_for_all(".breadcrumb .where", &["net/tx.c"]);
 }
 
 fn a_refused_paste_stays_in_its_dialog(kind: Kind) {

@@ -119,7 +119,9 @@ fn a_link_searches_a_published_tree_and_its_names_lead_on(kind: Kind) {
     browser.dismiss_notices();
     browser.click(".line > .number", "4");
     wait_to_read(&browser, "shut");
-    browser.click(".source .cursor [data-column]", "shut");
+    browser
+        .find_with_text(".source .cursor [data-column]", "shut")
+        .right_click();
     browser.click("[role=menuitem]", "Go to definition");
     wait_to_read(&browser, "void shut");
     browser.search("refs:gate.open");

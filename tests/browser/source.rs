@@ -113,14 +113,16 @@ fn names_are_followed_by_mouse(kind: Kind) {
 
     app.click(".line > .number", "20");
     wait_to_read(&app, "ring_push(&dev->tx");
-    app.click(".source .cursor [data-column]", "ring_push");
+    app.find_with_text(".source .cursor [data-column]", "ring_push")
+        .right_click();
     app.click("[role=menuitem]", "Go to definition");
     wait_to_read(&app, "int ring_push(");
-    app.find_with_text(".strayed", "core/ring.c");
+    app.find_with_text(".breadcrumb", "core/ring.c");
     app.back();
     wait_to_read(&app, "ring_push(&dev->tx");
 
-    app.click(".source .cursor [data-column]", "ring_push");
+    app.find_with_text(".source .cursor [data-column]", "ring_push")
+        .right_click();
     app.click("[role=menuitem]", "Show callers");
     app.named("Callers of ferry_tx_queue").click();
     app.click(".navigator li li .target", "ferry_send");
@@ -136,7 +138,7 @@ fn files_are_found_and_outlined(kind: Kind) {
     app.wait_for_all("dialog .pick", &["core/irq.c"]);
     app.press("Enter");
     app.wait_for_focus("Source");
-    app.click(".navigator button", "Outline");
+    app.click(".switch button", "Outline");
     app.click(".navigator .target", "ferry_fault");
     wait_to_read(&app, "static void ferry_fault(");
     app.named("Source").type_text("r");
@@ -152,7 +154,7 @@ fn names_are_followed_by_keyboard(kind: Kind) {
     wait_to_read(&app, "PUBLISH(dev->state");
     app.press("Enter ArrowLeft ArrowLeft d");
     wait_to_read(&app, "#define PUBLISH(");
-    app.click("button", "Back to the selected line");
+    app.named("Back to the selected line").click();
     wait_to_read(&app, "PUBLISH(dev->state");
 }
 

@@ -52,7 +52,8 @@ fn start(kind: Kind, query: &str, lines: &str) -> App {
 fn choose(app: &App, line: &str, name: &str, item: &str) {
     app.click(".line > .number", line);
     wait_to_read(app, name);
-    app.click(".source .cursor [data-column]", name);
+    app.find_with_text(".source .cursor [data-column]", name)
+        .right_click();
     app.click("[role=menuitem]", item);
 }
 
@@ -91,7 +92,7 @@ fn callers_go_through_a_table(kind: Kind) {
     let app = start(kind, "defs:wire_send", "2");
     choose(&app, "2", "wire_send", "Show callers");
     app.find_with_text(".navigator .target", "possible, by .send");
-    app.click(".navigator button", "Open as a listing");
+    app.click(".switch button", "Open as a listing");
     app.wait_for_lines("8");
     app.find_with_text(".line .badge", "possible");
 }

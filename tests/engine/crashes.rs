@@ -76,10 +76,7 @@ fn a_tree_that_was_being_analysed_is_not_opened_again() {
     assert!(!tab.state.workspace.tree.as_ref().unwrap().is_settled);
     crash(&mut tab);
     assert!(tab.problems().contains("net.tar was not opened again."));
-    assert_eq!(
-        (tab.state.open_tree(), &*tab.showing()),
-        (None, "ep.txt: 41")
-    );
+    assert_eq!((tab.state.open_tree(), &*tab.showing()), (None, ": 0"));
 }
 
 #[test]

@@ -5,10 +5,9 @@ use std::rc::Rc;
 
 use refsift::document::Holding;
 use refsift::page::{Action, FileHandle, Folder, Intake, sort};
-use refsift::protocol::Reply;
 
 use crate::host::{Host, SEEDS};
-use crate::tab::{Tab, tar};
+use crate::tab::tar;
 
 const ROWS: &[u8] = b"a.c:1:int gate;\na.c:2:gate = 1;\n";
 
@@ -133,22 +132,4 @@ fn a_wrong_file_leaves_the_tree_open() {
 
     host.open("rtl.zip", &zip(&[("top.v", "module top;")]));
     assert_eq!(open(&host), "rtl.zip");
-}
-
-#[test]
-fn the_open_folders_handle_stays_within_reach() {
-    let mut tab = Tab::new();
-    tab.begin(Intake::Folder(Folder {
-        name: "lx".to_owned(),
-        handle: Some(FileHandle::new("the handle")),
-        ..Folder::default()
-    }));
-    assert!(tab.state.folder_handle().is_none());
-    tab.host.open_tree("lx", &[("a.c", "int gate;")]);
-    let workspace = tab.host.seen().workspace.clone();
-    tab.begin(Action::Replies(vec![Reply::Workspace(workspace)]));
-    assert_eq!(
-        tab.state.folder_handle().unwrap().get(),
-        Some(&"the handle")
-    );
 }

@@ -1,6 +1,7 @@
 //! Drives the engine as its worker does, and reads what the page would be sent.
 #![cfg(not(target_arch = "wasm32"))]
 
+mod adding;
 mod attaching;
 mod audits;
 mod counts;
@@ -15,6 +16,8 @@ mod opening;
 mod provenance;
 mod published;
 mod questions;
+mod reading;
+mod returning;
 mod reviewer;
 mod reviewing;
 mod room;

@@ -6,8 +6,8 @@ use std::rc::Rc;
 use refsift::engine::{Event, Order};
 use refsift::model::Verdict;
 use refsift::protocol::{
-    Complete, DefinitionsAt, Edit, JobInfo, Location, Question, QuestionId, Request, SourceOf,
-    Stall,
+    Complete, DefinitionsAt, DescriptionAt, Edit, FilesLike, FoldersOf, JobInfo, Location,
+    Question, QuestionId, Request, SourceOf, Stall, UsesAt,
 };
 use refsift::query::Dialect;
 use refsift::tree::{ArchiveLoader, MANIFEST_FILE, Piece, publish};
@@ -120,7 +120,9 @@ fn questions_wait_for_their_pieces_and_get_the_folders_answers() {
     assert_eq!(
         check(SourceOf {
             path: "main.c".to_owned(),
-            lines: 0..9
+            lines: 0..9,
+            sought: "gate".to_owned(),
+            is_earlier: false
         })
         .total,
         6
@@ -129,6 +131,35 @@ fn questions_wait_for_their_pieces_and_get_the_folders_answers() {
         column: 2,
         ..Location::of_line("main.c", 4)
     };
+    assert!(check(DescriptionAt { at: at.clone() }).is_some());
+    let member = Location {
+        column: 12,
+        ..Location::of_line("main.c", 5)
+    };
+    assert_eq!(
+        check(DescriptionAt { at: member.clone() })
+            .unwrap()
+            .owner
+            .unwrap(),
+        "gate"
+    );
+    assert_eq!(
+        check(UsesAt {
+            at: member,
+            lines: 0..9
+        })
+        .len(),
+        1
+    );
+    assert_eq!(
+        check(FilesLike {
+            typed: "gate".to_owned(),
+            limit: 9
+        })
+        .total,
+        2
+    );
+    assert_eq!(check(FoldersOf { open: Vec::new() }).len(), 3);
     assert_eq!(
         check(DefinitionsAt { at, limit: 9 }).entries[0].path,
         "gate.c"

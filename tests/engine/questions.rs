@@ -79,6 +79,8 @@ fn each_question_about_the_tree_has_its_answer() {
         .ask(SourceOf {
             path: path(),
             lines: 2..4,
+            sought: String::new(),
+            is_earlier: false,
         })
         .unwrap();
     assert_eq!((source.total, source.first, source.lines.len()), (5, 2, 2));

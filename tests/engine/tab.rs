@@ -47,7 +47,11 @@ impl Tab {
 
     /// The site has the seed about `ep`, and a sample tree in which `gate` has one line.
     pub fn visit(memory: &Memory, fragment: &str) -> Self {
-        let (state, effects) = State::new(Preferences::default());
+        Self::visit_with(memory, fragment, Preferences::default())
+    }
+
+    pub fn visit_with(memory: &Memory, fragment: &str, preferences: Preferences) -> Self {
+        let (state, effects) = State::new(preferences);
         let mut tab = Self {
             state,
             host: Host::new(memory),

@@ -1,6 +1,6 @@
 //! The tree that was open before stays, to compare searches with.
 
-use refsift::protocol::{EarlierSourceOf, ListingKey, Request};
+use refsift::protocol::{ListingKey, Request, SourceOf};
 
 use crate::host::Host;
 
@@ -35,9 +35,11 @@ fn each_side_has_its_source_and_a_changed_function_is_flagged() {
         [lines(&mut host, 0), lines(&mut host, 1)],
         [[Some(4), Some(3)], [Some(8), None]]
     );
-    let source = host.ask(EarlierSourceOf {
+    let source = host.ask(SourceOf {
         path: "a.c".to_owned(),
         lines: 0..20,
+        sought: String::new(),
+        is_earlier: true,
     });
     assert_eq!(source.unwrap().total, 9);
     assert_eq!(host.filter("around:changed change:same"), 1);

@@ -204,3 +204,11 @@ fn deep_nesting_is_no_danger() {
         ["1|x;"]
     );
 }
+
+#[test]
+fn a_line_feed_ends_a_line_in_text_that_began_with_carriage_returns() {
+    let head = "a.c:1:int x;\r".repeat(40_000);
+    let listing = crate::check::read(format!("{head}a.c:2:x++;\na.c:3:x--;\r\na.c:4:x = 0;\n"));
+    let rows = crate::check::render(&listing);
+    assert_eq!(rows[40_000..], ["a.c|2|x++;", "a.c|3|x--;", "a.c|4|x = 0;"]);
+}

@@ -72,6 +72,7 @@ fn imported(text: &str) -> Listing {
 
 fn folder(name: &str, files: &[(&str, &str)]) -> Tree {
     let facts = FolderFacts {
+        changed: None,
         name: Some(name.to_owned()),
         blind_spot: None,
     };

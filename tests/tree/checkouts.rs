@@ -203,6 +203,7 @@ fn the_index_names_the_files_that_a_browser_hid() {
         .filter(|(path, _)| !["aux.c", "sparse.c"].contains(&&**path));
     let shown: Vec<_> = shown.map(|(path, bytes)| (&**path, &**bytes)).collect();
     let facts = FolderFacts {
+        changed: None,
         name: None,
         blind_spot: Some(BlindSpot::OddNames),
     };

@@ -125,6 +125,7 @@ fn names_that_differ_only_in_bytes_that_are_not_utf8_stay_apart() {
 #[test]
 fn what_a_browser_cannot_show_is_said() {
     let facts = FolderFacts {
+        changed: None,
         name: None,
         blind_spot: Some(BlindSpot::HiddenFiles),
     };

@@ -117,7 +117,7 @@ fn callers_go_three_deep_in_the_sample() {
         sample(),
         "ferry_open",
         "core/device.c",
-        "ferry_reset Call, - Address",
+        "ferry_reset Call, - Address, link_up MemberCall, link_restart MemberCall",
     );
 }
 

@@ -1,7 +1,7 @@
 //! Answers the questions about open listings, and writes what leaves the page.
 
 use crate::engine::desk::Opened;
-use crate::engine::jobs::{ExportReview, ExportRows, Purpose};
+use crate::engine::jobs::{ExportReview, ExportRows, ExportTree, Purpose};
 use crate::engine::parts::Parts;
 use crate::export::{Contents, Export, Format, share};
 use crate::model::{GoneMark, SkippedLine};
@@ -52,7 +52,11 @@ fn contents_of<'a>(parts: &Parts, keys: impl IntoIterator<Item = &'a ListingKey>
         .filter_map(|key| parts.desk.listings.find(key))
     {
         let listing = opened.listing();
-        contents.add(listing, listing.rows.ids(), &listing.marks.gone);
+        let rows = listing
+            .rows
+            .ids()
+            .filter(|&row| !listing.rows.is_hidden(row));
+        contents.add(listing, rows, &listing.marks.gone);
     }
     contents
 }
@@ -110,6 +114,19 @@ pub fn start_file(
             );
         }
         FileOf::View(format) => (format, viewer.shown_rows(listing)),
+        FileOf::Tree => {
+            let source = parts.desk.source().filter(|it| !it.tree.is_published());
+            let serial = source.ok_or("No folder or archive is open.")?.serial;
+            parts.jobs.start(
+                Purpose::Export(question),
+                ExportTree {
+                    question,
+                    serial,
+                    files_written: 0,
+                },
+            );
+            return Ok(());
+        }
         FileOf::Review(key) => {
             let opened = to_write(parts, &key)?;
             let job = ExportReview {

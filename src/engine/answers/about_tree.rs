@@ -1,19 +1,19 @@
-//! Answers the questions about the tree: its files, their text, and where their names lead.
-
-use std::ops::Range;
+//! Answers the questions about the tree: its files, and where their names lead.
 
 use crate::engine::jobs::{FindCallees, FindCallers, FindDefinitions, Purpose};
 use crate::engine::parts::Parts;
 use crate::protocol::{
-    CalleesAt, CallersOf, DefinitionsAt, EarlierSourceOf, FilesLike, FunctionAt, MeaningAt,
-    OutlineOf, Portion, QuestionId, SkippedFiles, SourceLines, SourceOf,
+    CalleesAt, CallersOf, DefinitionsAt, FilesLike, FoldersOf, FunctionAt, MeaningAt, OutlineOf,
+    Portion, QuestionId, SkippedFiles,
 };
-use crate::tree::{Callees, Callers, Definitions, FileId, Meaning, OutlineEntry, Skipped, Tree};
-use crate::views::source_spans;
+use crate::tree::{
+    Callees, Callers, Definitions, FileId, FolderRow, Meaning, OutlineEntry, Skipped, Tree,
+    folder_rows,
+};
 
-type Result<T = ()> = std::result::Result<T, String>;
+pub type Result<T = ()> = std::result::Result<T, String>;
 
-fn tree_and_file<'a>(parts: &'a mut Parts, path: &str) -> Result<(&'a mut Tree, FileId)> {
+pub fn tree_and_file<'a>(parts: &'a mut Parts, path: &str) -> Result<(&'a mut Tree, FileId)> {
     let tree = parts.desk.tree()?;
     let file = tree
         .file(path)
@@ -47,6 +47,10 @@ pub fn files_like(
     })
 }
 
+pub fn folders(parts: &mut Parts, FoldersOf { open }: FoldersOf) -> Result<Vec<FolderRow>> {
+    Ok(folder_rows(parts.desk.tree()?.catalog(), &open))
+}
+
 pub fn outline(
     parts: &mut Parts,
     OutlineOf { path, limit }: OutlineOf,
@@ -72,36 +76,6 @@ pub fn meaning_at(parts: &mut Parts, MeaningAt { at }: MeaningAt) -> Result<Opti
         at.line,
         at.column.saturating_sub(1) as usize,
     ))
-}
-
-pub fn source_lines(parts: &mut Parts, SourceOf { path, lines }: SourceOf) -> Result<SourceLines> {
-    let (tree, file) = tree_and_file(parts, &path)?;
-    Ok(lines_of(tree, file, path, lines))
-}
-
-pub fn earlier_source_lines(
-    parts: &mut Parts,
-    EarlierSourceOf { path, lines }: EarlierSourceOf,
-) -> Result<SourceLines> {
-    let tree = parts.desk.earlier_tree()?;
-    let file = tree
-        .file(&path)
-        .ok_or_else(|| format!("The earlier tree has no file {path}."))?;
-    Ok(lines_of(tree, file, path, lines))
-}
-
-fn lines_of(tree: &mut Tree, file: FileId, path: String, lines: Range<u32>) -> SourceLines {
-    let window = tree.source(file, lines.start + 1, lines.len());
-    let spans = window
-        .lines
-        .iter()
-        .map(|line| source_spans(&line.text, &line.colours));
-    SourceLines {
-        path,
-        total: window.line_count,
-        first: window.lines.first().map_or(0, |line| line.number - 1),
-        lines: spans.collect(),
-    }
 }
 
 pub fn start_definitions(

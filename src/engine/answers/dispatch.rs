@@ -1,6 +1,6 @@
 //! Hands each question to what answers it.
 
-use super::{about_listings, about_tree, completion, readiness};
+use super::{about_listings, about_source, about_tree, completion, readiness};
 use crate::engine::jobs::{AwaitPieces, Purpose};
 use crate::engine::parts::Parts;
 use crate::protocol::{AnyQuestion, Question, QuestionId, Reply};
@@ -41,10 +41,14 @@ pub fn answer(parts: &mut Parts, id: QuestionId, question: AnyQuestion) {
         AnyQuestion::OutlineOf(it) => return reply(parts, id, it, about_tree::outline),
         AnyQuestion::FunctionAt(it) => return reply(parts, id, it, about_tree::function_at),
         AnyQuestion::MeaningAt(it) => return reply(parts, id, it, about_tree::meaning_at),
-        AnyQuestion::SourceOf(it) => return reply(parts, id, it, about_tree::source_lines),
-        AnyQuestion::EarlierSourceOf(it) => {
-            return reply(parts, id, it, about_tree::earlier_source_lines);
-        }
+        AnyQuestion::FoldersOf(it) => return reply(parts, id, it, about_tree::folders),
+        AnyQuestion::SourceOf(it) => return reply(parts, id, it, about_source::lines),
+        AnyQuestion::TextOf(it) => return reply(parts, id, it, about_source::text),
+        AnyQuestion::DescriptionAt(it) => return reply(parts, id, it, about_source::description),
+        AnyQuestion::UsesAt(it) => return reply(parts, id, it, about_source::uses),
+        AnyQuestion::IncludedBy(it) => return reply(parts, id, it, about_source::included),
+        AnyQuestion::FindFrom(it) => return reply(parts, id, it, about_source::find),
+        AnyQuestion::GutterOf(it) => return reply(parts, id, it, about_source::gutter),
         AnyQuestion::DefinitionsAt(it) => about_tree::start_definitions(parts, id, it),
         AnyQuestion::CalleesAt(it) => about_tree::start_callees(parts, id, it),
         AnyQuestion::CallersOf(it) => about_tree::start_callers(parts, id, it),

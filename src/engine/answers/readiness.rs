@@ -1,10 +1,11 @@
 //! Says whether a published tree has the pieces that a question needs, and asks for those that it lacks.
 
+use super::about_source::description_in;
 use super::completion::complete_search;
 use crate::engine::desk::Desk;
 use crate::protocol::{
-    AnyQuestion, CalleesAt, CallersOf, Complete, DefinitionsAt, FunctionAt, MeaningAt, OutlineOf,
-    SourceOf,
+    AnyQuestion, CalleesAt, CallersOf, Complete, DefinitionsAt, DescriptionAt, FindFrom,
+    FunctionAt, MeaningAt, OutlineOf, SourceOf, TextOf, UsesAt,
 };
 use crate::query::Dialect;
 
@@ -12,17 +13,27 @@ use crate::query::Dialect;
 fn subject(question: &AnyQuestion) -> Option<(&str, bool)> {
     use AnyQuestion as Any;
     match question {
-        Any::OutlineOf(OutlineOf { path, .. }) | Any::SourceOf(SourceOf { path, .. }) => {
-            Some((path, false))
-        }
-        Any::FunctionAt(FunctionAt { at }) => Some((&at.path, false)),
+        Any::OutlineOf(OutlineOf { path, .. })
+        | Any::TextOf(TextOf { path, .. })
+        | Any::SourceOf(SourceOf {
+            path,
+            is_earlier: false,
+            ..
+        }) => Some((path, false)),
+        Any::FunctionAt(FunctionAt { at })
+        | Any::DescriptionAt(DescriptionAt { at })
+        | Any::UsesAt(UsesAt { at, .. })
+        | Any::FindFrom(FindFrom { at, .. }) => Some((&at.path, false)),
         Any::CallersOf(CallersOf { in_file, .. }) => Some((in_file, true)),
         Any::MeaningAt(MeaningAt { at })
         | Any::DefinitionsAt(DefinitionsAt { at, .. })
         | Any::CalleesAt(CalleesAt { at, .. }) => Some((&at.path, true)),
         Any::Complete(_)
         | Any::SkippedLines(_)
-        | Any::EarlierSourceOf(_)
+        | Any::SourceOf(_)
+        | Any::GutterOf(_)
+        | Any::IncludedBy(_)
+        | Any::FoldersOf(_)
         | Any::GoneMarks(_)
         | Any::SkippedFiles(_)
         | Any::FilesLike(_)
@@ -53,6 +64,12 @@ pub fn is_ready(desk: &mut Desk, question: &AnyQuestion) -> bool {
     {
         tree.pieces().map(|pieces| pieces.take_wants());
         complete_search(Some(tree), text, *caret);
+        return !tree.is_awaiting();
+    }
+    // The declaration may be in another file.
+    if let AnyQuestion::DescriptionAt(DescriptionAt { at }) = question {
+        tree.pieces().map(|pieces| pieces.take_wants());
+        description_in(tree, at);
         return !tree.is_awaiting();
     }
     subject(question).is_none_or(|(path, resolves)| {

@@ -6,12 +6,12 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use crate::document::{Document, Input};
+use crate::document::{Adder, Document, Input, rows_in_file};
 use crate::import::Format;
 use crate::model::{Coverage, Listing, NameId, RowId, TreeFiles};
 use crate::protocol::{ListingInfo, ListingKey, Location, Origin, TreeKey, Whereabouts};
 use crate::review::store::Caption;
-use crate::review::{Relatives, Review};
+use crate::review::{Relatives, Review, VersionId};
 use crate::survey::Survey;
 use crate::tree::{self, Drift, Progress, Tree};
 use crate::wording::counted;
@@ -66,8 +66,10 @@ pub struct Opened {
     /// Whether the source around its rows has yet to be hashed, and how far that has come.
     survey: Option<Option<Survey>>,
     revisions: Revisions,
-    /// Counted once it is complete.
-    function_count: usize,
+    /// How many functions and files its rows are in, counted once it is complete.
+    spread: Option<[usize; 2]>,
+    /// The version that it was before rows were added, until the store has been told.
+    widened_from: Option<Option<VersionId>>,
     /// With the number of unchecked verdicts. Counting reads every row.
     coverage: OnceCell<(Coverage, u32)>,
 }
@@ -88,7 +90,8 @@ impl Opened {
             searched_in: None,
             survey: None,
             revisions: Revisions::default(),
-            function_count: 0,
+            spread: None,
+            widened_from: None,
             coverage: OnceCell::new(),
         }
     }
@@ -155,7 +158,50 @@ impl Opened {
 
     pub fn finish(&mut self) {
         self.stage = Stage::Complete;
-        self.function_count = count_functions(&self.rework().listing);
+        self.recount();
+    }
+
+    /// Rows have come or gone.
+    pub fn recount(&mut self) {
+        self.spread = Some(spread(&self.rework().listing));
+    }
+
+    /// Lends what adds lines of the open tree. The listing must be tied to that, and surveyed.
+    pub fn add_rows<T>(&mut self, tree: &mut Tree, add: &mut dyn FnMut(&mut Adder) -> T) -> T {
+        self.widened_from.get_or_insert(self.review().version());
+        self.rework();
+        let locations = match &mut self.tie {
+            Tie::Attached(locations) => Some(locations),
+            _ => None,
+        };
+        add(&mut Adder {
+            document: &mut self.document,
+            tree,
+            locations,
+        })
+    }
+
+    /// For a listing that is tied to no tree.
+    pub fn copy_additions(&mut self, from: &mut Document) {
+        self.widened_from.get_or_insert(self.review().version());
+        self.rework().copy_additions(from);
+    }
+
+    /// Gives the version that it was, if rows may have been added since the last call.
+    pub fn end_widening(&mut self, is_users_doing: bool) -> Option<Option<VersionId>> {
+        let before = self.widened_from.take()?;
+        self.relatives
+            .follow_widening(&mut self.document.review, before, is_users_doing);
+        Some(before)
+    }
+
+    /// Its rows in one file of the open tree, each with its line there.
+    pub fn rows_in_file(&self, tree: &Tree, file: tree::FileId) -> Vec<(RowId, u32)> {
+        match &self.tie {
+            Tie::None | Tie::Earlier => Vec::new(),
+            Tie::Exact => rows_in_file(self.listing(), None, tree, file),
+            Tie::Attached(locations) => rows_in_file(self.listing(), Some(locations), tree, file),
+        }
     }
 
     /// Whether its rows are tied to the open tree.
@@ -326,11 +372,13 @@ impl Opened {
     fn extent(&self) -> String {
         let rows = &self.listing().rows;
         // The unknown and the empty name are always counted.
-        let files = rows.paths.names().id_count() - 2;
+        let [functions, files] = self
+            .spread
+            .unwrap_or([0, rows.paths.names().id_count() - 2]);
         let some = |count: usize, noun| (count > 0).then(|| counted(count, noun));
         let parts = [
             Some(counted(rows.match_count(), "line")),
-            some(self.function_count, "function"),
+            some(functions, "function"),
             some(files, "file"),
         ];
         parts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
@@ -355,6 +403,14 @@ impl Opened {
         let provenance = &listing.provenance;
         let count = || (listing.coverage(), count_unchecked(listing));
         let &(coverage, unchecked) = self.coverage.get_or_init(count);
+        let awaiting_source = Some(self.relatives.awaiting_source())
+            .filter(|&count| count > 0)
+            .map(|count| {
+                format!(
+                    "Attach the tree to see {} that you marked in its source.",
+                    counted(count, "more line")
+                )
+            });
         ListingInfo {
             key: self.key.clone(),
             symbol: listing.subject.name(),
@@ -368,6 +424,7 @@ impl Opened {
             skipped: provenance.skipped.len() as u32,
             notices: (listing.notices().chain(&provenance.remarks_on_file))
                 .cloned()
+                .chain(awaiting_source)
                 .collect(),
             is_complete: self.is_complete(),
             has_source: self.has_source(),
@@ -386,20 +443,37 @@ impl Opened {
     }
 }
 
-/// Functions of one name in two files are two.
-fn count_functions(Listing { rows, .. }: &Listing) -> usize {
-    if !rows.scopes.names().has_any() {
-        return 0;
+/// How many functions and files the rows are in. Functions of one name in two files are two.
+fn spread(Listing { rows, .. }: &Listing) -> [usize; 2] {
+    // The unknown and the empty name are always counted.
+    let mut files = rows.paths.names().id_count() - 2;
+    if !rows.scopes.names().has_any() && rows.added().is_empty() {
+        return [0, files];
     }
-    let mut functions = Vec::new();
-    for place in rows.paths.ids().iter().zip(rows.scopes.ids()) {
-        if *place.1 > NameId::EMPTY && functions.last() != Some(&place) {
-            functions.push(place);
+    let mut places = Vec::new();
+    for (row, place) in rows
+        .ids()
+        .zip(rows.paths.ids().iter().zip(rows.scopes.ids()))
+    {
+        if places.last() != Some(&place) && !rows.is_hidden(row) {
+            places.push(place);
         }
     }
-    functions.sort_unstable();
-    functions.dedup();
-    functions.len()
+    places.sort_unstable();
+    places.dedup();
+    if !rows.added().is_empty() {
+        files = places
+            .chunk_by(|a, b| a.0 == b.0)
+            .filter(|run| *run[0].0 > NameId::EMPTY)
+            .count();
+    }
+    [
+        places
+            .iter()
+            .filter(|place| *place.1 > NameId::EMPTY)
+            .count(),
+        files,
+    ]
 }
 
 fn count_unchecked(Listing { rows, marks, .. }: &Listing) -> u32 {

@@ -11,7 +11,7 @@ use crate::engine::port::Outbox;
 use crate::model::TreeFiles;
 use crate::protocol::{PutAway, TreeInfo, TreeKey};
 use crate::survey::files_of;
-use crate::tree::{Pieces, Tree};
+use crate::tree::{Pieces, Tree, first_file};
 
 /// A larger tree is not kept once another is opened.
 const MAX_EARLIER_BYTES: u64 = 512 << 20;
@@ -21,6 +21,9 @@ pub struct Source {
     pub serial: u32,
     pub key: TreeKey,
     pub tree: Tree,
+    /// Its listing of marked lines has been opened, if perhaps closed again.
+    pub has_opened_marked: bool,
+    first_file: Option<String>,
     notices: Vec<String>,
     published_bytes: Option<u64>,
     files: OnceCell<Arc<TreeFiles>>,
@@ -39,6 +42,7 @@ impl Source {
             caveats: self.tree.catalog().caveats().to_vec(),
             is_settled: self.tree.is_settled(),
             revision: self.tree.revision().map(str::to_owned),
+            first_file: self.first_file.clone(),
             published_bytes: self.published_bytes,
         }
     }
@@ -161,6 +165,8 @@ impl Desk {
         self.source_revision += 1;
         self.source = named.map(|(key, tree)| Source {
             serial: self.source_revision,
+            has_opened_marked: false,
+            first_file: first_file(tree.catalog()).map(|file| tree.path(file).to_owned()),
             notices: tree.notices(),
             published_bytes: tree
                 .is_published()

@@ -8,7 +8,7 @@ use crate::export::{Export, Format};
 use crate::model::RowId;
 use crate::protocol::QuestionId;
 use crate::review::FileWriter;
-use crate::tree::Progress;
+use crate::tree::{Progress, write_kept};
 
 /// A file must be of one moment. The user's own requests wait for it, but another tab's marks do not.
 const HAS_CHANGED: &str = "The listing changed while it was being written. Please try again.";
@@ -68,5 +68,25 @@ impl Job for ExportReview {
         let rows = (self.writer).write_part(opened.listing(), opened.review(), &mut bytes);
         bench.outbox.emit(Effect::FilePart(self.question, &bytes));
         Ok(writing(self.question, rows, opened.listing().rows.len()))
+    }
+}
+
+pub struct ExportTree {
+    pub question: QuestionId,
+    pub serial: u32,
+    pub files_written: usize,
+}
+
+impl Job for ExportTree {
+    fn step(&mut self, bench: &mut Bench) -> Result<Step, String> {
+        let source = bench.desk.source().filter(|it| it.serial == self.serial);
+        let (tree, mut bytes) = (&source.ok_or("It was closed meanwhile.")?.tree, Vec::new());
+        self.files_written = write_kept(tree, self.files_written, &mut bytes);
+        bench.outbox.emit(Effect::FilePart(self.question, &bytes));
+        Ok(writing(
+            self.question,
+            self.files_written,
+            tree.file_count(),
+        ))
     }
 }

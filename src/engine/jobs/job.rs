@@ -74,6 +74,8 @@ pub enum Finished {
     Attached(OpenedId, Box<Attached>),
     /// A listing is surveyed, or sketched.
     Prepared(OpenedId),
+    /// A listing has the lines that were added to its stored versions.
+    Widened(OpenedId),
     /// A review file, in place of the empty listing that held its key.
     Review(OpenedId, Box<Document>),
     Answer(QuestionId, Vec<u8>),

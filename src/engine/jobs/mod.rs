@@ -10,11 +10,11 @@ mod showing;
 mod supply;
 mod work;
 
-pub use exports::{ExportReview, ExportRows};
+pub use exports::{ExportReview, ExportRows, ExportTree};
 pub use job::{Bench, Finished, Purpose};
 pub use lookups::{FindCallees, FindCallers, FindDefinitions};
 pub use published::{AwaitPieces, KeepOffline, LoadPublished};
 pub use queue::{Jobs, Queued, Turn};
-pub use reviews::{LoadReview, SketchListing, SurveyListing};
+pub use reviews::{LoadReview, SeekAdded, SketchListing, SurveyListing};
 pub use showing::{Present, Relabel};
-pub use work::{AttachTree, AwaitFolder, LoadArchive, LoadListing, RunSearch};
+pub use work::{AttachTree, AwaitFolder, LoadArchive, LoadKept, LoadListing, RunSearch};

@@ -3,7 +3,7 @@
 use super::job::{Bench, Finished, Job, Step};
 use crate::document::{Document, ReviewLoader};
 use crate::engine::desk::OpenedId;
-use crate::review::{Sketcher, could_share_marks};
+use crate::review::{Additions, Sketcher, could_share_marks};
 use crate::tree::Progress;
 
 /// What a row's spot takes, with its share of the passages.
@@ -27,6 +27,25 @@ impl Job for SurveyListing {
             return Ok(Step::Done(Finished::Prepared(self.0)));
         }
         Ok(Step::More(bench.opened(self.0)?.survey_progress()))
+    }
+}
+
+/// Finds in the tree the lines that were added to a listing's stored versions.
+pub struct SeekAdded {
+    pub id: OpenedId,
+    /// The next is last.
+    pub additions: Vec<Additions>,
+}
+
+impl Job for SeekAdded {
+    fn step(&mut self, bench: &mut Bench) -> Result<Step, String> {
+        let (source, opened) = bench.desk.source_and_listing(self.id)?;
+        self.additions
+            .pop_if(|next| opened.add_rows(&mut source.tree, &mut |adder| adder.readmit(next)));
+        Ok(match self.additions.is_empty() {
+            true => Step::Done(Finished::Widened(self.id)),
+            false => Step::More(Progress::default()),
+        })
     }
 }
 

@@ -7,7 +7,9 @@ use crate::document::{Input, Loader};
 use crate::engine::desk::{OpenedId, Stage, Tie};
 use crate::import::{Format, Options};
 use crate::protocol::{ListingKey, TreeKey};
-use crate::tree::{ArchiveLoader, Attach, Progress, Search, SearchError};
+use crate::tree::{
+    ArchiveLoader, Attach, KeptLoader, LoadError, Progress, Search, SearchError, Tree,
+};
 
 pub struct LoadListing {
     id: OpenedId,
@@ -69,13 +71,33 @@ impl Job for LoadArchive {
         if !bench.has_room(0) {
             return Ok(Step::Cramped);
         }
-        Ok(
-            match self.loader.step().map_err(|error| error.to_string())? {
-                Some(tree) => Step::Done(Finished::Tree(self.key.clone(), Box::new(tree))),
-                None => Step::More(self.loader.progress()),
-            },
-        )
+        loading(&self.key, self.loader.step(), self.loader.progress())
     }
+}
+
+pub struct LoadKept {
+    pub key: TreeKey,
+    pub loader: KeptLoader,
+}
+
+impl Job for LoadKept {
+    fn step(&mut self, bench: &mut Bench) -> Result<Step, String> {
+        if !bench.has_room(0) {
+            return Ok(Step::Cramped);
+        }
+        loading(&self.key, self.loader.step(), self.loader.progress())
+    }
+}
+
+fn loading(
+    key: &TreeKey,
+    step: Result<Option<Tree>, LoadError>,
+    progress: Progress,
+) -> Result<Step, String> {
+    Ok(match step.map_err(|error| error.to_string())? {
+        Some(tree) => Step::Done(Finished::Tree(key.clone(), Box::new(tree))),
+        None => Step::More(progress),
+    })
 }
 
 pub struct AwaitFolder;

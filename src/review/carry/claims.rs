@@ -36,13 +36,17 @@ pub fn carry(
     let (old_paths, new_paths) = (old.path_hashes(), new.path_hashes());
     let mut gone = BTreeMap::<GoneLine, Entry>::new();
     let mut left_behind = 0;
+    // No search lists an added line, so only the tree can show that one was deleted.
+    let has_sought_added = new.sought.contains(&old.identity.version());
     for (at, entry) in theirs.iter() {
         let line = &old.lines[at];
         let file = routes.files[line.file as usize];
         if let Some(route) = routes.lines[at] {
             let drift = line.drift(&new.lines[route.to as usize]);
             carrier.deliver(entry, Some(at), drift, route);
-        } else if routes.loss == Loss::Anywhere || (routes.loss != Loss::Never && file.is_some()) {
+        } else if (at < old.listed() || has_sought_added)
+            && (routes.loss == Loss::Anywhere || (routes.loss != Loss::Never && file.is_some()))
+        {
             let key = GoneLine {
                 path: file.map_or(old_paths[line.file as usize], |it| new_paths[it as usize]),
                 number: line.number,

@@ -13,4 +13,4 @@ mod routes;
 
 pub use claims::carry;
 pub use kinship::{Kinship, could_be_related};
-pub use routes::Routes;
+pub use routes::{Routes, route_by_passages};

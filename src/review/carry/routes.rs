@@ -31,7 +31,13 @@ impl Routes {
         let (from, to) = (&old.identity, &new.identity);
         let is_equal = from.code == to.code || (from.is_migrated && from.rows == to.rows);
         if is_equal && old.lines.len() == new.lines.len() {
-            return Self::between_equals(old, new);
+            return Self::between_equals(old, new, new.lines.len());
+        }
+        if old.added + new.added > 0
+            && old.listed() == new.listed()
+            && old.hash_listed() == new.hash_listed()
+        {
+            return Self::between_equals_but_for_additions(old, new);
         }
         let mut found = Found::of(old, new);
         let routes = || {
@@ -83,17 +89,31 @@ impl Routes {
         }
     }
 
-    /// The same lines in the same code, though the tree may have another name.
-    fn between_equals(old: &Sketch, new: &Sketch) -> Self {
+    fn between_equals_but_for_additions(old: &Sketch, new: &Sketch) -> Self {
+        let mut routes = Self::between_equals(old, new, old.listed());
+        let is_to_added = |route: &Route| route.to as usize >= new.listed();
+        let of_added = route_by_passages(old, new).split_off(old.listed());
+        routes
+            .lines
+            .extend(of_added.into_iter().map(|route| route.filter(is_to_added)));
+        // With nothing but added lines, only the tree's name says that it is the same project.
+        if old.listed() == 0 && routes.kinship != Kinship::Same {
+            routes.kinship = Kinship::Unrelated;
+        }
+        routes
+    }
+
+    /// The first `count` lines are the same, in the same code, though the tree may have another name.
+    fn between_equals(old: &Sketch, new: &Sketch, count: usize) -> Self {
         let mut files = vec![None; old.paths.len()];
-        for (line, same) in old.lines.iter().zip(&new.lines) {
+        for (line, same) in old.lines.iter().zip(&new.lines).take(count) {
             files[line.file as usize] = Some(same.file);
         }
         let (from, to) = (&old.identity, &new.identity);
         let is_same_tree = from.tree == to.tree;
         let trust = Trust::Sure;
         Self {
-            lines: (0..new.lines.len() as u32)
+            lines: (0..count as u32)
                 .map(|to| Some(Route { to, trust }))
                 .collect(),
             files,
@@ -109,6 +129,11 @@ impl Routes {
             },
         }
     }
+}
+
+/// For each old line, where its surroundings say that it is.
+pub fn route_by_passages(old: &Sketch, new: &Sketch) -> Vec<Option<Route>> {
+    by_passages::route(old, new).routes
 }
 
 struct Found {

@@ -136,6 +136,7 @@ fn merge_sides(mut sides: [(Listing, Review); 2]) -> Result<(Listing, Review), F
     // One side may be of a wider search, or of later code.
     for _ in 0..sides.len() {
         let [(listing, review), (other_listing, other)] = &mut sides;
+        review.copy_additions(listing, other, other_listing);
         let merge = review.plan_merge(listing, other, other_listing);
         if let Some(merge) = merge.filter(|merge| merge.news.left_behind == 0) {
             review.merge(listing, merge);
@@ -193,6 +194,7 @@ fn read_side(side: RowStream, sketcher: Option<Sketcher>) -> Result<(Listing, Re
         listing.provenance.marked = listing.rows.ids().flat_map(hits).collect();
     }
     if entries.is_empty() && contents.gone.is_empty() {
+        listing.settle_added_rows();
         return Ok((listing, Review::default()));
     }
 

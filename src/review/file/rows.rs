@@ -34,6 +34,8 @@ pub struct FileRow<'a, FileHit> {
     role: Role,
     #[serde(default, skip_serializing_if = "is_usual")]
     apart: bool,
+    #[serde(default, skip_serializing_if = "is_usual")]
+    added: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     scope: Text<'a>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -118,6 +120,7 @@ impl<'a> FileRow<'a, WrittenHit<'a>> {
             text: row.text.into(),
             role: row.role,
             apart: listing.rows.starts_hunk(id),
+            added: listing.rows.is_added(id),
             scope: row.scope.map(Cow::from),
             tag: row.tag.map(Cow::from),
             change: changes.map(|changes| changes.kinds[id.index()]),
@@ -179,6 +182,9 @@ impl Table {
             },
             row.report.as_deref(),
         );
+        if row.added {
+            rows.flag_as_added();
+        }
         for hit in &row.hits {
             let span = hit.bytes[0]..hit.bytes[1];
             row.text

@@ -22,15 +22,24 @@ pub fn write_file(listing: &Listing, review: &Review, out: &mut Vec<u8>) {
     while writer.write_part(listing, review, out) < listing.rows.len() {}
 }
 
+/// It reads back as the same version.
 pub fn write_without_marks(listing: &Listing) -> Vec<u8> {
     let mut bytes = Vec::new();
-    write_file(listing, &Review::default(), &mut bytes);
+    let review = Review::default();
+    let mut writer = FileWriter {
+        writes_all: true,
+        ..FileWriter::new(listing, &review)
+    };
+    while writer.write_part(listing, &review, &mut bytes) < listing.rows.len() {}
     bytes
 }
 
 /// Writes a file a few thousand rows at a time.
 pub struct FileWriter {
     rows_written: usize,
+    has_written_a_row: bool,
+    /// Even an added row that was never marked is written.
+    writes_all: bool,
     /// For each passage of the listing.
     is_written: Vec<bool>,
     marks: MarksWriter,
@@ -44,6 +53,8 @@ impl FileWriter {
         let surroundings = listing.surroundings.as_ref();
         Self {
             rows_written: 0,
+            has_written_a_row: false,
+            writes_all: false,
             is_written: vec![false; surroundings.map_or(0, |it| it.passages.len())],
             marks: MarksWriter {
                 unwritten: seen_lines.unwrap_or_default(),
@@ -72,12 +83,16 @@ impl FileWriter {
         }
         let end = listing.rows.len().min(self.rows_written + ROWS_IN_A_PART);
         for row in (self.rows_written as u32..end as u32).map(RowId) {
-            out.write_all(if row.0 == 0 { b"\n" } else { b",\n" })?;
+            let line = sheet.and_then(|sheet| Some((sheet, sheet.line_of(listing, row)?)));
+            let first = line.filter(|(sheet, line)| sheet.first_row(*line) == row);
+            let entry = first.map_or(&Entry::EMPTY, |(it, line)| it.ledger().get(line));
+            if listing.rows.is_hidden(row) && entry.is_empty() && !self.writes_all {
+                continue;
+            }
+            let follows_another = std::mem::replace(&mut self.has_written_a_row, true);
+            out.write_all(if follows_another { b",\n" } else { b"\n" })?;
             write_value(out, FileRow::new(listing, row, &mut self.is_written))?;
-            if listing.takes_mark(row) {
-                let line = sheet.and_then(|sheet| Some((sheet, sheet.line_of(listing, row)?)));
-                let first = line.filter(|(sheet, line)| sheet.first_row(*line) == row);
-                let entry = first.map_or(&Entry::EMPTY, |(it, line)| it.ledger().get(line));
+            if listing.is_under_review(row) {
                 self.marks.add(out, entry);
             }
         }

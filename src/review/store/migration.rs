@@ -82,6 +82,7 @@ pub async fn migrate(records: &impl Records, old: &[Vec<u8>]) -> Result<Vec<Summ
             .split_once('\n')
             .unwrap_or((&summary.title, &summary.title));
         let unsaved = Unsaved {
+            superseded: None,
             sketch: Rc::new(sketch),
             has_review: !amendment.is_empty(),
             amendments: vec![amendment],
@@ -157,7 +158,7 @@ fn convert(id: VersionId, old: OldSketch, log: &[Vec<OldEdit>]) -> Option<(Sketc
         return None;
     }
     sketch.identity = Identity {
-        rows: sketch.hash_rows_and_code().0,
+        rows: sketch.hash_listed().0,
         code: id.0,
         subject: old.subject,
         line_count: old.listed,

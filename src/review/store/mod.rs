@@ -4,6 +4,7 @@
 //! |---|---|
 //! | `summary/ID` | What one version of a listing is, its progress and its sizes |
 //! | `sketch/ID` | The hashes of its lines, paths and passages |
+//! | `added/ID` | How many of those lines were added from the source, if any were |
 //! | `log/ID/N` | Amendments to its ledger. Tabs only append, so neither overwrites the other |
 //! | `code/ID` | Its review file without marks, only if the user keeps it |
 //!

@@ -83,7 +83,7 @@ pub async fn read<T: DeserializeOwned>(
 }
 
 pub fn erase(records: &impl Records, id: VersionId) -> Result {
-    for kind in ["summary", "sketch", "log", "code"] {
+    for kind in ["summary", "sketch", "added", "log", "code"] {
         records.delete(&key(kind, id))?;
     }
     Ok(())

@@ -95,6 +95,8 @@ impl Summary {
 pub struct Unsaved {
     pub(in crate::review) sketch: Rc<Sketch>,
     pub(in crate::review) amendments: Vec<Amendment>,
+    /// The version that it was before lines were added to it, whose log it takes over.
+    pub(in crate::review) superseded: Option<VersionId>,
     pub(in crate::review) caption: Caption,
     pub(in crate::review) coverage: Coverage,
     pub(in crate::review) has_review: bool,
@@ -123,6 +125,9 @@ impl Unsaved {
                 ..Summary::default()
             },
         };
+        if self.sketch.added > 0 {
+            put(records, &key("added", self.version()), &self.sketch.added)?;
+        }
         summary.take_in(self);
         if let Some(code) = &self.code {
             summary.code_bytes = put_code(records, summary.id, code)?;

@@ -72,7 +72,11 @@ impl Task {
                 for unsaved in all {
                     let stored = summaries.iter().position(|it| it.id == unsaved.version());
                     let stored = stored.map(|at| summaries.remove(at));
-                    summaries.insert(0, save(records, unsaved, stored).await?);
+                    let superseded = summaries
+                        .iter()
+                        .position(|it| Some(it.id) == unsaved.superseded);
+                    let superseded = superseded.map(|at| summaries.remove(at));
+                    summaries.insert(0, save(records, unsaved, stored, superseded).await?);
                 }
             }
             Self::Unkeep(id) => {
@@ -123,6 +127,11 @@ async fn read_version(
         let sketch = read(records, &key("sketch", summary.id), VERSION)
             .await?
             .pop();
+        let added = read(records, &key("added", summary.id), VERSION)
+            .await?
+            .pop()
+            .unwrap_or(0);
+        let sketch = sketch.map(|sketch| Sketch { added, ..sketch });
         Some(Rc::new(
             sketch.filter(Sketch::is_sound).ok_or(StoreError::Damaged)?,
         ))
@@ -138,9 +147,15 @@ async fn save(
     records: &impl Records,
     unsaved: &Unsaved,
     stored: Option<Summary>,
+    superseded: Option<Summary>,
 ) -> Result<Summary> {
     let mut summary = unsaved.write(records, stored)?;
-    if summary.log_length > LONGEST_LOG {
+    // Its log may hold what another tab did meanwhile.
+    if let Some(earlier) = &superseded {
+        summary.append(records, &read_log(records, earlier).await?)?;
+        erase(records, earlier.id)?;
+    }
+    if summary.log_length > LONGEST_LOG || superseded.is_some() {
         // The log is folded as it is stored, so with other tabs' amendments.
         let log = read_log(records, &summary).await?;
         let ledger = replay(&log, summary.identity.line_count).ok_or(StoreError::Damaged)?;

@@ -13,6 +13,12 @@ vocabulary! {
         String = "string",
         Number = "number",
         Directive = "directive",
+        // Only a whole file shows what a name is.
+        Type = "type",
+        Function = "function",
+        Macro = "macro",
+        Member = "member",
+        Local = "local",
     }
 }
 

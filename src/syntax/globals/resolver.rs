@@ -33,6 +33,14 @@ const MOST_BRANCHES: usize = 16;
 #[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
 pub struct SeenMacros(Vec<(u64, MacroEffects)>);
 
+impl SeenMacros {
+    pub fn has(&self, name: &str) -> bool {
+        self.0
+            .binary_search_by_key(&hash_of_name(name), |(hash, _)| *hash)
+            .is_ok()
+    }
+}
+
 /// Looks macros up as one file sees them.
 pub struct Resolver<'a> {
     globals: &'a Globals,

@@ -274,6 +274,12 @@ impl Outline {
             .filter(|tag| tag.word().is_some())
     }
 
+    /// Whether the name at `span` stands where no value can, as a type does.
+    pub fn is_mention(&self, text: &str, span: &Range<usize>) -> bool {
+        self.name_in(text, span)
+            .is_some_and(|name| self.details.tag(name) == Some(Tag::Mention))
+    }
+
     /// What stands on either side of the word at `span`. Outside code, nothing does.
     pub fn neighbours_at(&self, text: &str, span: Range<usize>) -> Neighbours {
         match self.name_in(text, &span) {

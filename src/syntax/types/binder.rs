@@ -36,6 +36,8 @@ pub struct Binding {
     pub is_local: bool,
     /// It is a function, or nothing that is known.
     pub may_be_function: bool,
+    /// What its first declaration makes of it. A macro comes before any.
+    pub tag: Option<Tag>,
 }
 
 /// A function, a stretch between functions or a macro's body, lexed once for all the hits in it.
@@ -355,6 +357,10 @@ impl<'a> Binder<'a> {
         };
         Binding {
             targets,
+            tag: macros
+                .first()
+                .map(|_| Tag::Macro)
+                .or(declarations.first().map(|it| describe(it).0)),
             is_external: declarations.iter().any(only_declares),
             is_private: !declarations.is_empty() && declarations.iter().all(is_private),
             is_local: declarations.iter().any(|it| describe(it).0.is_local()),

@@ -374,6 +374,9 @@ impl Attach {
             }
         }
         self.listing.rows.push(row);
+        if from.rows.is_added(id) {
+            self.listing.rows.flag_as_added();
+        }
         self.listing.hits.end_row();
     }
 

@@ -22,6 +22,8 @@ pub struct FolderFacts {
     /// `None` for loose files, or several folders.
     pub name: Option<String>,
     pub blind_spot: Option<BlindSpot>,
+    /// Present if it is the open tree's folder again, in which only the files of these paths differ. Sorted.
+    pub changed: Option<Vec<String>>,
 }
 
 /// What a browser leaves out of a folder, with no sign.
@@ -104,7 +106,12 @@ impl FolderLoader {
         }
     }
 
-    pub fn learn(&mut self, FolderFacts { name, blind_spot }: FolderFacts) {
+    pub fn learn(
+        &mut self,
+        FolderFacts {
+            name, blind_spot, ..
+        }: FolderFacts,
+    ) {
         self.has_blind_spot = blind_spot.is_some();
         self.builder.root = name.map_or(Root::Unknown, Root::Folder);
         self.builder

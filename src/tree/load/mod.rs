@@ -13,6 +13,7 @@ mod git_index;
 mod ignores;
 mod input;
 mod intake;
+mod kept;
 mod kind;
 mod members;
 mod names;
@@ -31,6 +32,7 @@ pub(super) use disk::{Selection, read_selection};
 pub use error::{LoadError, MAX_TREE_BYTES, MAX_TREE_FILES};
 pub use folder::{BlindSpot, FolderFacts, FolderLoader};
 pub use input::ReadSeek;
+pub use kept::{KeptLoader, write_kept};
 pub use kind::ArchiveKind;
 #[cfg(not(target_arch = "wasm32"))]
 pub(super) use reread::read_again;

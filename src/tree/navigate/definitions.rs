@@ -6,6 +6,7 @@ use std::ops::Range;
 use super::meaning::name_at;
 use super::site::Site;
 use crate::syntax::{Lead, Member, Storage, Tag, Target, is_compiled, nearness};
+use crate::tree::analysis::Analysis;
 use crate::tree::effort::Effort;
 use crate::tree::search::{Match, Plan, Scan};
 use crate::tree::{FileId, Progress, Tree};
@@ -161,12 +162,21 @@ impl Definitions {
     }
 }
 
-/// Where a declaration's name stands on its line. If a macro makes it, the line's first name.
 fn site_of(tree: &mut Tree, target: Target, name: &str) -> Option<Site> {
     let file = FileId(target.file);
     let analysis = tree.analysis(file, &mut Effort::unlimited());
-    let (text, outline) = (tree.text(file), &analysis.outline);
-    let line = analysis.lines.span_of(text, target.line)?;
+    let span = declared_on(tree.text(file), &analysis, target.line, name)?;
+    Some(Site::new(tree, file, &analysis, span))
+}
+
+/// Where a declaration's name stands on its line. If a macro makes it, the line's first name.
+pub(in crate::tree) fn declared_on(
+    text: &str,
+    analysis: &Analysis,
+    line: u32,
+    name: &str,
+) -> Option<Range<usize>> {
+    let (line, outline) = (analysis.lines.span_of(text, line)?, &analysis.outline);
     let on_line = outline
         .names(text)
         .skip_while(|it| it.start < line.start)
@@ -177,12 +187,7 @@ fn site_of(tree: &mut Tree, target: Target, name: &str) -> Option<Site> {
             outline.tag_at(text, span.clone()).is_none(),
         )
     });
-    Some(Site::new(
-        tree,
-        file,
-        &analysis,
-        best.unwrap_or(line.start..line.start),
-    ))
+    Some(best.unwrap_or(line.start..line.start))
 }
 
 impl BestSites {

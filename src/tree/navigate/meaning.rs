@@ -19,7 +19,7 @@ pub struct Meaning {
 }
 
 /// The name that holds byte `column` of a line, or ends there. The file's text must be at hand.
-pub(super) fn name_at(
+pub(in crate::tree) fn name_at(
     tree: &mut Tree,
     file: FileId,
     line: u32,

@@ -12,5 +12,7 @@ mod site;
 pub use callees::Callees;
 pub use callers::Callers;
 pub use definitions::Definitions;
+pub(super) use definitions::declared_on;
 pub use meaning::Meaning;
+pub(super) use meaning::name_at;
 pub use site::{Reference, Site, Use};

@@ -27,6 +27,7 @@ pub struct Word {
     pub uses: u32,
     tag: Option<Tag>,
     type_file: Option<u32>,
+    sole_file: Option<u32>,
     block_count: u32,
     /// Its last among [`Census::sightings`].
     last_sighting: u32,
@@ -64,6 +65,7 @@ impl<'a> Census<'a> {
         let word = self.words.entry(symbol.name.into()).or_default();
         word.uses = symbol.uses;
         word.tag = symbol.tag;
+        word.sole_file = symbol.sole_file.map(|file| file_numbers[file.index()]);
         word.type_file = symbol.type_file.map(|file| file_numbers[file.index()]);
     }
 
@@ -88,6 +90,7 @@ impl<'a> Census<'a> {
                 uses: word.uses,
                 tag: word.tag,
                 type_file: word.type_file,
+                sole_file: word.sole_file,
                 has_rows,
                 blocks,
             }

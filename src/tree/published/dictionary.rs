@@ -15,6 +15,8 @@ pub struct Entry {
     pub tag: Option<Tag>,
     /// The number of the first file that defines a type of this name.
     pub type_file: Option<u32>,
+    /// The number of the file that defines it, if only one does.
+    pub sole_file: Option<u32>,
     pub has_rows: bool,
     /// Unless it has rows: the numbers of the blocks that have it.
     #[serde(with = "crate::tree::steps")]

@@ -160,12 +160,14 @@ impl Index {
     }
 
     /// The first file that defines a type of this name, if any does.
-    pub fn defining_file(&mut self, name: &str) -> Option<Option<FileId>> {
-        let number = self
-            .entries(&[name])?
-            .pop()
-            .and_then(|(_, entry)| entry.type_file);
-        Some(number.and_then(|number| *self.files.get(number as usize)?))
+    pub fn defining_file(&mut self, name: &str) -> Option<FileId> {
+        let number = self.entries(&[name])?.pop()?.1.type_file?;
+        *self.files.get(number as usize)?
+    }
+
+    pub fn sole_defining_file(&mut self, name: &str) -> Option<FileId> {
+        let number = self.entries(&[name])?.pop()?.1.sole_file?;
+        *self.files.get(number as usize)?
     }
 
     /// Which files have a name outside their comments and strings, and its rows if they are stored.

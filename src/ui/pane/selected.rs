@@ -1,26 +1,23 @@
-//! The selected row: its place, labels, mark and note, above its source.
+//! The selected row: its place, labels, mark and note.
 
 use std::rc::Rc;
 
 use yew::prelude::*;
 
-use super::earlier_source::EarlierSource;
-use super::note;
 use super::opinions::opinions;
 use super::report::{chip, report};
-use super::source::{Shown, Source};
 use crate::export::LinkTemplate;
-use crate::model::{Mark, Verdict};
-use crate::protocol::{Detail, Edit, Gesture, HitDetail, SourceLines, Whereabouts};
+use crate::protocol::{Detail, Edit, Gesture, HitDetail, Location, SourceLines, Whereabouts};
+use crate::ui::browser;
 use crate::ui::commands::{Commands, use_commands};
-use crate::ui::widgets::{Icon, code, explain_whereabouts, icon_button, mark_sign, path};
-use crate::view_state::Change;
+use crate::ui::widgets::{Icon, NoteBox, code, explain_whereabouts, icon_button, path, verdicts};
 use crate::wording::counted;
 
 #[derive(PartialEq, Properties)]
 pub struct PaneProps {
-    pub detail: Option<Rc<Detail>>,
-    pub source: Option<Shown>,
+    pub detail: Rc<Detail>,
+    /// Where the reader has been sent.
+    pub source: Option<Location>,
     pub link: Option<LinkTemplate>,
 }
 
@@ -33,66 +30,27 @@ pub fn Pane(
     }: &PaneProps,
 ) -> Html {
     let commands = use_commands();
-    let is_large = use_state(|| false);
-    let close = {
-        let commands = commands.clone();
-        Callback::from(move |_| {
-            commands.emit(Change::Source(None));
-            commands.emit(Gesture::Deselect);
-        })
-    };
-    let enlarge = {
-        let is_large = is_large.clone();
-        Callback::from(move |_| is_large.set(!*is_large))
-    };
-    let diff = detail.as_ref().and_then(|detail| {
-        let is_in_view = detail.source.as_ref()?.path == source.as_ref()?.at.path;
-        detail.passage_diff.as_ref().filter(|_| is_in_view)
-    });
-    let earlier = detail.as_ref().and_then(|detail| detail.earlier.clone());
-    let has_source = source.is_some() || earlier.is_some();
-    let class = classes!(
-        "pane",
-        has_source.then_some("with-source"),
-        is_large.then_some("large")
-    );
-    let resizing = if *is_large {
-        "Shrink the source"
-    } else {
-        "Enlarge the source"
-    };
     html! {
-        <section {class} aria-label="Selected line">
+        <section class="pane" aria-label="Selected line">
             <div class="pane-bar">
-                if let Some(detail) = detail {
-                    { bar(detail, link.as_ref(), &commands) }
-                } else if let Some(source) = source {
-                    <span class="where">{ path(&source.at.path) }</span>
-                }
-                if has_source { { icon_button(Icon::Enlarge, resizing, enlarge) } }
-                { icon_button(Icon::Close, "Close the pane", close) }
+                { bar(detail, link.as_ref(), &commands) }
+                { icon_button(Icon::Close, "Close the pane", commands.with_focus_back(Gesture::Deselect)) }
             </div>
-            if let Some(detail) = detail { { facts(detail, source.as_ref(), &commands) } }
-            if let Some(place) = earlier { <EarlierSource {place} /> }
-            if let Some(shown) = source {
-                <Source key={shown.tree} shown={shown.clone()} has_row={detail.is_some()} diff={diff.cloned()} />
-            }
+            { facts(detail, source.as_ref(), &commands) }
         </section>
     }
 }
 
-fn facts(detail: &Detail, source: Option<&Shown>, commands: &Commands) -> Html {
-    let shows_row_in_source = source.is_some_and(|it| !it.has_strayed);
+fn facts(detail: &Detail, source: Option<&Location>, commands: &Commands) -> Html {
     let is_message = detail
         .report
         .as_ref()
         .is_some_and(|it| !it.item.has_code && it.item.message.is_some());
     let is_cut_off = |hit: &HitDetail| hit.column as usize > SourceLines::WIDTH;
     let shows_code = detail.hits.first().is_some_and(is_cut_off)
-        || !shows_row_in_source
-        // Steps must not move as they are walked.
-|| detail.report.as_ref().is_some_and(|it| it.item.steps > 0)
-|| detail.before.is_some()
+        || detail.source.is_none()
+        || detail.report.as_ref().is_some_and(|it| it.item.steps > 0)
+        || detail.before.is_some()
         || matches!(
             detail.whereabouts,
             Some(Whereabouts::TextChanged | Whereabouts::OtherSide)
@@ -101,7 +59,7 @@ fn facts(detail: &Detail, source: Option<&Shown>, commands: &Commands) -> Html {
         <div class="pane-facts" tabindex="0" role="group" aria-label="Labels">
             if let Some(before) = &detail.before { <code class="whole before">{ code(before) }</code> }
             if shows_code && !is_message { <code class="whole">{ code(&detail.code) }</code> }
-            if let Some(detail) = &detail.report { { report(detail, source.map(|it| &it.at), commands) } }
+            if let Some(detail) = &detail.report { { report(detail, source, commands) } }
             { opinions(detail, commands) }
             <div class="hits">
                 { for detail.hits.iter().map(|hit| labels(hit, commands)) }
@@ -117,17 +75,6 @@ fn facts(detail: &Detail, source: Option<&Shown>, commands: &Commands) -> Html {
 }
 
 fn bar(detail: &Detail, link: Option<&LinkTemplate>, commands: &Commands) -> Html {
-    let verdict = |verdict: Verdict| {
-        let (is_set, word) = (detail.marking.mark == Mark::from(verdict), verdict.word());
-        html! {
-            <button
-                aria-pressed={is_set.to_string()} title={format!("Mark as {word} ({})", &word[..1])}
-                onclick={commands.with(Edit::Mark((!is_set).then_some(verdict)))}
-            >
-                <span class={classes!("mark", word)} aria-hidden="true">{ mark_sign(verdict.into()) }</span>{ word }
-            </button>
-        }
-    };
     let before_line = if detail.path.is_some() { ":" } else { "line " };
     let note = detail.marking.note.as_deref().unwrap_or_default();
     let line_now = detail.source.as_ref().map(|at| at.line).or(detail.line);
@@ -151,9 +98,15 @@ fn bar(detail: &Detail, link: Option<&LinkTemplate>, commands: &Commands) -> Htm
                     >{ "open" }</a>
                 }
             </span>
-            if let Some(owner) = &detail.owner {
-                <note::Note owner={owner.clone()} text={note.to_owned()} />
-                <span class="verdicts">{ for Verdict::ALL.iter().copied().map(verdict) }</span>
+            if let Some((key, row)) = detail.owner.clone() {
+                <NoteBox
+                    id={browser::NOTE} label="Note" subject={format!("{key} {}", row.0)} text={note.to_owned()}
+                    returns_to={browser::RESULTS}
+                    on_type={commands.act.reform(move |(text, seen)| {
+                        Edit::Note { key: key.clone(), row, text, seen }.into()
+                    })}
+                />
+                { verdicts(detail.marking.mark, commands.act.reform(|verdict| Edit::Mark(verdict).into())) }
             }
         </>
     }

@@ -72,6 +72,7 @@ pub fn press(event: &KeyboardEvent, page: &Page, columns: Columns, commands: &Co
         }
         ("Enter" | ".", _) => return narrow(at_cursor.and_then(terms_of)),
         ("Escape", _) if page.cursor.is_some() => Gesture::Deselect.into(),
+        ("Escape", _) => Action::CloseReader,
         ("o", Tab::Lines) => Edit::Mark(Some(Verdict::Ok)).into(),
         ("t", Tab::Lines) => Edit::Mark(Some(Verdict::Todo)).into(),
         ("b", Tab::Lines) => Edit::Mark(Some(Verdict::Bug)).into(),

@@ -2,11 +2,13 @@
 
 use yew::prelude::*;
 
-use crate::model::{Certainty, Change, Mark, Role};
+use crate::model::{Access, Certainty, Change, Mark, Role};
 use crate::protocol::{GroupItem, Item, LineItem, Page, ReportItem, Whereabouts};
 use crate::query::Field;
 use crate::query::edit::term;
-use crate::ui::widgets::{access_letter, code, explain_whereabouts, mark_sign, path, progress_bar};
+use crate::ui::widgets::{
+    access_letter, access_meaning, code, explain_whereabouts, mark_sign, path, progress_bar,
+};
 use crate::wording::{counted, grouped};
 
 /// Which parts of its place a row shows for itself.
@@ -45,6 +47,12 @@ pub fn line(line: &LineItem, place: Place) -> (Classes, Html) {
     };
     let mark = Some(line.mark.word()).filter(|_| line.mark != Mark::None);
     let access = line.access.map(|access| access.word());
+    let meaning = line
+        .access
+        .map(|access| format!("This line {}", access_meaning(access)));
+    let meaning = meaning
+        .filter(|_| line.access != Some(Access::Unknown))
+        .or(access.map(str::to_owned));
     let in_place = line.whereabouts.filter(|it| *it == Whereabouts::InPlace);
     let cells = html! {
         <>
@@ -61,7 +69,7 @@ pub fn line(line: &LineItem, place: Place) -> (Classes, Html) {
                 { line.line.map(|line| line.to_string()).unwrap_or_default() }
             </span>
             <span
-                role="gridcell" class={classes!("access", access)} title={access} aria-label={access}
+                role="gridcell" class={classes!("access", access)} title={meaning} aria-label={access}
                 data-terms={access.map(|access| term(Field::Access, access))}
             >
                 { access_letter(line.access) }
@@ -77,6 +85,9 @@ pub fn line(line: &LineItem, place: Place) -> (Classes, Html) {
                         class="badge" data-terms={term(Field::Around, "changed")}
                         title="The line is the same, but its function is not"
                     >{ "function changed" }</span>
+                }
+                if line.is_added {
+                    <span class="badge" title="It is no hit: it was marked in the source">{ "added" }</span>
                 }
                 if let Some(tag) = &line.tag {
                     <span class="badge" data-terms={term(Field::Tag, tag)}>{ tag.clone() }</span>

@@ -32,10 +32,7 @@ pub fn dialog(state: &State, commands: &Commands) -> Html {
             html! { <AuthorForm {preferences} in_dialog=true /> },
         ),
         Dialog::FindFile => ("Find a file", html! { <FindFile /> }),
-        Dialog::Storage => (
-            "Stored in this browser",
-            storage(&state.workspace.stored, commands),
-        ),
+        Dialog::Storage => ("Stored in this browser", storage(state, commands)),
         Dialog::LinkTemplate => (
             "Link lines to an editor or a code host",
             html! { <Template {preferences} /> },
@@ -136,10 +133,19 @@ fn SharedNote() -> Html {
     }
 }
 
+/// `dev.c:120`, or `dev.c:120:7` as a compiler prints it.
+fn name_and_line(typed: &str) -> (String, u32) {
+    let mut parts = typed.trim().split(':');
+    match (parts.next(), parts.next().map(str::parse)) {
+        (Some(name), Some(Ok(line @ 1..))) => (name.to_owned(), line),
+        _ => (typed.trim().trim_end_matches(':').to_owned(), 1),
+    }
+}
+
 #[component]
 fn FindFile() -> Html {
     let (commands, typed) = (use_commands(), use_state(String::new));
-    let text = (*typed).clone();
+    let (text, line) = name_and_line(&typed);
     let (list, more) = use_list(
         Box::new(move |limit| FilesLike {
             typed: text.clone(),
@@ -162,20 +168,21 @@ fn FindFile() -> Html {
             event.prevent_default();
             // The list may still be that of an earlier text, so Enter asks for itself.
             let input: HtmlInputElement = event.target_unchecked_into();
-            let (typed, bridge, open) = (input.value(), bridge.clone(), open.clone());
+            let ((typed, line), bridge, open) =
+                (name_and_line(&input.value()), bridge.clone(), open.clone());
             wasm_bindgen_futures::spawn_local(async move {
                 let found = bridge.ask(FilesLike { typed, limit: 1 }).await;
                 let best = found
                     .ok()
                     .and_then(|found| found.entries.into_iter().next());
                 if let Some(path) = best.filter(|_| input.is_connected()) {
-                    open.emit(Some(Location::of_line(&path, 1)));
+                    open.emit(Some(Location::of_line(&path, line)));
                 }
             });
         }
     };
     let entry = |entry: &String| {
-        let location = Some(Location::of_line(entry, 1));
+        let location = Some(Location::of_line(entry, line));
         let onclick = open.reform(move |_| location.clone());
         html! { <li><button class="pick" {onclick}>{ path(entry) }</button></li> }
     };
@@ -186,7 +193,7 @@ fn FindFile() -> Html {
     html! {
         <div class="finder" onkeydown={browser::arrow_through_buttons}>
             <input
-                type="search" aria-label="File name" placeholder="Any parts of the path"
+                type="search" aria-label="File name" placeholder="Any parts of the path, and :line if you like"
                 spellcheck="false" autocomplete="off" {oninput} {onkeydown}
             />
             { match list.as_deref() {

@@ -17,6 +17,9 @@ pub fn empty(state: &State, commands: &Commands) -> Html {
     if let Some(key) = missing {
         return not_open(key, state, commands);
     }
+    if lens.listings.is_empty() && state.view.tree.is_some() {
+        return tree_not_open(None, state, commands);
+    }
     let searched = (state.shown().first()).and_then(|it| it.key.query().zip(it.tree.as_ref()));
     let (title, sentence, step) = match searched {
         _ if lens.listings.is_empty() => (
@@ -83,6 +86,14 @@ fn not_open(key: &ListingKey, state: &State, commands: &Commands) -> Html {
             };
             return notice("The earlier result is not open", sentence, vec![step]);
         }
+        ListingKey::Marked if state.is_views_tree_open() => {
+            return notice(
+                "No line is marked",
+                "Mark a line in the source, and it is listed here.".to_owned(),
+                Vec::new(),
+            );
+        }
+        ListingKey::Marked => return tree_not_open(None, state, commands),
         ListingKey::Paste(_) => ("Paste the same text again".to_owned(), paste()),
         ListingKey::SharedLink => ("Follow or paste the whole link again".to_owned(), paste()),
         ListingKey::File(name) => (
@@ -99,13 +110,7 @@ fn not_open(key: &ListingKey, state: &State, commands: &Commands) -> Html {
 }
 
 fn not_searched(query: &str, state: &State, commands: &Commands) -> Html {
-    let search = |label: String| {
-        let query = query.to_owned();
-        (
-            label,
-            commands.on(move || Action::SearchOpenTree(query.clone())),
-        )
-    };
+    let search = |label: String| search_step(label, query, commands);
     let open = state.workspace.tree.as_ref().map(|tree| &tree.name);
     if state.has_stopped_engine(query) {
         let sentence =
@@ -121,6 +126,19 @@ fn not_searched(query: &str, state: &State, commands: &Commands) -> Html {
             vec![search("Search again".to_owned())],
         );
     }
+    tree_not_open(Some(query), state, commands)
+}
+
+fn search_step(label: String, query: &str, commands: &Commands) -> Step {
+    let query = query.to_owned();
+    (
+        label,
+        commands.on(move || Action::SearchOpenTree(query.clone())),
+    )
+}
+
+/// `query` is that of the search which waits for the view's tree.
+fn tree_not_open(query: Option<&str>, state: &State, commands: &Commands) -> Html {
     let tree = state.view.tree.as_ref();
     let mut steps = match tree {
         Some(TreeKey::Site(name)) if state.archives().any(|seed| seed.name == *name) => {
@@ -138,9 +156,27 @@ fn not_searched(query: &str, state: &State, commands: &Commands) -> Html {
     if tree.is_some_and(|it| matches!(it, TreeKey::Local(name) if is_archive_name(name))) {
         steps.reverse();
     }
-    steps.extend(open.map(|open| search(format!("Search {open} instead"))));
+    if let Some(TreeKey::Local(name)) = tree
+        .filter(|it| state.remembered_tree(it.name()).is_some())
+        .cloned()
+    {
+        steps.insert(
+            0,
+            (
+                format!("Reopen {name}"),
+                commands.on(move || Action::Reopen(name.clone())),
+            ),
+        );
+    }
+    let open = state.workspace.tree.as_ref().zip(query);
+    steps.extend(open.map(|(open, query)| {
+        search_step(format!("Search {} instead", open.name), query, commands)
+    }));
     let name = tree.map_or("its folder or archive", TreeKey::name);
-    let sentence = format!("Open {name}, and {query} is searched for there.");
+    let sentence = match query {
+        Some(query) => format!("Open {name}, and {query} is searched for there."),
+        None => format!("Open {name} to go on where you were."),
+    };
     notice("The source is not open", sentence, steps)
 }
 

@@ -26,19 +26,22 @@ pub fn heading(state: &State, commands: &Commands) -> Html {
         ([], _) => html! { <span class="extent">{ "refsift" }</span> },
         ([later], Some(earlier)) => {
             let (from, to) = match (searched_tree(earlier), searched_tree(later)) {
-                (Some(from), Some(to)) if from != to && earlier.name() == later.name() => {
+                (Some(from), Some(to)) if from != to && earlier.caption() == later.caption() => {
                     (from.to_owned(), to.to_owned())
                 }
                 _ => (earlier.key.label(), later.key.label()),
             };
-            title(later.name(), &format!("what changed from {from} to {to}"))
+            title(
+                later.caption(),
+                &format!("what changed from {from} to {to}"),
+            )
         }
         ([only], None) => match searched_tree(only) {
-            Some(tree) => title(only.name(), &format!("{} in {tree}", only.extent)),
-            None => title(only.name(), &only.extent),
+            Some(tree) => title(only.caption(), &format!("{} in {tree}", only.extent)),
+            None => title(only.caption(), &only.extent),
         },
         (several, _) => {
-            let names: Vec<_> = several.iter().map(|listing| listing.name()).collect();
+            let names: Vec<_> = several.iter().map(|listing| listing.caption()).collect();
             title(names.join(", "), &counted(several.len(), "listing"))
         }
     };
@@ -49,8 +52,7 @@ pub fn heading(state: &State, commands: &Commands) -> Html {
                 <h1>{ title }</h1>
                 { for shown.iter().map(|listing| doubts(listing, commands)) }
                 <span class="spring" />
-                { for state.listed_files.map(folder_listing) }
-                { for state.workspace.jobs.iter().take(2).map(|running| job(running, commands)) }
+                { work(state, commands) }
                 if let (Some(earlier), [later]) = (earlier, &shown[..]) {
                     <button
                         onclick={commands.with(Change::Swap)}
@@ -68,6 +70,27 @@ pub fn heading(state: &State, commands: &Commands) -> Html {
             </div>
         </>
     }
+}
+
+/// Where the source stands alone, the page's heading is only read out, and long work floats over the text.
+pub fn over_source(state: &State, commands: &Commands) -> Html {
+    let tree = state.workspace.tree.as_ref().map(|tree| tree.name.clone());
+    html! { <div class="over-source"><h1 class="unseen">{ tree }</h1>{ work(state, commands) }</div> }
+}
+
+fn work(state: &State, commands: &Commands) -> Html {
+    let jobs = state
+        .workspace
+        .jobs
+        .iter()
+        .take(2)
+        .map(|running| job(running, commands));
+    state
+        .listed_files
+        .map(folder_listing)
+        .into_iter()
+        .chain(jobs)
+        .collect()
 }
 
 fn searched_tree(listing: &ListingInfo) -> Option<&str> {

@@ -9,8 +9,9 @@ const KEYS: &[(&str, &[(&str, &str)])] = &[
         "Anywhere",
         &[
             ("/", "Filter"),
-            ("s", "Search the source"),
-            ("f", "Find a file"),
+            ("s", "Search the source; ↑ for earlier searches"),
+            ("f F", "Find a file, browse the files"),
+            ("R", "Read the changed files, and search again"),
             ("1 2 3 4", "Lines, Functions, Members, Calls"),
             ("Ctrl+V", "Open a copied listing"),
             ("Esc", "Back to the results"),
@@ -45,10 +46,14 @@ const KEYS: &[(&str, &[(&str, &str)])] = &[
     (
         "Source",
         &[
-            ("← →", "Pick a name"),
+            ("← →", "Pick a name, and see what it is"),
             ("d r", "Definition, references"),
             ("c C", "Callers, callees"),
             ("i", "What is put in this member"),
+            ("Ctrl+F :", "Find in the file, go to a line"),
+            ("O", "Outline"),
+            ("Shift+↓ Ctrl+C", "Select lines, copy them"),
+            ("o t b x n", "Mark this line, or write a note"),
             ("Alt+←", "Back"),
         ],
     ),

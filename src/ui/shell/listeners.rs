@@ -99,18 +99,18 @@ fn drop_files(event: &Event, commands: &Commands) {
 
 /// Returns whether the key was one of those that work anywhere but in a text field.
 fn shortcut(event: &KeyboardEvent, commands: &Commands) -> bool {
-    if event.default_prevented()
-        || browser::target_within(
-            event,
-            "input:not([type=checkbox], [type=file]), textarea, select, dialog",
-        )
-        .is_some()
-    {
-        return false;
-    }
-    let Some(Stroke { key, is_command }) = keyboard::stroke(event) else {
+    let is_in = |selector| browser::target_within(event, selector).is_some();
+    let stroke = keyboard::stroke(event).filter(|_| !event.default_prevented() && !is_in("dialog"));
+    let Some(Stroke { key, is_command }) = stroke else {
         return false;
     };
+    // The browser's own would find only the lines that are drawn.
+    if is_command && key == "f" {
+        return browser::click(browser::START_FINDING);
+    }
+    if is_in("input:not([type=checkbox], [type=file]), textarea, select") {
+        return false;
+    }
     let is_unfocused = browser::target_within(event, ".app").is_none();
     let action: Action = match key.as_str() {
         "z" | "Z" if is_command => if event.shift_key() {
@@ -124,13 +124,17 @@ fn shortcut(event: &KeyboardEvent, commands: &Commands) -> bool {
         "/" => return browser::focus(browser::FILTER),
         "s" => return browser::focus(browser::SEARCH),
         "Escape" => {
-            browser::focus(browser::RESULTS);
+            browser::focus_main();
             Action::Sidebar(false)
         }
-        "ArrowDown" | "ArrowUp" if is_unfocused => return browser::focus(browser::RESULTS),
-        "j" | "k" => return browser::focus(browser::RESULTS),
+        "ArrowDown" | "ArrowUp" if is_unfocused => return browser::focus_main(),
+        "j" | "k" => return browser::focus_main(),
         "e" => return browser::click("row-link"),
         "c" => return browser::click("show-callers") && browser::focus("show-callers"),
+        "O" => return browser::click("show-outline") && browser::focus("show-outline"),
+        ":" => return browser::click(browser::GO_TO_LINE),
+        "F" => Action::Files(None),
+        "R" => Action::Reread,
         "?" => Dialog::Help.into(),
         "f" => Dialog::FindFile.into(),
         "u" => Edit::Undo.into(),

@@ -2,17 +2,20 @@
 
 use std::rc::Rc;
 
+use web_sys::Element;
 use yew::prelude::*;
 
 use super::facets::FacetList;
+use super::files::Files;
 use super::review_section::review_section;
-use crate::page::{Action, Dialog, Seed, State};
-use crate::protocol::{Facet, ListingInfo, ListingKey, PutAway, Request, StoredReview, TreeKey};
+use super::source_section::{source_section, unopened};
+use crate::page::{Action, Seed, State};
+use crate::protocol::{Facet, ListingInfo, ListingKey, PutAway, Request, StoredReview};
 use crate::ui::browser;
 use crate::ui::commands::Commands;
-use crate::ui::widgets::{Icon, icon_button, progress_bar};
+use crate::ui::widgets::{Icon, icon, icon_button, progress_bar};
 use crate::view_state::Change;
-use crate::wording::{counted, grouped, in_bytes};
+use crate::wording::grouped;
 
 pub fn sidebar(state: &State, commands: &Commands) -> Html {
     let workspace = &state.workspace;
@@ -22,7 +25,7 @@ pub fn sidebar(state: &State, commands: &Commands) -> Html {
             && !state.is_starting()
     };
     // The site's own come first, in their own order whichever arrived first.
-    let mut listings: Vec<_> = workspace.listings.iter().collect();
+    let mut listings: Vec<_> = state.listings().collect();
     listings.sort_by_key(|listing| state.seed_position(&listing.key).unwrap_or(usize::MAX));
     let has_own = listings
         .last()
@@ -36,31 +39,82 @@ pub fn sidebar(state: &State, commands: &Commands) -> Html {
     });
     let facet =
         |facet: &Rc<Facet>| html! { <FacetList key={facet.field.word()} facet={facet.clone()} /> };
+    let files = workspace.tree.as_ref().map(|tree| {
+        let current = state.source().map(|at| at.path);
+        html! { <Files key={tree.serial} is_shown={state.shows_files()} {current} revealed={state.revealed.clone()} /> }
+    });
     html! {
         <nav class="sidebar" aria-label="Listings and facets" onkeydown={browser::arrow_through_buttons}>
-            <section>
+            <section class="listings">
                 <h2>{ "Listings" }</h2>
-                <ul>
+                <Scrolled shown={state.view.lens.listings.clone()} count={listings.len()}>
                     <>{ for listings.iter().map(|info| listing(info, state, commands)) }</>
                     <>{ for workspace.put_away.iter().map(|it| put_away(it, commands)) }</>
                     <>{ for state.seeds.iter().filter(is_unopened).map(|seed| unopened(seed, state, commands)) }</>
                     <>{ for waiting.map(|review| to_reopen(review, commands)) }</>
-                </ul>
-                if !has_own {
+                </Scrolled>
+                if !has_own && workspace.tree.is_none() {
                     <button class="invitation" onclick={|_| _ = browser::click(browser::FILE_PICKER)}>
                         { "Drop or paste your own listing or source. It stays on this machine." }
                     </button>
                 }
             </section>
-            { source(state, commands) }
-            { review_section(state, commands) }
-            <>{ for state.summary.facets.iter().map(facet) }</>
+            { source_section(state, commands) }
+            if workspace.tree.is_some() { { sides(state, commands) } }
+            if !state.shows_files() {
+                <div class="side">
+                    { review_section(state, commands) }
+                    <>{ for state.summary.facets.iter().map(facet) }</>
+                </div>
+            }
+            <>{ for files }</>
         </nav>
     }
 }
 
+fn sides(state: &State, commands: &Commands) -> Html {
+    html! {
+        <div class="sides">
+            <button
+                aria-pressed={(!state.shows_files()).to_string()} disabled={state.view.lens.listings.is_empty()}
+                onclick={commands.on(|| Action::Facets)}
+            >{ "Facets" }</button>
+            <button
+                aria-pressed={state.shows_files().to_string()} title="Browse the tree (F)"
+                onclick={commands.on(|| Action::Files(None))}
+            >{ "Files" }</button>
+        </div>
+    }
+}
+
+#[derive(PartialEq, Properties)]
+struct ScrolledProps {
+    shown: Vec<ListingKey>,
+    count: usize,
+    children: Html,
+}
+
+/// The list scrolls by itself, so that the facets stay in view, and follows what is shown.
+#[component]
+fn Scrolled(
+    ScrolledProps {
+        shown,
+        count,
+        children,
+    }: &ScrolledProps,
+) -> Html {
+    let node = use_node_ref();
+    use_effect_with((shown.clone(), *count, node.clone()), |(.., node)| {
+        let current = node
+            .cast::<Element>()
+            .and_then(|list| list.query_selector("[aria-current]").ok()?);
+        current.inspect(browser::reveal);
+    });
+    html! { <ul ref={node}>{ children.clone() }</ul> }
+}
+
 fn listing(info: &ListingInfo, state: &State, commands: &Commands) -> Html {
-    let (lens, key, name) = (&state.view.lens, &info.key, info.name());
+    let (lens, key, name) = (&state.view.lens, &info.key, info.caption());
     let (is_shown, is_earlier) = (
         lens.listings.contains(key),
         lens.against.as_ref() == Some(key),
@@ -69,7 +123,7 @@ fn listing(info: &ListingInfo, state: &State, commands: &Commands) -> Html {
         .workspace
         .listings
         .iter()
-        .any(|other| other.key != *key && other.name() == name);
+        .any(|other| other.key != *key && other.caption() == name);
     let label = match (key, key.label()) {
         _ if !has_namesake || state.seed_position(key).is_some() => name.clone(),
         (ListingKey::Search(query) | ListingKey::EarlierSearch(query), _) => query.clone(),
@@ -103,6 +157,8 @@ fn listing(info: &ListingInfo, state: &State, commands: &Commands) -> Html {
     };
     let compare = commands.with(Change::Against(Some(key.clone())));
     let close = key.clone();
+    let (is_pinned, pinned) = (state.pinned.contains(key), key.clone());
+    let pin = commands.on(move || Action::Pin(pinned.clone(), !is_pinned));
     html! {
         <li key={key.to_string()} class="item">
             <button
@@ -110,6 +166,7 @@ fn listing(info: &ListingInfo, state: &State, commands: &Commands) -> Html {
                 title={format!("{}\n{key}", info.title())} {onclick}
             >
                 <code>{ label }</code>{ " " }
+                if is_pinned { { icon(Icon::Pin) } }
                 if let Some(badge) = badge {
                     { badge }
                 } else if info.coverage.has_begun() && !has_namesake {
@@ -118,6 +175,9 @@ fn listing(info: &ListingInfo, state: &State, commands: &Commands) -> Html {
                 <span class="count">{ grouped(info.coverage.total()) }</span>
             </button>
             <span class="actions">
+                if key.is_search() && !info.has_review {
+                    { icon_button(Icon::Pin, format!("{} {name}", if is_pinned { "Unpin" } else { "Pin" }), pin) }
+                }
                 if !is_shown && lens.listings.len() == 1 {
                     { icon_button(Icon::Compare, format!("Compare with {name} as the earlier"), compare) }
                 }
@@ -143,35 +203,13 @@ fn put_away(PutAway { key, lines }: &PutAway, commands: &Commands) -> Html {
     }
 }
 
-fn unopened(seed: &Seed, state: &State, commands: &Commands) -> Html {
-    let name = seed.name.clone();
-    let onclick = commands.on(move || Action::OpenSeed(name.clone()));
-    html! {
-        <li key={seed.name.clone()} class="item unopened">
-            <button class="pick" title="Comes with this site. Click to open it." {onclick}>
-                if let Some(closed) = state.closed_seeds.get(&ListingKey::file(&seed.name)) {
-                    <code>{ closed.name.clone() }</code><span class="count">{ grouped(closed.lines) }</span>
-                } else {
-                    <span>{ seed.name.clone() }</span>{ for seed.revision().map(revision) }
-                    <span class="count">{ in_bytes(seed.size) }</span>
-                }
-            </button>
-        </li>
-    }
-}
-
-fn revision(commit: &str) -> Html {
-    const SHOWN_DIGITS: usize = 7;
-    let short: String = commit.chars().take(SHOWN_DIGITS).collect();
-    html! { <span class="badge" title={format!("Commit {commit}")}>{ short }</span> }
-}
-
 fn to_reopen(review: &StoredReview, commands: &Commands) -> Html {
     let step = match &review.key {
         ListingKey::Search(query) | ListingKey::EarlierSearch(query) => {
             let source = review.place.as_deref().unwrap_or("its source");
             format!("open {source} and search for {query}")
         }
+        ListingKey::Marked => format!("open {}", review.place.as_deref().unwrap_or("its source")),
         ListingKey::Paste(_) => "paste it again".to_owned(),
         ListingKey::SharedLink => "follow its link again".to_owned(),
         ListingKey::File(name) => format!("reopen {name}"),
@@ -186,98 +224,6 @@ fn to_reopen(review: &StoredReview, commands: &Commands) -> Html {
                 } else {
                     { format!("To go on, {step}.") }
                 }
-            </span>
-        </li>
-    }
-}
-
-fn source(state: &State, commands: &Commands) -> Html {
-    let tree = state.workspace.tree.as_ref();
-    let others: Vec<_> = state
-        .archives()
-        .filter(|seed| tree.is_none_or(|tree| tree.key != TreeKey::Site(seed.name.clone())))
-        .collect();
-    if tree.is_none() && others.is_empty() {
-        return Html::default();
-    }
-    let close = commands.with(Request::CloseTree);
-    html! {
-        <section>
-            <h2>{ "Source" }</h2>
-            <ul>
-                if let Some(tree) = tree {
-                    <li class="item">
-                        <button class="pick tree" title="Find a file (f)" onclick={commands.with(Dialog::FindFile)}>
-                            <span>{ tree.name.clone() }</span>
-                            { for tree.published_bytes.and(tree.revision.as_deref()).map(revision) }
-                            <span class="count">{ counted(tree.files, "file") }</span>
-                        </button>
-                        <span class="actions">
-                            { icon_button(Icon::Close, format!("Close {}", tree.name), close) }
-                        </span>
-                    </li>
-                    <li class="hint facts" title={tree.notices.join("\n")}>
-                        { in_bytes(tree.bytes) }
-                        if let Some(bytes) = tree.published_bytes {
-                            { ", fetched as needed" }
-                            <button class="link" onclick={commands.with(Request::KeepTreeOffline)}>
-                                { format!("Keep offline ({})", in_bytes(bytes)) }
-                            </button>
-                        } else {
-                            { if tree.is_settled { ", analysed" } else { ", analysing…" } }
-                        }
-                        if tree.skipped > 0 {
-                            <button class="link" onclick={commands.with(Dialog::SkippedFiles)}>
-                                { format!("{} skipped", grouped(tree.skipped)) }
-                            </button>
-                        }
-                        for caveat in &tree.caveats {
-                            <button
-                                class="link" title={caveat.sentence.clone()}
-                                onclick={commands.with(Dialog::SkippedFiles)}
-                            >{ caveat.label.clone() }</button>
-                        }
-                    </li>
-                }
-                if let Some(name) = &state.workspace.earlier_tree { { earlier_tree(name, state, commands) } }
-                <>{ for others.into_iter().map(|seed| unopened(seed, state, commands)) }</>
-            </ul>
-        </section>
-    }
-}
-
-/// A click compares the shown search with the same search of this tree.
-fn earlier_tree(name: &str, state: &State, commands: &Commands) -> Html {
-    let shown = state
-        .view
-        .lens
-        .only()
-        .and_then(|key| state.workspace.listing(key));
-    let query = shown
-        .filter(|it| it.has_source)
-        .and_then(|it| it.key.query())
-        .map(str::to_owned);
-    let title = match &query {
-        Some(query) => format!("Compare {query} in both trees"),
-        None => "Show a search of the open tree to compare it with this one".to_owned(),
-    };
-    let onclick = query.map(|query| {
-        let commands = commands.clone();
-        Callback::from(move |_| {
-            commands.emit(Request::SearchEarlier(query.clone()));
-            commands.emit(Change::Against(Some(ListingKey::EarlierSearch(
-                query.clone(),
-            ))));
-            commands.emit(Action::Sidebar(false));
-        })
-    });
-    html! {
-        <li class="item">
-            <button class="pick earlier-tree" {title} disabled={onclick.is_none()} {onclick}>
-                <span>{ format!("Compare with {name}") }</span>
-            </button>
-            <span class="actions">
-                { icon_button(Icon::Close, "Close the earlier tree", commands.with(Request::CloseEarlierTree)) }
             </span>
         </li>
     }

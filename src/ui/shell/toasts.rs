@@ -73,6 +73,7 @@ pub fn toasts(state: &State, commands: &Commands) -> Html {
         problem.is_none()
             && listing.is_newly_marked
             && !listing.is_kept
+            && !state.comes_back(listing)
             && !state.declined.contains(&listing.key)
     });
     html! {

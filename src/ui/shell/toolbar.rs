@@ -11,7 +11,8 @@ use crate::ui::{browser, results};
 use crate::view_state::Change;
 use crate::wording::grouped;
 
-const EXAMPLES: &str = "Filter:  words  \"a phrase\"  /regex/  -not  access:write  func:…";
+const EXAMPLES: &str =
+    "Filter these lines:  words  \"a phrase\"  /regex/  -not  access:write  func:…";
 
 pub fn toolbar(state: &State, commands: &Commands) -> Html {
     let (lens, summary) = (&state.view.lens, &state.summary);

@@ -3,7 +3,7 @@
 use yew::prelude::*;
 
 use super::export_menu::ExportMenu;
-use crate::page::{Action, Dialog, State};
+use crate::page::{Action, Dialog, SAMPLE_TREE, State};
 use crate::protocol::{ListingKey, TreeKey};
 use crate::query::{Dialect, QueryError};
 use crate::ui::commands::{Commands, use_commands};
@@ -16,11 +16,15 @@ pub fn top_bar(state: &State, commands: &Commands) -> Html {
     let target = state.search_target();
     let is_at_hand = target == state.open_tree() || state.is_loading_tree();
     let placeholder = match &target {
-        Some(tree) if is_at_hand => format!("Search {}:  {example}", tree.name()),
-        Some(TreeKey::Site(name)) => format!("Search {name}, or open a folder of your own"),
+        Some(_) if is_at_hand => example.to_owned(),
+        Some(TreeKey::Site(_)) => "Search this tree, or open a folder of your own".to_owned(),
         Some(TreeKey::Local(name)) => format!("Open {name}, then search it here"),
         None => "Open a folder or an archive, then search it here".to_owned(),
     };
+    let scope = target.map(|tree| match &tree {
+        TreeKey::Site(name) if name == SAMPLE_TREE => "the sample driver".to_owned(),
+        tree => tree.name().to_owned(),
+    });
     let shown_query = state
         .view
         .lens
@@ -35,8 +39,20 @@ pub fn top_bar(state: &State, commands: &Commands) -> Html {
     html! {
         <header>
             { icon_button(Icon::Sidebar, "Listings and facets", commands.on(move || Action::Sidebar(!is_open))) }
-            <span class="brand">{ "ref" }<b>{ "sift" }</b></span>
-            <SearchBox {placeholder} {shown_query} error={state.search_error.clone()} />
+            <button class="brand" title="The first screen" tabindex="-1" onclick={commands.on(|| Action::Home)}>
+                { "ref" }<b>{ "sift" }</b>
+            </button>
+            <div class="search">
+                if let Some(scope) = scope {
+                    <span class="scope" onclick={|_| _ = browser::focus(browser::SEARCH)}>
+                        <span class="verb">{ "Search " }</span><strong>{ scope }</strong>
+                    </span>
+                }
+                <SearchBox
+                    {placeholder} {shown_query} error={state.search_error.clone()}
+                    history={state.preferences.searches.clone()}
+                />
+            </div>
             <Menus />
             { icon_button(Icon::Theme, theme, next_theme) }
             { icon_button(Icon::Help, "Help", commands.with(Dialog::Help)) }
@@ -49,6 +65,7 @@ struct SearchBoxProps {
     placeholder: AttrValue,
     shown_query: Option<String>,
     error: Option<QueryError>,
+    history: Vec<String>,
 }
 
 #[component]
@@ -57,6 +74,7 @@ fn SearchBox(
         placeholder,
         shown_query,
         error,
+        history,
     }: &SearchBoxProps,
 ) -> Html {
     let commands = use_commands();
@@ -80,7 +98,8 @@ fn SearchBox(
     html! {
         <QueryBox
             id={browser::SEARCH} label="Search source" placeholder={placeholder.clone()} dialect={Dialect::Search}
-            text={typed.0.clone()} error={error.clone().filter(|_| typed.1)} {on_input} {on_submit}
+            text={typed.0.clone()} error={error.clone().filter(|_| typed.1)} history={history.clone()}
+            {on_input} {on_submit}
         />
     }
 }

@@ -3,7 +3,7 @@
 use web_sys::HtmlSelectElement;
 use yew::prelude::*;
 
-use crate::model::{Access, Coverage, Mark};
+use crate::model::{Access, Coverage, Mark, Verdict};
 use crate::protocol::{Emphasis, Span, Tally, Usage, Whereabouts};
 use crate::wording::{counted, grouped};
 
@@ -42,6 +42,35 @@ pub fn access_letter(access: Option<Access>) -> &'static str {
         Some(Access::Read) => "R",
         Some(Access::Unknown) => "?",
     }
+}
+
+/// What a row's letter says that the line does with the symbol.
+pub fn access_meaning(access: Access) -> &'static str {
+    match access {
+        Access::Write => "writes it",
+        Access::Modify => "modifies it",
+        Access::Address => "takes its address",
+        Access::Call => "calls it",
+        Access::Declare => "declares it",
+        Access::Read => "reads it",
+        Access::Unknown => "the text does not decide",
+    }
+}
+
+/// A click on the verdict that is set clears it.
+pub fn verdicts(mark: Mark, on_mark: Callback<Option<Verdict>>) -> Html {
+    let button = |&verdict: &Verdict| {
+        let (is_set, word) = (mark == Mark::from(verdict), verdict.word());
+        html! {
+            <button
+                aria-pressed={is_set.to_string()} title={format!("Mark as {word} ({})", &word[..1])}
+                onclick={on_mark.reform(move |_| (!is_set).then_some(verdict))}
+            >
+                <span class={classes!("mark", word)} aria-hidden="true">{ mark_sign(verdict.into()) }</span>{ word }
+            </button>
+        }
+    };
+    html! { <span class="verdicts">{ for Verdict::ALL.iter().map(button) }</span> }
 }
 
 pub fn mark_sign(mark: Mark) -> &'static str {
@@ -148,6 +177,14 @@ pub enum Icon {
     Left,
     Right,
     Enlarge,
+    Shrink,
+    Find,
+    Up,
+    Down,
+    Pin,
+    History,
+    Reread,
+    Return,
 }
 
 impl Icon {
@@ -168,15 +205,27 @@ impl Icon {
             Self::Left => "M10 4L6 8l4 4",
             Self::Right => "M6 4l4 4-4 4",
             Self::Enlarge => "M9.5 3H13v3.5M13 3L9 7M6.5 13H3V9.5M3 13l4-4",
+            Self::Shrink => "M12.5 7H9V3.5M13 3L9 7M3.5 9H7v3.5M3 13l4-4",
+            Self::Find => "M7 3a4 4 0 100 8 4 4 0 000-8M10 10l3.2 3.2",
+            Self::Up => "M4 10l4-4 4 4",
+            Self::Down => "M4 6l4 4 4-4",
+            Self::Pin => "M5.5 2.5h5M6.5 2.5v4L4.5 9.5h7l-2-3v-4M8 9.5v4",
+            Self::History => "M8 2.5a5.5 5.5 0 100 11 5.5 5.5 0 000-11M8 5v3l2 1.5",
+            Self::Return => "M6 3.5L3 6.5l3 3M3 6.5h6.5a3 3 0 010 6H8",
+            Self::Reread => "M12.7 9.5A5 5 0 1112.3 5.5M12.8 2.5v3.3H9.5",
         }
     }
+}
+
+pub fn icon(icon: Icon) -> Html {
+    html! { <svg class="sign" viewBox="0 0 16 16" aria-hidden="true"><path d={icon.strokes()} /></svg> }
 }
 
 pub fn icon_button(icon: Icon, label: impl Into<AttrValue>, onclick: Callback<MouseEvent>) -> Html {
     let label = label.into();
     html! {
         <button class="icon" aria-label={label.clone()} title={label} {onclick}>
-            <svg viewBox="0 0 16 16" aria-hidden="true"><path d={icon.strokes()} /></svg>
+            { self::icon(icon) }
         </button>
     }
 }

@@ -3,7 +3,8 @@
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
-use crate::protocol::{Complete, Completions};
+use super::bits::{Icon, icon};
+use crate::protocol::{Complete, Completion, Completions};
 use crate::query::{Dialect, QueryError};
 use crate::ui::commands::use_answer;
 use crate::ui::{browser, keyboard};
@@ -16,6 +17,9 @@ pub struct QueryBoxProps {
     pub dialect: Dialect,
     pub text: String,
     pub error: Option<QueryError>,
+    /// What was submitted before, the latest first.
+    #[prop_or_default]
+    pub history: Vec<String>,
     pub on_input: Callback<String>,
     pub on_submit: Callback<String>,
 }
@@ -41,15 +45,35 @@ pub fn QueryBox(props: &QueryBoxProps) -> Html {
         text,
         caret,
     }));
+    let recalls = use_state_eq(|| false);
     let offer = match answer.as_deref() {
+        _ if *recalls => Completions {
+            choices: props
+                .history
+                .iter()
+                .map(|text| Completion {
+                    text: text.clone(),
+                    hint: String::new(),
+                })
+                .collect(),
+            ..Completions::default()
+        },
         Some(Ok(offer)) if asked.is_some() => offer.clone(),
         _ => Completions::default(),
     };
     let ask = {
-        let (asked, chosen) = (asked.setter(), chosen.setter());
+        let (asked, chosen, recalls) = (asked.setter(), chosen.setter(), recalls.setter());
         Callback::from(move |wanted| {
+            recalls.set(false);
             asked.set(wanted);
             chosen.set(None);
+        })
+    };
+    let recall = {
+        let (recalls, chosen) = (recalls.setter(), chosen.setter());
+        Callback::from(move |first| {
+            recalls.set(true);
+            chosen.set(first);
         })
     };
     let oninput = {
@@ -73,12 +97,17 @@ pub fn QueryBox(props: &QueryBoxProps) -> Html {
             node.clone(),
             offer.clone(),
         );
+        let on_recalled = recalls.then(|| props.on_submit.clone());
         Callback::from(move |index: usize| {
             let (Some(input), Some(choice)) =
                 (node.cast::<HtmlInputElement>(), offer.choices.get(index))
             else {
                 return;
             };
+            if let Some(on_submit) = &on_recalled {
+                ask.emit(None);
+                return on_submit.emit(choice.text.clone());
+            }
             let text = input.value();
             let (Some(before), after) = (
                 text.get(..offer.span.start),
@@ -102,6 +131,7 @@ pub fn QueryBox(props: &QueryBoxProps) -> Html {
             chosen.clone(),
             props.on_submit.clone(),
         );
+        let (recall, has_history) = (recall.clone(), !props.history.is_empty());
         move |event: KeyboardEvent| {
             let input: HtmlInputElement = event.target_unchecked_into();
             match (event.key().as_str(), chosen.filter(|&index| index < count)) {
@@ -117,6 +147,7 @@ pub fn QueryBox(props: &QueryBoxProps) -> Html {
                 ("ArrowUp", index) if count > 0 => {
                     chosen.set(index.unwrap_or(count).checked_sub(1))
                 }
+                ("ArrowUp", _) if has_history => recall.emit(Some(0)),
                 (" ", _) if event.ctrl_key() => {
                     ask.emit(Some((input.value(), caret_of(&input, &input.value()))))
                 }
@@ -128,7 +159,7 @@ pub fn QueryBox(props: &QueryBoxProps) -> Html {
             event.prevent_default();
         }
     };
-    let option = |(index, choice): (usize, &crate::protocol::Completion)| {
+    let option = |(index, choice): (usize, &Completion)| {
         let accept = accept.clone();
         let onmousedown = move |event: MouseEvent| {
             event.prevent_default();
@@ -150,6 +181,25 @@ pub fn QueryBox(props: &QueryBoxProps) -> Html {
         let is_told = dialect == Dialect::Search && error.message.starts_with(part);
         (!part.is_empty() && !is_told).then_some(part)
     });
+    // The press must not take the focus from the box, which would close the list.
+    let onmousedown = |event: MouseEvent| event.prevent_default();
+    let is_recalling = *recalls;
+    let toggle_history = {
+        let ask = ask.clone();
+        move |_| {
+            browser::focus(id);
+            if is_recalling {
+                ask.emit(None)
+            } else {
+                recall.emit(None)
+            }
+        }
+    };
+    let listed = if is_recalling {
+        "Earlier searches"
+    } else {
+        "Completions"
+    };
     let active = chosen.filter(|&index| index < count);
     html! {
         <div class="query">
@@ -162,9 +212,15 @@ pub fn QueryBox(props: &QueryBoxProps) -> Html {
                 aria-describedby={error.map(|_| format!("{id}-fault"))}
                 {oninput} {onkeydown} onblur={ask.reform(|_| None)}
             />
+            if !props.history.is_empty() {
+                <button
+                    class="icon recall" tabindex="-1" aria-label="Show earlier searches" title="Earlier searches (↑)"
+                    {onmousedown} onclick={toggle_history}
+                >{ icon(Icon::History) }</button>
+            }
             if count > 0 {
                 <div class="popup">
-                    <div id={format!("{id}-choices")} role="listbox" aria-label="Completions">
+                    <div id={format!("{id}-choices")} role="listbox" aria-label={listed}>
                         { for offer.choices.iter().enumerate().map(option) }
                     </div>
                     if let Some(footnote) = &offer.footnote { <p class="hint">{ footnote.clone() }</p> }

@@ -176,14 +176,30 @@ impl Element<'_> {
         self.hover();
         let click = ["pointerDown", "pointerUp"].map(|step| json!({ "type": step, "button": 0 }));
         let clicks = Vec::from_iter(click.iter().cycle().take(2 * times));
-        let mouse = json!({ "type": "pointer", "id": "mouse", "actions": clicks });
-        driver.post("/actions", json!({ "actions": [mouse] }));
+        self.use_mouse(json!(clicks));
         driver.send("DELETE", "/actions", None).unwrap();
     }
 
     pub fn hover(&self) {
         let travel = json!({ "type": "pointerMove", "origin": self.reference, "x": 0, "y": 0 });
-        let mouse = json!({ "type": "pointer", "id": "mouse", "actions": [travel] });
+        self.use_mouse(json!([travel]));
+    }
+
+    pub fn right_click(&self) {
+        self.hover();
+        self.use_mouse(
+            json!([{ "type": "pointerDown", "button": 2 }, { "type": "pointerUp", "button": 2 }]),
+        );
+    }
+
+    pub fn drag_by(&self, pixels: i64) {
+        self.hover();
+        let travel = json!({ "type": "pointerMove", "origin": "pointer", "x": pixels, "y": 0 });
+        self.use_mouse(json!([{ "type": "pointerDown", "button": 0 }, travel, { "type": "pointerUp", "button": 0 }]));
+    }
+
+    fn use_mouse(&self, actions: Value) {
+        let mouse = json!({ "type": "pointer", "id": "mouse", "actions": actions });
         self.browser
             .driver
             .post("/actions", json!({ "actions": [mouse] }));

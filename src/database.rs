@@ -1,4 +1,4 @@
-//! IndexedDB as plain records: text keys, byte values and transactions.
+//! IndexedDB as plain records: text keys, values and transactions.
 
 use js_sys::{Array, Promise, Reflect, Uint8Array};
 use wasm_bindgen::prelude::*;
@@ -97,6 +97,31 @@ pub struct Transaction {
 }
 
 impl Transaction {
+    /// Of the keys that start with `prefix`, in their order.
+    pub async fn values(&self, prefix: &str) -> Result<Array> {
+        let request = self
+            .records
+            .get_all_with_key(&starting_with(prefix)?.into());
+        Ok(outcome(&request.map_err(problem)?).await?.unchecked_into())
+    }
+
+    pub fn put_value(&self, key: &str, value: &JsValue) -> Result {
+        self.records
+            .put_with_key(value, &key.into())
+            .map(drop)
+            .map_err(problem)
+    }
+
+    /// Removes the record of one key, or all.
+    pub fn remove(&self, key: Option<&str>) -> Result {
+        key.map_or_else(
+            || self.records.clear(),
+            |key| self.records.delete(&key.into()),
+        )
+        .map(drop)
+        .map_err(problem)
+    }
+
     /// Waits until all is written or, if the work failed, until nothing is.
     pub async fn end<T>(self, work: Result<T>) -> Result<T> {
         if work.is_err() {
@@ -113,15 +138,21 @@ impl Transaction {
     }
 }
 
+/// It stays open for as long as a transaction does.
+impl Drop for Database {
+    fn drop(&mut self) {
+        self.connection.set_onversionchange(None);
+        self.connection.close();
+    }
+}
+
 fn starting_with(prefix: &str) -> Result<IdbKeyRange> {
     IdbKeyRange::bound(&prefix.into(), &format!("{prefix}\u{ffff}").into()).map_err(problem)
 }
 
 impl Records for Transaction {
     async fn read(&self, prefix: &str) -> Result<Vec<Vec<u8>>> {
-        let keys = starting_with(prefix)?;
-        let request = self.records.get_all_with_key(&keys).map_err(problem)?;
-        let records: Array = outcome(&request).await?.unchecked_into();
+        let records = self.values(prefix).await?;
         let bytes = |record: JsValue| {
             record
                 .dyn_ref()
@@ -132,10 +163,7 @@ impl Records for Transaction {
     }
 
     fn put(&self, key: &str, record: &[u8]) -> Result {
-        let request = self
-            .records
-            .put_with_key(&Uint8Array::from(record), &key.into());
-        request.map(drop).map_err(problem)
+        self.put_value(key, &Uint8Array::from(record))
     }
 
     fn delete(&self, prefix: &str) -> Result {
