@@ -72,7 +72,7 @@ pub fn survey(mut survey: Survey, document: &mut Document, tree: &mut Tree, path
     Ok(())
 }
 
-/// Adds to a surveyed document the lines that were marked in the source of some reviews, so that their marks carry over.
+/// Adds to a surveyed document the lines that some reviews marked in the source, so that their marks carry over.
 pub fn readmit(mut adder: Adder, reviews: &mut [Document], path: &Path) -> Result {
     for review in reviews {
         if let Some(additions) = adder.document.additions_of(review) {

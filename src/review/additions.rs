@@ -34,7 +34,7 @@ impl Additions {
             .collect()
     }
 
-    /// Which rows they are now, in the order that they were added. `all` is surveyed, and has every line of their files.
+    /// Which rows they are now, in the order of adding. `all` is surveyed, and has every line of their files.
     pub fn find_in(&self, all: &Listing) -> Vec<RowId> {
         let (now, rows) = Sketch::for_marks(all, Sketcher::new(all));
         let routes = route_by_passages(&self.0, &now);

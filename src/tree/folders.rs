@@ -74,14 +74,20 @@ fn entries(catalog: &Catalog, folder: &str, mut next: u32, end: u32) -> Vec<(u32
     folders.into_iter().chain(files).rev().collect()
 }
 
-/// The file to show of a tree that has just been opened: its README, or else its first source file.
+/// The file to show of a tree that has just been opened: its README, or else its first source file. A large one
+/// is passed over, since it would be fetched or analysed unasked.
 pub fn first_file(catalog: &Catalog) -> Option<FileId> {
+    const MOST_BYTES: usize = 1 << 20;
     let is_readme = |&file: &FileId| {
         let stem = catalog.path(file).split('.').next();
         stem.is_some_and(|stem| stem.eq_ignore_ascii_case("readme"))
     };
     let is_source = |&file: &FileId| catalog.language(file) != Language::Text;
-    let files = || catalog.file_ids();
+    let files = || {
+        catalog
+            .file_ids()
+            .filter(|&file| catalog.bytes_of(file) <= MOST_BYTES)
+    };
     files()
         .find(is_readme)
         .or_else(|| files().find(is_source))

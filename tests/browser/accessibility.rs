@@ -169,8 +169,7 @@ fn the_reader() {
     let mut tour = Tour::start();
     tour.app.click(".examples button", "A review in progress");
     tour.check(".source .mark.ok");
-    tour.app.click(".brand", "");
-    tour.app.click(".unopened .pick", "ferry");
+    tour.app.click(".sidebar button", "Files");
     tour.check(".files .row");
     crate::reader::read(&tour.app, "stack/link.c:13");
     tour.app.find(".source .cursor [data-column]");

@@ -100,8 +100,8 @@ fn an_edited_function_is_stale_until_confirmed(kind: Kind) {
     app.find_with_text(".doubted", "was ok, but the function changed");
     select_line(&app, "4");
     app.find_with_text(".doubted", "was ok, but the statement changed");
-    app.wait_for_all(".source .added > .number", &["5"]);
-    app.wait_for_all(".source .after-removal > .number", &["7"]);
+    app.wait_for_all(".source .added .gutter .number", &["5"]);
+    app.wait_for_all(".source .after-removal .gutter .number", &["7"]);
 
     app.press("y");
     app.wait_for_marks("ok ok ok");

@@ -18,6 +18,7 @@ fn a_search_follows_its_tree(kind: Kind) {
     open_tree(&app, "ext4.tar", "int gate;\nint bolt;\n");
     app.search("bolt");
     app.wait_for_lines("2");
+    app.named("Pin bolt").click();
     app.search("gate");
     app.wait_for_lines("1");
     open_tree(&app, "net.tar", "\n\nint gate;\nint bolt;\n");

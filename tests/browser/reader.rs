@@ -37,7 +37,7 @@ pub fn name_on(line: u32) -> String {
 #[track_caller]
 pub fn wait_for_place(app: &App, path: &str, line: &str) {
     app.wait_for_all(".breadcrumb .where", &[path]);
-    app.wait_for_all(".source .cursor .number", &[line]);
+    app.wait_for_all(".source .cursor .gutter .number", &[line]);
 }
 
 fn folders_are_browsed_by_mouse(kind: Kind) {
@@ -52,7 +52,7 @@ fn folders_are_browsed_by_mouse(kind: Kind) {
 
 fn folders_are_browsed_by_keyboard(kind: Kind) {
     let app = start_on_ferry(kind);
-    app.named("Files").type_text("");
+    app.find("#files").type_text("");
     app.press("Home ArrowRight");
     app.find_with_text(".files .name", "irq.c");
     app.press("ArrowDown ArrowDown Enter");
@@ -71,8 +71,10 @@ fn a_card_tells_of_a_member_and_lights_its_uses(kind: Kind) {
     app.find_with_text(".card .leads", "member of link");
     app.find("[data-line='13'] .same.written");
     app.find("[data-line='24'] .same:not(.written)");
-    app.click(&name_on(24), "backlog");
+    app.click(".card .link", "include/link.h:31");
     wait_for_place(&app, "include/link.h", "31");
+    app.back();
+    wait_for_place(&app, "stack/link.c", "24");
 }
 
 fn a_call_is_followed_through_its_table(kind: Kind) {
@@ -119,7 +121,7 @@ fn a_range_has_an_address_and_back_retraces_jumps(kind: Kind) {
     app.wait_for_focus("Go to line");
     app.type_text("20-22");
     app.press("Enter");
-    let selected = ".source [aria-selected=true] .number";
+    let selected = ".source [aria-selected=true] .gutter .number";
     app.wait_for_all(selected, &["20", "21", "22"]);
     app.click(&name_on(15), "ring_space");
     wait_for_place(&app, "core/ring.c", "3");
@@ -140,7 +142,7 @@ fn a_line_beside_a_hit_is_marked(kind: Kind) {
     let app = App::start(kind);
     app.search("ring_space path:ring.c");
     app.click(".line > .number", "15");
-    app.wait_for_all(".source .listed .number", &["3", "15"]);
+    app.wait_for_all(".source .listed .gutter .number", &["3", "15"]);
     app.click(".source [data-line='16'] .number", "");
     app.press("b n");
     app.wait_for_focus("Note on this line");

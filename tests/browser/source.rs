@@ -131,8 +131,7 @@ fn names_are_followed_by_mouse(kind: Kind) {
 
 fn files_are_found_and_outlined(kind: Kind) {
     let app = start_on_ferry(kind);
-    app.named("Lines").type_text("");
-    app.press("f");
+    app.named("Source").type_text("f");
     app.wait_for_focus("File name");
     app.type_text("irq");
     app.wait_for_all("dialog .pick", &["core/irq.c"]);

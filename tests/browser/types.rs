@@ -92,7 +92,7 @@ fn callers_go_through_a_table(kind: Kind) {
     let app = start(kind, "defs:wire_send", "2");
     choose(&app, "2", "wire_send", "Show callers");
     app.find_with_text(".navigator .target", "possible, by .send");
-    app.click(".switch button", "Open as a listing");
+    app.click(".navigator button", "Open as a listing");
     app.wait_for_lines("8");
     app.find_with_text(".line .badge", "possible");
 }
@@ -101,7 +101,7 @@ fn callees_lead_to_implementations(kind: Kind) {
     let app = start(kind, "callers:ops.send", "8");
     app.click(".line > .number", "8");
     wait_to_read(&app, "ops->send");
-    app.click(".navigator button:enabled", "Callees");
+    app.click(".switch button:enabled", "Callees");
     app.named("Callees of .send").click();
     app.find_with_text(".navigator .target", "wire_send");
     choose(&app, "8", "send", "Find implementations");

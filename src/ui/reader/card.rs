@@ -3,6 +3,7 @@
 use web_sys::HtmlElement;
 use yew::prelude::*;
 
+use super::cursor::Cursor;
 use super::lookups::{self, Lookup, Name};
 use super::pointer::place_by;
 use crate::protocol::DescriptionAt;
@@ -14,10 +15,12 @@ use crate::wording::grouped;
 #[derive(PartialEq, Properties)]
 pub struct CardProps {
     pub name: Name,
+    /// It goes to the name before a link is followed, so that Back returns there.
+    pub cursor: Cursor,
 }
 
 #[component]
-pub fn Card(CardProps { name }: &CardProps) -> Html {
+pub fn Card(CardProps { name, cursor }: &CardProps) -> Html {
     let (commands, node) = (use_commands(), use_node_ref());
     let answer = use_answer(Some(DescriptionAt {
         at: name.at.clone(),
@@ -35,8 +38,12 @@ pub fn Card(CardProps { name }: &CardProps) -> Html {
         return Html::default();
     };
     let link = |label: String, look_up: Lookup| {
-        let (commands, name) = (commands.clone(), name.clone());
-        html! { <button class="link" tabindex="-1" onclick={move |_| look_up(&commands, &name)}>{ label }</button> }
+        let (commands, name, cursor) = (commands.clone(), name.clone(), cursor.clone());
+        let onclick = move |_| {
+            cursor.go(name.at.line, name.at.column);
+            look_up(&commands, &name)
+        };
+        html! { <button class="link" tabindex="-1" {onclick}>{ label }</button> }
     };
     let place = match &about.place {
         Some((path, line)) => format!("{path}:{line}"),

@@ -104,7 +104,10 @@ pub fn switch(
     };
     html! {
         <div class="switch" {onkeydown}>
-            <button id="show-outline" aria-pressed={has_outline.to_string()} title="What this file defines (O)" onclick={outline}>
+            <button
+                id="show-outline" aria-pressed={has_outline.to_string()} title="What this file defines (O)"
+                onclick={outline}
+            >
                 { "Outline" }
             </button>
             <button

@@ -111,16 +111,23 @@ pub fn on_click(
 }
 
 pub fn on_context_menu(
+    cursor: &Cursor,
     file: &Rc<SourceLines>,
     offer: &Callback<Choices>,
     commands: &Commands,
 ) -> Callback<MouseEvent> {
-    let (file, offer, commands) = (file.clone(), offer.clone(), commands.clone());
+    let (cursor, file, offer, commands) = (
+        cursor.clone(),
+        file.clone(),
+        offer.clone(),
+        commands.clone(),
+    );
     Callback::from(move |event: MouseEvent| {
         let name = name_under(&event, &file)
             .filter(|it| it.link == Link::Name && !browser::has_text_selection());
         if let Some(name) = name {
             event.prevent_default();
+            cursor.go(name.at.line, name.at.column);
             offer.emit((name.clone(), lookups::menu(&commands, &name)));
         }
     })

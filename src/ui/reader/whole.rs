@@ -229,11 +229,11 @@ pub fn Reader(ReaderProps { shown }: &ReaderProps) -> Html {
             <div class="reader-body">
                 <div
                     class={classes!("source", file.is_prose.then_some("prose"))}
-                    oncontextmenu={on_context_menu(&file, &offer, &commands)}
+                    oncontextmenu={on_context_menu(&cursor, &file, &offer, &commands)}
                     onmousedown={extend_without_selecting} {onclick} onmouseleave={onmousemove.clone()} {onmousemove}
                 >
                     { body }
-                    <>{ for carded.map(card) }</>
+                    <>{ for carded.map(|name| card(name, &cursor)) }</>
                     { for menu.as_ref().map(|choices| popup(choices, menu.setter())) }
                 </div>
                 { navigator(&shown.navigation, &at, function.as_deref(), &commands) }
@@ -250,8 +250,8 @@ pub fn Reader(ReaderProps { shown }: &ReaderProps) -> Html {
     }
 }
 
-fn card(name: Name) -> Html {
-    html! { <Card key={format!("{}:{}", name.at.line, name.at.column)} name={name.clone()} /> }
+fn card(name: Name, cursor: &Cursor) -> Html {
+    html! { <Card key={format!("{}:{}", name.at.line, name.at.column)} name={name.clone()} cursor={cursor.clone()} /> }
 }
 
 fn back_to_row(commands: &Commands) -> Html {

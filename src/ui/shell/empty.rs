@@ -17,11 +17,16 @@ pub fn empty(state: &State, commands: &Commands) -> Html {
     if let Some(key) = missing {
         return not_open(key, state, commands);
     }
-    if lens.listings.is_empty() && state.view.tree.is_some() {
+    if lens.listings.is_empty() && state.view.tree.is_some() && !state.is_views_tree_open() {
         return tree_not_open(None, state, commands);
     }
     let searched = (state.shown().first()).and_then(|it| it.key.query().zip(it.tree.as_ref()));
     let (title, sentence, step) = match searched {
+        _ if lens.listings.is_empty() && state.workspace.tree.is_some() => (
+            "Nothing is shown",
+            "Search the tree, or pick one of its files.".to_owned(),
+            None,
+        ),
         _ if lens.listings.is_empty() => (
             "Nothing is open",
             "Drop or paste the output of OpenGrok, grep or cscope, or drop a source folder."

@@ -22,7 +22,7 @@ pub fn top_bar(state: &State, commands: &Commands) -> Html {
         None => "Open a folder or an archive, then search it here".to_owned(),
     };
     let scope = target.map(|tree| match &tree {
-        TreeKey::Site(name) if name == SAMPLE_TREE => "the sample driver".to_owned(),
+        TreeKey::Site(name) if name == SAMPLE_TREE => "sample driver".to_owned(),
         tree => tree.name().to_owned(),
     });
     let shown_query = state

@@ -24,7 +24,8 @@ pub fn welcome(state: &State, commands: &Commands) -> Html {
         let is_shown = state.shown_example() == Some(number);
         html! {
             <button
-                aria-pressed={is_shown.to_string()} title={*query} onclick={commands.on(move || Action::Example(number))}
+                aria-pressed={is_shown.to_string()} title={*query}
+                onclick={commands.on(move || Action::Example(number))}
             >
                 { *title }<code>{ *query }</code>
             </button>
