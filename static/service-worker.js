@@ -17,6 +17,32 @@ const isPage = ({ pathname }) => [root.pathname, `${root.pathname}index.html`].i
 /** Some hosts redirect `refsift.html` to `refsift`. @param {URL} url */
 const isSingleFile = ({ pathname }) => [`${root.pathname}refsift.html`, `${root.pathname}refsift`].includes(pathname);
 
+/** @param {ArrayBuffer} buffer */
+function base64(buffer) {
+  // A multiple of three needs no padding.
+  const SLICE = 3 << 12;
+  const bytes = new Uint8Array(buffer);
+  let text = "";
+  for (let at = 0; at < bytes.length; at += SLICE) text += btoa(String.fromCharCode(...bytes.subarray(at, at + SLICE)));
+  return text;
+}
+
+/**
+ * Most of the single file is the WebAssembly that is cached already, so it is put together here and not fetched.
+ * @param {Cache} cache
+ */
+async function assembleSingleFile(cache) {
+  const { singleFile, recipe } = DEPLOYMENT;
+  if (await cache.match(singleFile.url)) return;
+  /** @type {(string | Link)[]} */
+  const parts = await (await fetch(recipe.url, { integrity: recipe.integrity })).json();
+  const text = async (/** @type {string | Link} */ part) =>
+    typeof part === "string" ? part : base64(await (await asset(part.url)).arrayBuffer());
+  const file = new Blob(await Promise.all(parts.map(text)), { type: "text/html" });
+  const hash = await crypto.subtle.digest("SHA-256", await file.arrayBuffer());
+  if (singleFile.integrity === `sha256-${base64(hash)}`) await cache.put(singleFile.url, new Response(file));
+}
+
 /**
  * Fetches whatever is missing, and fails unless the app itself is this deployment's. Any other file
  * that the server lacks or rewrites costs only that file, and is tried again on the next visit.
@@ -26,11 +52,13 @@ async function fill() {
   const add = async (/** @type {Link} */ { url, integrity }) => {
     if (await cache.match(url)) return;
     await cache.add(new Request(url, { integrity })).catch((error) => {
-      if (url.endsWith(".wasm")) throw error;
+      if (!url.startsWith("seeds/") && url.includes(".wasm")) throw error;
       console.warn(`refsift cannot keep ${url} for offline use: it is out of reach, or the server changed it`);
     });
   };
   await Promise.all(DEPLOYMENT.eager.map(add));
+  await assembleSingleFile(cache).catch(() => {});
+  await add(DEPLOYMENT.singleFile);
 }
 
 /** Drops other deployments' files, unless another tab or a newer worker may need them. */
@@ -66,12 +94,9 @@ async function page(request, offlineText) {
 const cached = (request) => caches.match(request, { cacheName, ignoreVary: true }).catch(() => undefined);
 
 /** The single file is cached under an address with its hash, which nobody types. */
-async function offlineSingleFile() {
-  const url = DEPLOYMENT.urls.find((candidate) => isSingleFile(new URL(candidate, root)));
-  return url && (await cached(url))?.blob();
-}
+const offlineSingleFile = async () => (await cached(DEPLOYMENT.singleFile.url))?.blob();
 
-/** @param {Request} request */
+/** @param {RequestInfo} request */
 const asset = async (request) => (await cached(request)) ?? fetch(request);
 
 worker.addEventListener("install", (event) => {

@@ -10,6 +10,8 @@ use wasm_bindgen_cli_support::Bindgen;
 
 #[derive(Parser)]
 struct Arguments {
+    /// A release keeps the names of its functions, by which the packager cuts the starters.
+    profile: String,
     out_folder: PathBuf,
     binaries: Vec<PathBuf>,
 }
@@ -21,7 +23,7 @@ fn main() -> Result<()> {
             .input_path(binary)
             .no_modules(true)?
             .typescript(false)
-            .remove_name_section(true)
+            .remove_name_section(arguments.profile != "release")
             .omit_default_module_path(false)
             .generate(&arguments.out_folder)?;
     }

@@ -57,10 +57,13 @@ impl Asset {
     }
 
     /// The asset as text for the single file.
-    pub fn packed(&self) -> Result<String> {
-        let mut gzip = GzEncoder::new(Vec::new(), Compression::best());
-        gzip.write_all(&self.bytes)?;
-        Ok(BASE64_STANDARD.encode(gzip.finish()?))
+    pub fn as_text(&self) -> String {
+        BASE64_STANDARD.encode(&self.bytes)
+    }
+
+    /// Likewise, for one that is not packed already.
+    pub fn as_packed_text(&self) -> Result<String> {
+        Ok(BASE64_STANDARD.encode(gzip(&self.bytes, Compression::best())?))
     }
 
     pub fn write(&self, site: &Path) -> Result<()> {
@@ -68,6 +71,12 @@ impl Asset {
         fs::create_dir_all(path.parent().unwrap_or(site))?;
         fs::write(&path, &self.bytes).with_context(|| format!("cannot write {}", path.display()))
     }
+}
+
+pub fn gzip(bytes: &[u8], level: Compression) -> Result<Vec<u8>> {
+    let mut gzip = GzEncoder::new(Vec::new(), level);
+    gzip.write_all(bytes)?;
+    Ok(gzip.finish()?)
 }
 
 /// A hash in the form that both `fetch` and a content security policy take.

@@ -1,16 +1,20 @@
 //! Turns the staged build into the two things that are shipped: a site that works offline, and
 //! `refsift.html`, the whole app in one file. `docs/offline.md` describes both.
 //!
-//! `./dev` runs this last. It names the two folders as Trunk does, so that this also serves as Trunk's hook.
+//! `./dev` runs this last. It names the two folders and the profile as Trunk does, so that this also serves as Trunk's hook.
 
 mod asset;
+mod code;
 mod inputs;
 mod page;
+mod starter;
+mod starter_contents;
 #[cfg(all(test, not(target_arch = "wasm32")))]
 mod tests;
 
 use anyhow::{Context, Result};
 use asset::{Asset, short_hash};
+use code::{Binaries, Code, Profile};
 use inputs::Seed;
 use page::Template;
 use refsift::site_list::{LIST_FILE, SiteList, TREES_FOLDER};
@@ -20,15 +24,14 @@ use std::{env, fs};
 
 /// A seed of this size or more is cached only once it is opened.
 const LARGE_SEED: usize = 1_000_000;
-/// The seeds' half of the single file's 3 MB.
+/// What the seeds may add to the single file.
 const ROOM_FOR_SEEDS: usize = 1_500_000;
 /// Source text shrinks less than this, so a larger seed is not worth trying to pack.
 const BEST_COMPRESSION: usize = 20;
 
 struct Shipment {
     template: Template,
-    page_wasm: Asset,
-    worker_wasm: Asset,
+    binaries: Binaries,
     seeds: Vec<Seed>,
 }
 
@@ -36,7 +39,11 @@ fn main() -> Result<()> {
     let source = folder_from("TRUNK_SOURCE_DIR")?;
     let stage = folder_from("TRUNK_STAGING_DIR")?;
     let seeds = source.join(env::var_os("REFSIFT_SEEDS").unwrap_or("seeds".into()));
-    for name in package(&source.join("static"), &seeds, &stage)? {
+    let profile = match env::var("TRUNK_PROFILE").as_deref() {
+        Ok("release") => Profile::Release,
+        _ => Profile::Quick,
+    };
+    for name in package(&source.join("static"), &seeds, &stage, profile)? {
         eprintln!("note: the seed {name} is on the site, but too large for refsift.html");
     }
     Ok(())
@@ -49,15 +56,10 @@ fn folder_from(variable: &str) -> Result<PathBuf> {
 }
 
 /// Rewrites `stage` in place, and returns the names of the seeds that the single file leaves out.
-fn package(statics: &Path, seeds: &Path, stage: &Path) -> Result<Vec<String>> {
-    let wasm = |name| -> Result<Asset> {
-        let bytes = inputs::take(&stage.join(format!("{name}_bg.wasm")), inputs::bytes)?;
-        Ok(Asset::hashed(name, "wasm", bytes))
-    };
+fn package(statics: &Path, seeds: &Path, stage: &Path, profile: Profile) -> Result<Vec<String>> {
     let shipment = Shipment {
         template: Template::read(statics, stage)?,
-        page_wasm: wasm("app")?,
-        worker_wasm: wasm("worker")?,
+        binaries: Binaries::take(stage, profile)?,
         seeds: inputs::seeds(seeds)?,
     };
     let (single_file, left_out) = single_file(&shipment)?;
@@ -81,15 +83,27 @@ fn single_file(shipment: &Shipment) -> Result<(Asset, Vec<String>)> {
         let asset = packed.as_deref().map(&mut embed).transpose()?;
         seeds.push(seed_entry(seed, asset, &left_out));
     }
-    let index = json!({
-        "page": embed(&shipment.page_wasm.packed()?)?,
-        "worker": embed(&shipment.worker_wasm.packed()?)?,
-        "seeds": seeds,
-    });
+    let mut index = json!({ "seeds": seeds });
+    for (name, asset) in shipment.binaries.essential() {
+        index[name] = embed(&asset.as_text())?;
+    }
     let html = shipment
         .template
         .render(page::SINGLE_FILE_SOURCES, &index, &blocks.join("\n"))?;
     Ok((Asset::named("refsift.html", html.into_bytes()), left_out))
+}
+
+/// Tells the service worker how to make the single file from the WebAssembly that it has.
+fn recipe(single_file: &Asset, binaries: &Binaries) -> Result<Asset> {
+    let (mut parts, mut rest) = (Vec::new(), str::from_utf8(&single_file.bytes)?);
+    for (name, asset) in binaries.essential() {
+        let (before, after) = (rest.split_once(&format!(">{}<", asset.as_text())))
+            .with_context(|| format!("the single file lacks the {name}"))?;
+        parts.extend([json!(format!("{before}>")), asset.link(), json!("<")]);
+        rest = after;
+    }
+    parts.push(json!(rest));
+    Ok(Asset::hashed("recipe", "json", serde_json::to_vec(&parts)?))
 }
 
 /// Packs each seed that there is room for, giving the room to the smallest first.
@@ -102,7 +116,7 @@ fn pack_smallest(seeds: &[Seed]) -> Result<Vec<Option<String>>> {
         if seed.asset.bytes.len() / BEST_COMPRESSION > room {
             break;
         }
-        let text = seed.asset.packed()?;
+        let text = seed.asset.as_packed_text()?;
         if let Some(rest) = room.checked_sub(text.len()) {
             room = rest;
             *slot = Some(text);
@@ -134,18 +148,24 @@ fn write_site(
         .replace("icon.png", &png.url);
     let manifest = Asset::named("manifest.json", manifest.into_bytes());
 
+    let binaries = &shipment.binaries;
+    let recipe = recipe(single_file, binaries)?;
     let mut eager = vec![
-        &shipment.page_wasm,
-        &shipment.worker_wasm,
-        single_file,
+        &binaries.unpacker,
+        &binaries.page.asset,
+        &binaries.worker.asset,
         &manifest,
         &svg,
         &png,
     ];
-    let (small, lazy): (Vec<_>, Vec<_>) = (shipment.seeds.iter().map(|seed| &seed.asset))
+    let (small, mut lazy): (Vec<_>, Vec<_>) = (shipment.seeds.iter().map(|seed| &seed.asset))
         .partition(|asset| asset.bytes.len() < LARGE_SEED);
     eager.extend(small);
-    let urls: Vec<_> = eager.iter().chain(&lazy).map(|asset| &*asset.url).collect();
+    lazy.push(single_file);
+    let mut urls = Vec::from_iter(eager.iter().chain(&lazy).map(|asset| asset.url.clone()));
+    urls.extend([&binaries.page, &binaries.worker].map(Code::unpacked_url));
+    let starters = binaries.starters.iter();
+    let starter_links = Value::from_iter(starters.clone().map(|(name, it)| (*name, it.link())));
     let service_worker = inputs::text(&statics.join("service-worker.js"))?;
     // The single file's hash stands for the page's own markup, style and script.
     let build = short_hash((urls.concat() + &service_worker).as_bytes());
@@ -155,12 +175,14 @@ fn write_site(
         .iter()
         .map(|seed| seed_entry(seed, Some(seed.asset.link()), left_out));
     let index = json!({
-        "page": shipment.page_wasm.link(),
-        "worker": shipment.worker_wasm.link(),
+        "unpacker": binaries.unpacker.link(),
+        "page": binaries.page.link(),
+        "worker": binaries.worker.link(),
         "seeds": seeds.collect::<Value>(),
         "site": {
             "build": build,
             "singleFile": single_file.link(),
+            "starters": starter_links,
         },
     });
     let links = format!(
@@ -174,10 +196,13 @@ fn write_site(
         "build": build,
         "page": html,
         "eager": eager.iter().map(|asset| asset.link()).collect::<Value>(),
+        "singleFile": single_file.link(),
+        "recipe": recipe.link(),
         "urls": urls,
     });
 
-    for asset in eager.iter().chain(&lazy) {
+    let uncached = starters.map(|(_, asset)| asset).chain([&recipe]);
+    for asset in eager.into_iter().chain(lazy).chain(uncached) {
         asset.write(stage)?;
     }
     // The page always asks for the list, which `refsift publish` adds to.

@@ -27,13 +27,18 @@ impl Template {
     pub fn read(statics: &Path, stage: &Path) -> Result<Self> {
         let own = |name| inputs::text(&statics.join(name));
         let built = |name| inputs::take(&stage.join(name), inputs::text);
+        let start = own("assets.js")? + &own("engine.js")? + &own("boot.js")?;
+        // wasm-bindgen gives every binary's script the same name.
+        let unpacker = in_own_scope(&(built("unpacker.js")? + "return wasm_bindgen;"));
+        let engine = opened_up(&built("worker.js")?)?;
         Ok(Self {
             template: built("index.html")?,
             notice: own("NOTICE.txt")?,
             icon: BASE64_STANDARD.encode(own("icon.svg")?),
             style: inputs::styles(statics)?,
-            script: built("app.js")? + &own("boot.js")?,
-            worker_script: built("worker.js")? + &own("worker-boot.js")?,
+            script: built("app.js")? + &in_own_scope(&start),
+            worker_script: format!("const unpacker_bindgen = {unpacker}{engine}")
+                + &own("worker-boot.js")?,
         })
     }
 
@@ -66,6 +71,19 @@ impl Template {
         ]
         .join("\n"))
     }
+}
+
+fn in_own_scope(script: &str) -> String {
+    format!("(() => {{\n\"use strict\";\n{script}\n}})();\n")
+}
+
+/// Lets `static/worker-boot.js` instantiate the engine itself, and later put the whole in a starter's place.
+fn opened_up(script: &str) -> Result<String> {
+    const END: &str = "return Object.assign(__wbg_init,";
+    const EXPORTS: &str =
+        "exports.imports = __wbg_get_imports; exports.use = (it) => { wasm = it; };";
+    ensure!(script.contains(END), "wasm-bindgen's script has changed");
+    Ok(script.replace(END, &format!("{EXPORTS}\n{END}")))
 }
 
 /// Text that the browser keeps, but neither shows nor runs.

@@ -44,11 +44,13 @@ fn build(glue: &str, seeds: &[(&str, &[u8])]) -> Result<Site> {
         ("index.html", b"<html><head></head><body></body></html>"),
         ("app.js", glue.as_bytes()),
         ("app_bg.wasm", b"page"),
-        ("worker.js", b""),
+        ("unpacker.js", b""),
+        ("unpacker_bg.wasm", b"unpacker"),
+        ("worker.js", b"return Object.assign(__wbg_init,"),
         ("worker_bg.wasm", b"worker"),
     ]);
     let statics = Path::new(env!("CARGO_MANIFEST_DIR")).join("static");
-    let left_out = package(&statics, folder(seeds).path(), stage.path())?;
+    let left_out = package(&statics, folder(seeds).path(), stage.path(), Profile::Quick)?;
     Ok(Site { stage, left_out })
 }
 

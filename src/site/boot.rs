@@ -13,8 +13,15 @@ extern "C" {
     #[wasm_bindgen(catch, js_name = load)]
     async fn load_json(asset: &str) -> Result<JsValue, JsValue>;
 
-    #[wasm_bindgen(catch, js_name = workerModule)]
-    pub async fn worker_module() -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(catch, js_name = spawnWorker)]
+    pub async fn spawn_worker() -> Result<JsValue, JsValue>;
+
+    /// Whether the worker is silent because it is downloading the rest of the engine.
+    #[wasm_bindgen(js_name = isFetchingEngine)]
+    pub fn is_fetching_engine() -> bool;
+
+    #[wasm_bindgen(js_name = engineOutOfReach)]
+    pub async fn engine_out_of_reach();
 
     /// A blob of a file that keeps its address when it changes.
     #[wasm_bindgen(catch, js_name = loadLatest)]

@@ -8,8 +8,10 @@ mod report;
 mod seeds;
 mod shipping;
 
+pub use boot::is_fetching_engine;
 pub use report::{embedded_report, save_as_html};
 pub use seeds::{published, seed, seeds};
 pub use shipping::{
-    apply_update, on_update, single_file, single_file_url, spawn_worker, storage_name,
+    apply_update, on_engine_out_of_reach, on_update, single_file, single_file_url, spawn_worker,
+    storage_name,
 };

@@ -1,30 +1,26 @@
 //! The worker, updates and the single file.
 
 use super::boot;
-use wasm_bindgen::JsValue;
-use web_sys::{Blob, Url, Worker};
+use web_sys::{Blob, Worker};
 
 /// Starts a worker, the first or a replacement. It may be sent messages at once: they wait for
 /// `worker::run`, which must listen before it returns. A failure after this call is an `error`
 /// event on the worker.
 pub async fn spawn_worker() -> Result<Worker, String> {
-    thread_local! {
-        // Unlike a worker from a URL, one from a blob is bound by the page's security policy.
-        static SCRIPT: Result<String, JsValue> = {
-            let script = boot::data_block("refsift-worker").unwrap_or_default();
-            boot::blob(&[script.into()], "text/javascript")
-                .and_then(|script| Url::create_object_url_with_blob(&script))
-        };
-    }
-    let failed = boot::explain("The engine could not start");
-    let script = SCRIPT.with(Clone::clone).map_err(&failed)?;
-    let worker = Worker::new(&script).map_err(&failed)?;
-    let module = boot::worker_module().await;
-    if let Err(error) = module.and_then(|module| worker.post_message(&module)) {
-        worker.terminate();
-        return Err(failed(error));
-    }
-    Ok(worker)
+    let worker = boot::spawn_worker().await.map(Worker::from);
+    worker.map_err(boot::explain("The engine could not start"))
+}
+
+/// Calls back each time that the worker has to wait for the rest of the engine, which it cannot fetch.
+pub fn on_engine_out_of_reach(callback: impl Fn(String) + 'static) {
+    const PROBLEM: &str = "This needs a part of refsift that could not be downloaded. It will go \
+        on once the site is in reach. If the site has been updated, reload.";
+    wasm_bindgen_futures::spawn_local(async move {
+        loop {
+            boot::engine_out_of_reach().await;
+            callback(PROBLEM.to_owned());
+        }
+    });
 }
 
 /// A name for databases, keys and channels that no other site of this origin uses, such as

@@ -46,6 +46,8 @@ impl Component for App {
         let updated = commands.clone();
         site::on_update(move || updated.emit(Action::UpdateReady(true)));
         let warned = commands.clone();
+        site::on_engine_out_of_reach(move |problem| warned.emit(Notice::Problem(problem)));
+        let warned = commands.clone();
         spawn_local(async move {
             if let Err(problem) = site::published().await {
                 warned.emit(Notice::Problem(problem));
@@ -119,7 +121,11 @@ impl App {
             self.pulse = None;
         } else if self.pulse.is_none() {
             let commands = self.commands.clone();
-            self.pulse = Some(Interval::new(1000, move || commands.emit(Action::Tick)));
+            self.pulse = Some(Interval::new(1000, move || {
+                if !site::is_fetching_engine() {
+                    commands.emit(Action::Tick);
+                }
+            }));
         }
     }
 

@@ -8,6 +8,7 @@ pub mod trees;
 mod accessibility;
 mod audit;
 mod carrying;
+mod download;
 mod export;
 mod findings;
 mod folders;

@@ -3,18 +3,17 @@
 use crate::support::{
     App, Browser, EP, Kind, Options, Quirk, Server, checkout, dist, eventually, file_url,
 };
-use flate2::{Compression, write::GzEncoder};
+use flate2::read::GzDecoder;
+use lzma_rust2::LzmaReader;
 use serde_json::json;
-use std::collections::BTreeSet;
 use std::fs;
-use std::io::Write;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
 
 in_both_browsers!(
     one_visit_is_enough,
-    what_is_typed_before_the_engine_arrives_counts,
     an_upgrade_never_mixes_builds,
     a_large_seed_is_fetched_and_kept_when_opened,
     sites_of_one_origin_keep_apart,
@@ -50,18 +49,34 @@ fn unpack_dist(stage: &Path) {
     let (head, _) = html.split_once("<meta http-equiv").unwrap();
     let (_, body) = html.rsplit_once("</head>").unwrap();
     fs::write(stage.join("index.html"), format!("{head}</head>{body}")).unwrap();
-    for (name, opening, boot) in [
-        ("app", "\n<script>", "boot.js"),
-        ("worker", r#"id="refsift-worker">"#, "worker-boot.js"),
+    let own = |name| fs::read_to_string(checkout("static").join(name)).unwrap();
+    let scope = "(() => {\n\"use strict\";\n";
+    let unpacker_end = "return wasm_bindgen;\n})();\n";
+    for (name, opening, end) in [
+        ("app", "\n<script>", scope.to_owned() + &own("assets.js")),
+        ("unpacker", scope, unpacker_end.to_owned()),
+        ("worker", unpacker_end, own("worker-boot.js")),
     ] {
-        let boot = fs::read_to_string(checkout("static").join(boot)).unwrap();
         let (_, script) = html.split_once(opening).unwrap();
-        let (glue, _) = script.split_once(&boot).expect("dist/ is out of date");
+        let (glue, _) = script.split_once(&end).expect("dist/ is out of date");
         fs::write(stage.join(format!("{name}.js")), glue).unwrap();
-        let mut files = fs::read_dir(dist()).unwrap().map(Result::unwrap);
-        let wasm = files.find(|file| file.file_name().to_string_lossy().starts_with(name));
-        fs::copy(wasm.unwrap().path(), stage.join(format!("{name}_bg.wasm"))).unwrap();
+        fs::write(stage.join(format!("{name}_bg.wasm")), wasm_in_dist(name)).unwrap();
     }
+}
+
+fn wasm_in_dist(name: &str) -> Vec<u8> {
+    let mut files = fs::read_dir(dist()).unwrap().map(Result::unwrap);
+    let file = files.find(|file| file.file_name().to_string_lossy().starts_with(name));
+    let path = file.unwrap().path();
+    let packed = &fs::read(&path).unwrap()[..];
+    let mut reader: Box<dyn Read> = match path.extension().unwrap().to_str() {
+        Some("lzma") => Box::new(LzmaReader::new_mem_limit(packed, u32::MAX, None).unwrap()),
+        Some("gz") => Box::new(GzDecoder::new(packed)),
+        _ => Box::new(packed),
+    };
+    let mut wasm = Vec::new();
+    reader.read_to_end(&mut wasm).unwrap();
+    wasm
 }
 
 /// A later deployment. It gives a seed's name to other content, and has none of the rest.
@@ -88,7 +103,7 @@ static NEXT_BUILD: LazyLock<PathBuf> = LazyLock::new(|| {
     site
 });
 
-fn wait_for_offline_copy(browser: &Browser) {
+pub fn wait_for_offline_copy(browser: &Browser) {
     browser.wait_until("navigator.serviceWorker.controller?.state === 'activated'");
 }
 
@@ -102,7 +117,7 @@ fn cached_urls(browser: &Browser) -> String {
 }
 
 /// Chromium logs each request that fails.
-fn allow_failed_requests(browser: &Browser) {
+pub fn allow_failed_requests(browser: &Browser) {
     let mut errors = browser.take_errors();
     errors.retain(|error| !error.contains("fetching the script") && !error.contains("net::ERR_"));
     assert_eq!(errors, [""; 0]);
@@ -459,50 +474,4 @@ fn a_report_carries_a_seed_that_the_single_file_lacks() {
     let author = Browser::start(Kind::Chromium);
     author.visit(&server.url(LARGE), ALL_OF_LARGE);
     open_report(&author.export("Save as HTML", ".html"), ALL_OF_LARGE);
-}
-
-/// Waits until a first visit shows a seed, while the engine has yet to arrive.
-fn visit_without_engine(kind: Kind) -> App {
-    let (browser, server) = (Browser::start(kind), Server::start(&dist()));
-    server.hold("/worker-");
-    browser.open(&server.url(""));
-    browser.find_with_text("[aria-busy=true] .line", "qhp->ep->hwtid");
-    App { browser, server }
-}
-
-fn what_is_typed_before_the_engine_arrives_counts(kind: Kind) {
-    let app = visit_without_engine(kind);
-    app.named("Filter").fill("tag:argument");
-    app.server.release();
-    app.wait_for_status("1 of 41 lines");
-    app.wait_for_lines("1203");
-}
-
-#[test]
-fn the_first_visit_and_the_single_file_are_small() {
-    let app = visit_without_engine(Kind::Chromium);
-    let gzipped = |file: PathBuf| {
-        let mut gzip = GzEncoder::new(Vec::new(), Compression::default());
-        gzip.write_all(&fs::read(file).unwrap()).unwrap();
-        gzip.finish().unwrap().len()
-    };
-    let sent = |is_counted: fn(&str) -> bool| -> usize {
-        let requests = app.server.take_requests().into_iter();
-        let counted = requests.filter(|request| is_counted(&request.path));
-        let files = BTreeSet::from_iter(counted.filter_map(|request| request.file));
-        files.into_iter().map(gzipped).sum()
-    };
-    let first_screen = sent(|_| true);
-    app.server.release();
-    app.wait_for_status("41 of 41 lines");
-    let engine = sent(|path| path.contains("/worker-"));
-    let single_file = dist().join("refsift.html").metadata().unwrap().len();
-    let sizes = format!(
-        "bytes: {first_screen} before a seed shows, then {engine} of engine; {single_file} in the single file"
-    );
-    println!("{sizes}");
-    assert!(
-        first_screen <= 900_000 && first_screen + engine <= 3_000_000 && single_file <= 4_000_000,
-        "{sizes}"
-    );
 }
