@@ -30,15 +30,14 @@ impl Template {
         let start = own("assets.js")? + &own("engine.js")? + &own("boot.js")?;
         // wasm-bindgen gives every binary's script the same name.
         let unpacker = in_own_scope(&(built("unpacker.js")? + "return wasm_bindgen;"));
-        let engine = opened_up(&built("worker.js")?)?;
+        let engine = opened_up(&built("worker.js")?)? + &own("worker-boot.js")?;
         Ok(Self {
             template: built("index.html")?,
             notice: own("NOTICE.txt")?,
             icon: BASE64_STANDARD.encode(own("icon.svg")?),
-            style: inputs::styles(statics)?,
-            script: built("app.js")? + &in_own_scope(&start),
-            worker_script: format!("const unpacker_bindgen = {unpacker}{engine}")
-                + &own("worker-boot.js")?,
+            style: compact(&inputs::styles(statics)?),
+            script: compact(&(built("app.js")? + &in_own_scope(&start))),
+            worker_script: compact(&format!("const unpacker_bindgen = {unpacker}{engine}")),
         })
     }
 
@@ -75,6 +74,23 @@ impl Template {
 
 fn in_own_scope(script: &str) -> String {
     format!("(() => {{\n\"use strict\";\n{script}\n}})();\n")
+}
+
+/// Drops indentation, and comments that have their lines to themselves: a sixth of the page's download.
+/// No string of these scripts and stylesheets spans lines.
+fn compact(code: &str) -> String {
+    let mut is_in_comment = false;
+    let is_code = |line: &&str| {
+        let was_in_comment = is_in_comment || line.starts_with("/*");
+        let after = line.split_once("*/").map(|(_, after)| after);
+        is_in_comment = was_in_comment && after.is_none();
+        match was_in_comment {
+            true => after.is_some_and(|after| !after.is_empty()),
+            false => !line.is_empty() && !line.starts_with("//"),
+        }
+    };
+    let lines = code.lines().map(str::trim).filter(is_code);
+    lines.flat_map(|line| [line, "\n"]).collect()
 }
 
 /// Lets `static/worker-boot.js` instantiate the engine itself, and later put the whole in a starter's place.

@@ -13,6 +13,7 @@ pub struct Contents {
 pub const LISTING: Contents = Contents {
     left_out: &[
         "refsift::document::review_loading",
+        "refsift::engine::desk::source::Desk::step_survey",
         "refsift::engine::jobs::reviews",
         "refsift::engine::opening::open_review",
         "refsift::review::entry",
@@ -36,7 +37,14 @@ pub const LISTING: Contents = Contents {
 /// Opens a review file too, with its marks.
 pub const REVIEW: Contents = Contents {
     left_out: &[],
-    kept: &["LoadReview", "refsift::export::share::read"],
+    kept: &[
+        "LoadReview",
+        "refsift::export::share::read",
+        // A seed that is open may be the same listing, and then takes the marks.
+        "refsift::review::carry::by_lines",
+        "refsift::review::carry::routes",
+        "refsift::review::matching",
+    ],
 };
 
 const NEVER_AT_FIRST: &[&str] = &[
@@ -45,7 +53,6 @@ const NEVER_AT_FIRST: &[&str] = &[
     "refsift::compression::ZstdFrame",
     "refsift::engine::answers::about_tree",
     "refsift::engine::answers::completion::complete_search",
-    "refsift::engine::desk::source::Desk::step_survey",
     "refsift::engine::opening::adopt_tree",
     "refsift::engine::opening::search",
     "refsift::engine::opening::set_source",
@@ -69,7 +76,6 @@ const NEVER_AT_FIRST: &[&str] = &[
     // Rarer readers, and languages.
     "refsift::import::findings::boxed",
     "refsift::import::findings::reader",
-    "refsift::import::findings::wording",
     "refsift::import::json::own",
     "refsift::import::json::ripgrep",
     "refsift::import::opengrok::html",

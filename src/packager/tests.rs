@@ -106,3 +106,10 @@ fn code_that_would_end_its_element_fails_the_build() {
     let error = build("'</SCRIPT>'", &[]).err().unwrap();
     assert_eq!(error.to_string(), "cannot put `</script` inside <script>");
 }
+
+#[test]
+fn only_indentation_and_whole_lines_of_comment_are_dropped() {
+    let glue = "  // a\n/**\n * b\n */\n  f('//');\n\n/** c */\n/** d */ g(); // e\n* h();\n";
+    let html = build(glue, &[]).unwrap().text("index.html");
+    assert!(html.contains("<script>f('//');\n/** d */ g(); // e\n* h();\n"));
+}

@@ -63,13 +63,13 @@ fn a_link_to_a_seed_answers_within_900_kb() {
 }
 
 #[test]
-fn a_link_that_carries_its_listing_and_marks_answers_within_1_mb() {
+fn a_link_that_carries_its_listing_and_marks_answers_within_1_1_mb() {
     let review = std::process::Command::new(env!("CARGO_BIN_EXE_refsift"))
         .args(["list", "--set-mark", "ok", "--format", "review"])
         .arg(checkout("seeds/000_b592446c583f3688.txt"))
         .output();
     let payload = share::pack(&review.unwrap().stdout).unwrap();
-    assert!(bytes_until_filters_answer(&format!("#data={payload}")) <= 1_000_000);
+    assert!(bytes_until_filters_answer(&format!("#data={payload}")) <= 1_100_000);
 }
 
 #[test]

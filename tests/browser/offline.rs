@@ -49,17 +49,16 @@ fn unpack_dist(stage: &Path) {
     let (head, _) = html.split_once("<meta http-equiv").unwrap();
     let (_, body) = html.rsplit_once("</head>").unwrap();
     fs::write(stage.join("index.html"), format!("{head}</head>{body}")).unwrap();
-    let own = |name| fs::read_to_string(checkout("static").join(name)).unwrap();
-    let scope = "(() => {\n\"use strict\";\n";
-    let unpacker_end = "return wasm_bindgen;\n})();\n";
-    for (name, opening, end) in [
-        ("app", "\n<script>", scope.to_owned() + &own("assets.js")),
-        ("unpacker", scope, unpacker_end.to_owned()),
-        ("worker", unpacker_end, own("worker-boot.js")),
+    // Each of wasm-bindgen's scripts ends alike.
+    let end = "})({ __proto__: null });\n";
+    for (name, opening) in [
+        ("app", "\n<script>"),
+        ("unpacker", "const unpacker_bindgen = (() => {\n"),
+        ("worker", "return wasm_bindgen;\n})();\n"),
     ] {
         let (_, script) = html.split_once(opening).unwrap();
-        let (glue, _) = script.split_once(&end).expect("dist/ is out of date");
-        fs::write(stage.join(format!("{name}.js")), glue).unwrap();
+        let (glue, _) = script.split_once(end).expect("dist/ is out of date");
+        fs::write(stage.join(format!("{name}.js")), [glue, end].concat()).unwrap();
         fs::write(stage.join(format!("{name}_bg.wasm")), wasm_in_dist(name)).unwrap();
     }
 }
