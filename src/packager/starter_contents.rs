@@ -51,6 +51,10 @@ const NEVER_AT_FIRST: &[&str] = &[
     // Trees, archives and types.
     "refsift::compression::Streams",
     "refsift::compression::ZstdFrame",
+    "refsift::document::adding",
+    "refsift::engine::adding::open_marked",
+    "refsift::engine::adding::rows_of_line",
+    "refsift::engine::answers::about_source",
     "refsift::engine::answers::about_tree",
     "refsift::engine::answers::completion::complete_search",
     "refsift::engine::opening::adopt_tree",

@@ -1,7 +1,7 @@
 //! An allocator that grows WebAssembly's memory in long strides, and counts what is in use.
 //!
-//! The standard one asks for 64 KiB at a time, and in a browser each request is slow enough to make
-//! up most of the time that loading takes.
+//! The standard one asks for 64 KiB at a time, which in Chromium takes over twice as long as the
+//! same growth in strides.
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::arch::wasm32::memory_size;
