@@ -44,11 +44,13 @@ fn build(glue: &str, seeds: &[(&str, &[u8])]) -> Result<Site> {
         ("index.html", b"<html><head></head><body></body></html>"),
         ("app.js", glue.as_bytes()),
         ("app_bg.wasm", b"page"),
-        ("worker.js", b""),
+        ("unpacker.js", b""),
+        ("unpacker_bg.wasm", b"unpacker"),
+        ("worker.js", b"return Object.assign(__wbg_init,"),
         ("worker_bg.wasm", b"worker"),
     ]);
     let statics = Path::new(env!("CARGO_MANIFEST_DIR")).join("static");
-    let left_out = package(&statics, folder(seeds).path(), stage.path())?;
+    let left_out = package(&statics, folder(seeds).path(), stage.path(), Profile::Quick)?;
     Ok(Site { stage, left_out })
 }
 
@@ -103,4 +105,11 @@ fn a_build_changes_with_its_content_and_only_then() {
 fn code_that_would_end_its_element_fails_the_build() {
     let error = build("'</SCRIPT>'", &[]).err().unwrap();
     assert_eq!(error.to_string(), "cannot put `</script` inside <script>");
+}
+
+#[test]
+fn only_indentation_and_whole_lines_of_comment_are_dropped() {
+    let glue = "  // a\n/**\n * b\n */\n  f('//');\n\n/** c */\n/** d */ g(); // e\n* h();\n";
+    let html = build(glue, &[]).unwrap().text("index.html");
+    assert!(html.contains("<script>f('//');\n/** d */ g(); // e\n* h();\n"));
 }
