@@ -3,6 +3,8 @@
 //! `./dev bench [SECTION]... [REPEATS]` prints the tables of docs/performance.md, which gives the
 //! method. A missed target is printed as such. Only a wrong answer fails the run.
 
+mod command;
+mod draw;
 mod figures;
 mod firefox;
 mod formats;
@@ -16,6 +18,7 @@ mod setup;
 #[path = "../browser/support/mod.rs"]
 mod support;
 mod tree;
+mod trials;
 mod views;
 mod visit;
 
@@ -32,6 +35,7 @@ const SECTIONS: &[Section] = &[
     ("listing", listing::section),
     ("tree", tree::section),
     ("linux", tree::whole_linux),
+    ("command", command::section),
     ("formats", formats::section),
     ("views", views::section),
     ("searches", searches::section),

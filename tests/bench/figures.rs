@@ -12,19 +12,9 @@ impl Figures {
         }
     }
 
-    /// Interpolates between ranks: 0.5 is the median and 1 the largest.
-    pub fn quantile(&self, row: &str, column: &str, share: f64) -> Option<f64> {
+    pub fn median(&self, row: &str, column: &str) -> Option<f64> {
         let cell = (self.0.iter()).find(|cell| cell.0 == row && cell.1 == column)?;
-        let mut samples = cell.2.clone();
-        samples.sort_by(f64::total_cmp);
-        let rank = (samples.len() - 1) as f64 * share;
-        let [low, high] = [rank.floor(), rank.ceil()].map(|rank| samples[rank as usize]);
-        Some(low + (high - low) * rank.fract())
-    }
-
-    pub fn median(&self, row: &str, column: &str) -> f64 {
-        self.quantile(row, column, 0.5)
-            .unwrap_or_else(|| panic!("{row} was not measured for {column}"))
+        Some(quantile(&cell.2, 0.5))
     }
 
     /// The medians of every row that has one of `columns`. A row that starts with "Memory" is in bytes.
@@ -40,7 +30,7 @@ impl Figures {
             }
         }
         for row in rows {
-            let median = |column| self.quantile(row, column, 0.5);
+            let median = |column| self.median(row, column);
             let unit = if row.starts_with("Memory") {
                 megabytes
             } else {
@@ -51,14 +41,10 @@ impl Figures {
                 (columns.iter()).map(|column| median(column).map(unit).unwrap_or_default()),
             );
             cells.extend(ratios.iter().map(|ratio| {
-                match median(ratio.of)
-                    .zip(median(ratio.to))
-                    .map(|(of, to)| of / to)
-                {
-                    Some(value) if value > ratio.limit => format!("**{value:.1}×, missed**"),
-                    Some(value) => format!("{value:.1}×"),
-                    None => String::new(),
-                }
+                let medians = median(ratio.of).zip(median(ratio.to));
+                medians
+                    .map(|(of, to)| judged(of / to, ratio.limit))
+                    .unwrap_or_default()
             }));
             print_row(&cells);
         }
@@ -85,58 +71,20 @@ pub fn print_row(cells: &[String]) {
     println!("| {} |", cells.join(" | "));
 }
 
-pub fn print_targets_head() {
-    print_head(&[
-        "Work",
-        "refsift",
-        "Peer",
-        "Peer's figure",
-        "Ratio",
-        "Target",
-        "Result",
-    ]);
+/// Interpolates between ranks: 0.5 is the median and 1 the largest.
+pub fn quantile(samples: &[f64], share: f64) -> f64 {
+    let mut samples = samples.to_vec();
+    samples.sort_by(f64::total_cmp);
+    let rank = (samples.len() - 1) as f64 * share;
+    let [low, high] = [rank.floor(), rank.ceil()].map(|rank| samples[rank as usize]);
+    low + (high - low) * rank.fract()
 }
 
-/// A row of the table of targets.
-pub fn print_target(
-    work: &str,
-    ours: f64,
-    (peer, theirs): (&str, f64),
-    limit: f64,
-    unit: fn(f64) -> String,
-) {
-    let ratio = ours / theirs;
-    print_row(&[
-        work.into(),
-        unit(ours),
-        peer.into(),
-        unit(theirs),
-        format!("{ratio:.2}×"),
-        format!("≤ {limit}×"),
-        verdict(ratio <= limit),
-    ]);
-}
-
-/// The browser reports only tasks of over 50 ms, so 0 stands for none.
-pub fn print_longest_task(work: &str, longest: f64) {
-    let is_met = longest == 0.0;
-    print_row(&[
-        format!("Longest main-thread task: {work}"),
-        if is_met {
-            "≤ 50 ms".into()
-        } else {
-            time(longest)
-        },
-        String::new(),
-        String::new(),
-        String::new(),
-        "≤ 50 ms".into(),
-        verdict(is_met),
-    ]);
-}
-
-fn verdict(is_met: bool) -> String {
-    if is_met { "met" } else { "**missed**" }.into()
+pub fn judged(ratio: f64, limit: f64) -> String {
+    match ratio > limit {
+        true => format!("**{ratio:.1}×, missed**"),
+        false => format!("{ratio:.1}×"),
+    }
 }
 
 pub fn time(milliseconds: f64) -> String {

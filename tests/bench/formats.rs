@@ -7,10 +7,10 @@ use std::path::PathBuf;
 use flate2::{Compression, write::GzEncoder};
 use serde_json::{Map, json};
 
-use crate::figures::{Figures, Sizes};
+use crate::figures::{Figures, Sizes, judged, print_head, print_row, time};
 use crate::page::Page;
 use crate::process::run;
-use crate::setup::Setup;
+use crate::setup::{Setup, size};
 use crate::support::Kind;
 
 const SIZES: Sizes = Sizes(["10,000 rows", "100,000 rows"]);
@@ -53,6 +53,24 @@ pub fn section(setup: &Setup) {
         }
     }
     SIZES.print("Format", &figures);
+    print_sarif_beside_grep(&figures, &files[1]);
+}
+
+fn print_sarif_beside_grep(figures: &Figures, files: &[(&str, PathBuf)]) {
+    const LIMIT: f64 = 3.0;
+    print_head(&[
+        "Time for a megabyte",
+        "`sarif`",
+        "`grep`",
+        &format!("Ratio (≤ {LIMIT}×)"),
+    ]);
+    for column in [SIZES.page(1), SIZES.command_line(1)] {
+        let [sarif, grep] = ["sarif", "grep"].map(|format| {
+            let (_, file) = files.iter().find(|(name, _)| *name == format).unwrap();
+            figures.median(&format!("`{format}`"), &column).unwrap() / size(file) * 1e6
+        });
+        print_row(&[column, time(sarif), time(grep), judged(sarif / grep, LIMIT)]);
+    }
 }
 
 fn parse(line: &str) -> Row<'_> {
@@ -120,6 +138,7 @@ fn texts(rows: &[Row]) -> Vec<(&'static str, String)> {
         ("compiler", flat(|Row { path, line, text, at }| {
             format!("{path}:{line}:{}: warning: {}", at + 1, text.trim())
         })),
+        ("sarif", sarif(rows)),
         ("vim", flat(|Row { path, line, text, at }| format!("{path}|{line} col {}| {}", at + 1, text.trim()))),
         ("jsonl", flat(|Row { path, line, text, at }| format!(
             concat!(
@@ -167,6 +186,25 @@ fn texts(rows: &[Row]) -> Vec<(&'static str, String)> {
             "time": 1, "resultCount": file_count, "startDocument": 0, "endDocument": file_count - 1, "results": rest,
         }).to_string()),
     ]
+}
+
+/// As an analyser writes it, with a few rules, and a message of its own for each result.
+fn sarif(rows: &[Row]) -> String {
+    const RULES: usize = 20;
+    let rule = |number: usize| format!("rule-{}", number % RULES);
+    let result = |(number, row): (usize, &Row)| {
+        let region =
+            json!({ "startLine": row.line.parse::<u32>().unwrap(), "startColumn": row.at + 1 });
+        let place = json!({ "artifactLocation": { "uri": row.path }, "region": region });
+        let message = json!({ "text": row.text.trim() });
+        let locations = json!([{ "physicalLocation": place }]);
+        json!({ "ruleId": rule(number), "level": "warning", "message": message, "locations": locations })
+    };
+    let rules = Vec::from_iter((0..RULES).map(|number| json!({ "id": rule(number) })));
+    let results = Vec::from_iter(rows.iter().enumerate().map(result));
+    let run =
+        json!({ "tool": { "driver": { "name": "bench", "rules": rules } }, "results": results });
+    json!({ "version": "2.1.0", "runs": [run] }).to_string()
 }
 
 fn html(row: &Row) -> String {

@@ -1,104 +1,116 @@
-//! The targets for a listing of a million lines: opening, typing, scrolling and memory.
+//! Listings of a million lines about variables: opening, typing, scrolling and memory.
 
 use std::fs::File;
 use std::path::Path;
 use std::process::Command;
 
-use crate::figures::{
-    Figures, megabytes, print_longest_task, print_target, print_targets_head, time,
-};
+use crate::draw::{Draw, LISTING_ROWS, Listing};
+use crate::figures::{megabytes, print_head, print_row};
 use crate::page::{ANSWERED, Page, rest};
 use crate::process::{Memory, run};
 use crate::setup::{Setup, rg, size};
 use crate::support::Kind;
+use crate::trials::{Target, Trials};
 
-const FIRST_ROWS: &str = "Open 1m.txt: first rows";
-const ALL_ROWS: &str = "Open 1m.txt: all rows, labels and facets";
-const KEYSTROKE: &str = "A keystroke in the filter";
-/// No two share a first letter, so no filter is asked for twice in one browser.
-const WORDS: [&str; 6] = ["mutex", "sk_buff", "inode", "device", "page", "work"];
+const FZF: &str = "`fzf -e +s -f`";
+const RG: &str = "`rg -c`";
+const FILE: &str = "the file";
+const FIRST_ROWS: Target = Target::new("Open a million lines: first rows", FZF, 0.5);
+const ALL_ROWS: Target = Target::new(
+    "Open a million lines: all rows, labels and facets",
+    FZF,
+    2.5,
+);
+const KEYSTROKE: Target = Target::new("A keystroke in the filter", RG, 1.5);
+const MEMORY: Target = Target::new("Memory, once open", FILE, 2.5);
+const PEAK_MEMORY: Target = Target::new("Memory at its peak, after typing", FILE, 2.5);
 
 pub fn section(setup: &Setup) {
-    let file = setup.input("1m.txt");
-    let (mut times, mut others) = (Figures::default(), Figures::default());
-    for _ in 0..setup.repeats {
-        for _ in 0..3 {
+    let mut trials = Trials::default();
+    print_head(&["Listing", "Size", "About", "Words typed"]);
+    for (title, listing) in listings(setup).take(setup.repeats) {
+        let Listing { file, names, words } = &listing;
+        print_row(&[
+            title.clone(),
+            megabytes(size(file)),
+            format!("`{}`", names.join("`, `")),
+            format!("`{}`", words.join("`, `")),
+        ]);
+        trials.add_peer(FILE, &title, size(file));
+        for word in words {
             let mut fzf = Command::new("fzf");
-            fzf.args(["-e", "+s", "-f", "mutex"])
-                .stdin(File::open(&file).unwrap());
-            let fzf = run(&mut fzf);
-            let rg = run(rg(&["-c", "mutex"]).arg(&file));
-            times.add("fzf", "peer", fzf.milliseconds);
-            times.add("rg", "peer", rg.milliseconds);
-            let with_paths = count(&file, "mutex");
-            setup.check_count("fzf beside rg -i", fzf.lines(), with_paths);
+            let fzf = run(fzf
+                .args(["-e", "+s", "-f", word])
+                .stdin(File::open(file).unwrap()));
+            trials.add_peer(FZF, &title, fzf.milliseconds);
+            setup.check_count("fzf beside rg -i", fzf.lines(), count(file, word));
+            for typed in (1..=word.len()).map(|length| &word[..length]) {
+                let counted = run(rg(&["-c", typed]).arg(file));
+                trials.add_peer(RG, &keystroke(typed, &title), counted.milliseconds);
+            }
         }
-        round(setup, Kind::Chromium, &mut times, &mut others);
-    }
-    let fzf = ("`fzf -e +s -f mutex`", times.median("fzf", "peer"));
-    let rg = ("`rg -c mutex`", times.median("rg", "peer"));
-    let ours = |row| times.median(row, "Chromium");
-    let slow_key = times.quantile(KEYSTROKE, "Chromium", 0.95).unwrap();
-    print_targets_head();
-    print_target(FIRST_ROWS, ours(FIRST_ROWS), fzf, 0.5, time);
-    print_target(ALL_ROWS, ours(ALL_ROWS), fzf, 4.0, time);
-    print_target(
-        &format!("{KEYSTROKE}: median"),
-        ours(KEYSTROKE),
-        rg,
-        2.0,
-        time,
-    );
-    print_target(&format!("{KEYSTROKE}: p95"), slow_key, rg, 4.0, time);
-    for when in ["once open", "at its peak, after typing"] {
-        let (work, text) = (
-            format!("Memory for 1m.txt, {when}"),
-            ("the file", size(&file)),
+        // A listing whose subject was not recognised would open fast, and with no labels.
+        let labelled = run(setup
+            .refsift(&["list", "--filter=in:code OR in:comment OR in:string"])
+            .arg(file))
+        .lines();
+        setup.check(
+            labelled * 100 > LISTING_ROWS * 99,
+            format!("{title} has {labelled} labelled lines"),
         );
-        print_target(&work, others.median(when, "memory"), text, 2.5, megabytes);
+        round(setup, Kind::Chromium, (&title, &listing), &mut trials);
     }
-    for work in ["loading", "typing", "scrolling"] {
-        print_longest_task(work, others.quantile(work, "task", 1.0).unwrap());
-    }
+    trials.print();
+}
+
+/// Each with its title. It takes the place of the one before on disk.
+pub fn listings(setup: &Setup) -> impl Iterator<Item = (String, Listing)> {
+    let mut draw = Draw::of_linux(setup);
+    (1..).map(move |number| {
+        (
+            format!("listing {number}"),
+            draw.listing(setup.scratch("variables.txt")),
+        )
+    })
+}
+
+fn keystroke(typed: &str, title: &str) -> String {
+    format!("`{typed}` in {title}")
 }
 
 /// One visit by a fresh browser.
-pub fn round(setup: &Setup, kind: Kind, times: &mut Figures, others: &mut Figures) {
-    let (file, browser) = (setup.input("1m.txt"), format!("{kind:?}"));
+pub fn round(
+    setup: &Setup,
+    kind: Kind,
+    (title, Listing { file, words, .. }): (&str, &Listing),
+    trials: &mut Trials,
+) {
     let page = Page::start(kind, &setup.server);
     let before = Memory::of_renderers();
-    let opened = page.open(&file);
-    times.add(FIRST_ROWS, &browser, opened.first);
-    times.add(ALL_ROWS, &browser, opened.done);
-    others.add("loading", "task", page.longest_task_since(opened.start));
-    others.add("once open", "memory", before.growth().resident);
-    setup.check_count("1m.txt", opened.shown, count(&file, "^"));
+    let opened = page.open(file);
+    trials.add(FIRST_ROWS, title, opened.first);
+    trials.add(ALL_ROWS, title, opened.done);
+    trials.add_task("Loading", page.longest_task_since(opened.start));
+    trials.add(MEMORY, title, before.growth().resident);
+    setup.check_count(title, opened.shown, LISTING_ROWS);
 
     let typing = page.longest_task_during(|| {
-        for word in WORDS {
+        for word in words {
             page.browser.find("#filter").type_text("");
             let mut shown = 0;
-            for key in word.chars() {
+            for (at, key) in word.char_indices() {
                 let typed = page.key(key, ANSWERED);
-                times.add(KEYSTROKE, &browser, typed.done);
+                trials.add(KEYSTROKE, &keystroke(&word[..=at], title), typed.done);
                 shown = typed.shown;
             }
             // The peers match the path too, which a word of the filter does not.
-            setup.check_count(
-                word,
-                shown,
-                count(&file, &format!("^[^:]*:[0-9]+:.*{word}")),
-            );
+            setup.check_count(word, shown, count(file, &format!("^[^:]*:[0-9]+:.*{word}")));
             page.filter("");
         }
     });
-    others.add("typing", "task", typing);
-    others.add("at its peak, after typing", "memory", before.growth().peak);
-    others.add(
-        "scrolling",
-        "task",
-        page.longest_task_during(|| scroll(&page)),
-    );
+    trials.add_task("Typing", typing);
+    trials.add(PEAK_MEMORY, title, before.growth().peak);
+    trials.add_task("Scrolling", page.longest_task_during(|| scroll(&page)));
 }
 
 /// By wheel, by key and by scrollbar.

@@ -7,16 +7,20 @@ use std::process::Command;
 use crate::figures::{Figures, Sizes, print_head, print_row, time};
 use crate::page::Page;
 use crate::process::{Memory, run};
-use crate::setup::{Setup, files_in, rg, size};
+use crate::setup::{NET, Setup, files_in, rg, size};
 use crate::support::Kind;
 
 const SIZES: Sizes = Sizes(["a tenth", "drivers/net"]);
 const FIRST_SEARCH: &str = "refs:jiffies";
 /// Each with ripgrep's arguments for the same lines, if it has any.
-const SEARCHES: [(&str, &[&str]); 7] = [
+const SEARCHES: [(&str, &[&str]); 11] = [
     ("defs:flags", &[]),
     ("refs:dma_*", &[]),
     ("kmalloc kfree", &[]),
+    ("refs:sk_buff.len", &[]),
+    ("refs:net_device.flags", &[]),
+    ("callers:kfree", &[]),
+    ("impls:net_device_ops.ndo_open", &[]),
     ("full:timeout", &["-iF", "timeout"]),
     ("full:\"<< 16\"", &["-F", "<< 16"]),
     ("full:GFP_ATOMIC", &["-F", "GFP_ATOMIC"]),
@@ -25,7 +29,7 @@ const SEARCHES: [(&str, &[&str]); 7] = [
 
 pub fn section(setup: &Setup) {
     let (mut figures, mut peers) = (Figures::default(), Figures::default());
-    let net = setup.input("linux/drivers/net");
+    let net = setup.input(NET);
     for (size, folder) in [copy_a_tenth(setup, &net), net].into_iter().enumerate() {
         let [tar, gzip] = ["tree.tar", "tree.tar.gz"].map(|name| {
             let archive = setup.scratch(name);
@@ -102,9 +106,9 @@ fn print_beside_rg(figures: &Figures, peers: &Figures) {
     ]);
     for (query, _) in SEARCHES.iter().filter(|(_, for_rg)| !for_rg.is_empty()) {
         let work = format!("`{query}`");
-        let rg = peers.median(&work, SIZES.0[1]);
+        let rg = peers.median(&work, SIZES.0[1]).unwrap();
         let [page, native] = [SIZES.page(1), SIZES.command_line(1)]
-            .map(|column| format!("{:.2}×", figures.median(&work, &column) / rg));
+            .map(|column| format!("{:.2}×", figures.median(&work, &column).unwrap() / rg));
         print_row(&[work, time(rg), page, native]);
     }
 }

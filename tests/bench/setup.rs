@@ -10,6 +10,8 @@ use tempfile::TempDir;
 use crate::process::run;
 use crate::support::{Server, checkout, dist};
 
+pub const NET: &str = "linux/drivers/net";
+
 pub struct Setup {
     pub repeats: usize,
     pub server: Server,

@@ -1,175 +1,63 @@
-//! The targets for a source tree: opening drivers/net, searching it, and the whole of Linux.
+//! A source tree: opening drivers/net, searching it, and the whole of Linux.
 
 use std::process::Command;
 
-use crate::figures::{
-    Figures, megabytes, print_head, print_longest_task, print_row, print_target,
-    print_targets_head, time,
-};
+use crate::draw::{Draw, Frequency};
+use crate::figures::{Figures, print_head, print_row};
 use crate::page::Page;
 use crate::peers::{Peers, places};
 use crate::process::{Memory, run};
-use crate::setup::{Setup, files_in, size};
+use crate::setup::{NET, Setup, files_in, size};
 use crate::support::Kind;
+use crate::trials::{ANY_INPUT, Target, Trials};
 
-const NET: &str = "linux/drivers/net";
-const OPEN_TAR: &str = "Open net.tar and answer the first search";
-const OPEN_FOLDER: &str = "Open drivers/net as a folder and answer";
-const FROM_NOTHING: &str = "`refsift search refs:cqe` on the folder, from nothing";
-/// Asked while the tree opens, and so not among the timed names.
-const FIRST_SEARCH: &str = "refs:wqe";
+const GTAGS: &str = "`gtags`";
+const RG: &str = "`rg -nw`";
+const CSCOPE: &str = "`cscope -dq -L -0`";
+const READING: &str = "the browser reading the files";
+const OPEN_TAR: Target = Target::new("Open net.tar and answer, for any name", GTAGS, 0.25);
+const OPEN_FOLDER: Target = Target::new("Open drivers/net as a folder and answer", READING, 1.25);
+const RARE: Target = Target::new("A rare name: complete", RG, 0.5);
+const COMMON_FIRST: Target = Target::new("A common name: first screen", RG, 0.5);
+const COMMON: Target = Target::new("A common name: complete", CSCOPE, 0.75);
+const FROM_NOTHING: Target =
+    Target::new("`refsift search` on the folder, from nothing", GTAGS, 0.1);
+/// Of each frequency, in one visit.
+const NAMES_IN_A_ROUND: usize = 3;
 
-struct Names {
-    title: &'static str,
-    names: &'static [&'static str],
-    is_common: bool,
+/// What one visit asks for.
+pub struct Names {
+    /// Asked while the tree opens. It is common and rare by turns.
+    first: String,
+    later: Vec<(Frequency, String)>,
 }
 
-#[rustfmt::skip]
-const SEARCHES: [Names; 4] = [
-    Names { title: "`refs:cqe`", names: &["cqe"], is_common: false },
-    Names { title: "`refs:skb`", names: &["skb"], is_common: true },
-    Names { title: "Names as rare as `cqe`", names: &["rxd", "txd", "sge"], is_common: false },
-    Names { title: "Names as common as `skb`", names: &["adapter", "data", "err"], is_common: true },
-];
+impl Names {
+    pub fn draw(draw: &mut Draw, repeat: usize) -> Self {
+        let frequencies = [Frequency::Common, Frequency::Rare];
+        let later = frequencies
+            .into_iter()
+            .rev()
+            .cycle()
+            .take(2 * NAMES_IN_A_ROUND);
+        Self {
+            first: draw.name(frequencies[repeat % 2]),
+            later: later.map(|it| (it, draw.name(it))).collect(),
+        }
+    }
+}
+
+fn quoted(name: &str) -> String {
+    format!("`{name}`")
+}
 
 pub fn section(setup: &Setup) {
     let peers = Peers::new(setup, setup.input(NET));
-    let (mut times, mut tasks) = (Figures::default(), Figures::default());
-    // It takes over twice as long as gtags, so one reading settles which is the faster.
-    let cscope_index = ("`cscope -bkq`", peers.build_cscope().milliseconds);
-    for repeat in 0..setup.repeats {
-        if repeat < 3 {
-            times.add("index", "gtags", peers.build_global().milliseconds);
-        }
-        time_natives(setup, &peers, &mut times);
-        round(setup, Kind::Chromium, &mut times, &mut tasks);
-        folder_round(setup, &mut times, &mut tasks);
+    let (mut draw, mut trials) = (Draw::of_net(setup), Trials::default());
+    peers.build_cscope();
+    for _ in 0..setup.repeats.min(3) {
+        trials.add_peer(GTAGS, ANY_INPUT, peers.build_global().milliseconds);
     }
-
-    let gtags = ("`gtags`", times.median("index", "gtags"));
-    let indexer = if gtags.1 < cscope_index.1 {
-        gtags
-    } else {
-        cscope_index
-    };
-    let target = |work: &str, peer, limit| {
-        print_target(work, times.median(work, "Chromium"), peer, limit, time)
-    };
-    print_targets_head();
-    target(OPEN_TAR, indexer, 0.25);
-    target(
-        OPEN_FOLDER,
-        (
-            "the browser reading the files",
-            times.median(OPEN_FOLDER, "reading"),
-        ),
-        1.25,
-    );
-    for Names {
-        title, is_common, ..
-    } in SEARCHES
-    {
-        let rg = ("`rg -nw`", times.median(title, "rg"));
-        if is_common {
-            let cscope = ("`cscope -dq -L -0`", times.median(title, "cscope"));
-            target(&format!("{title}: first screen"), rg, 0.5);
-            target(&format!("{title}: complete"), cscope, 1.0);
-        } else {
-            target(&format!("{title}: complete"), rg, 0.5);
-        }
-    }
-    let global = (
-        "`gtags`, then `global`",
-        gtags.1 + times.median(FROM_NOTHING, "global"),
-    );
-    print_target(
-        FROM_NOTHING,
-        times.median(FROM_NOTHING, "refsift"),
-        global,
-        0.1,
-        time,
-    );
-    for work in ["loading net.tar", "loading the folder", "searching"] {
-        print_longest_task(work, tasks.quantile(work, "task", 1.0).unwrap());
-    }
-    compare_answers(setup, &peers);
-}
-
-fn time_natives(setup: &Setup, peers: &Peers, times: &mut Figures) {
-    for _ in 0..3 {
-        let ours = run(setup.refsift(&["search", "refs:cqe"]).arg(&peers.folder));
-        times.add(FROM_NOTHING, "refsift", ours.milliseconds);
-        times.add(FROM_NOTHING, "global", peers.ask_global("cqe").milliseconds);
-    }
-    for Names { title, names, .. } in SEARCHES {
-        for name in names.iter().cycle().take(names.len().max(3)) {
-            times.add(title, "rg", peers.ask_rg(name).milliseconds);
-            times.add(title, "cscope", peers.ask_cscope(name).milliseconds);
-        }
-    }
-}
-
-/// One visit by a fresh browser, which opens net.tar and asks for each name once.
-pub fn round(setup: &Setup, kind: Kind, times: &mut Figures, tasks: &mut Figures) {
-    let (page, browser) = (Page::start(kind, &setup.server), format!("{kind:?}"));
-    let opened = page.open_and_search(&setup.input("net.tar"), FIRST_SEARCH);
-    times.add(OPEN_TAR, &browser, opened.done);
-    page.settle();
-    tasks.add(
-        "loading net.tar",
-        "task",
-        page.longest_task_since(opened.start),
-    );
-    let mut counts = vec![(FIRST_SEARCH.to_owned(), opened.shown)];
-    for Names {
-        title,
-        names,
-        is_common,
-    } in SEARCHES
-    {
-        for name in names {
-            let query = format!("refs:{name}");
-            let found = page.search(&query);
-            if is_common {
-                times.add(&format!("{title}: first screen"), &browser, found.first);
-            }
-            times.add(&format!("{title}: complete"), &browser, found.done);
-            tasks.add("searching", "task", page.longest_task_since(found.start));
-            counts.push((query, found.shown));
-        }
-    }
-    for (query, shown) in counts {
-        check_against_command_line(setup, NET, &query, shown);
-    }
-}
-
-fn folder_round(setup: &Setup, times: &mut Figures, tasks: &mut Figures) {
-    let folder = setup.input(NET);
-    let blank = Page::at(Kind::Chromium, "about:blank");
-    blank.browser.eval("bench.readOnPick()");
-    blank.browser.upload("Read folder", &[&folder]);
-    times.add(OPEN_FOLDER, "reading", blank.outcome().done);
-    drop(blank);
-
-    let page = Page::start(Kind::Chromium, &setup.server);
-    let opened = page.open_and_search(&folder, FIRST_SEARCH);
-    times.add(OPEN_FOLDER, "Chromium", opened.done);
-    tasks.add(
-        "loading the folder",
-        "task",
-        page.longest_task_since(opened.start),
-    );
-    check_against_command_line(setup, NET, FIRST_SEARCH, opened.shown);
-}
-
-fn check_against_command_line(setup: &Setup, folder: &str, query: &str, shown: usize) {
-    let expected = run(setup.refsift(&["search", query]).arg(setup.input(folder)));
-    setup.check_count(&format!("{query} in the page"), shown, expected.lines());
-}
-
-/// ripgrep also matches comments and strings, and cscope misreads a few lines.
-fn compare_answers(setup: &Setup, peers: &Peers) {
     print_head(&[
         "Lines for",
         "refsift",
@@ -179,41 +67,107 @@ fn compare_answers(setup: &Setup, peers: &Peers) {
         "Not in rg's",
         "Only in cscope's",
     ]);
-    for name in SEARCHES.iter().flat_map(|search| search.names) {
-        let ours = run(setup
-            .refsift(&["search", &format!("refs:{name}")])
-            .arg(&peers.folder));
-        let answers = [
-            ours,
-            peers.ask_rg(name),
-            peers.ask_cscope(name),
-            peers.ask_global(name),
-        ];
-        let [ours, rg, cscope, global] = answers.each_ref().map(places);
-        let (extra, missing) = (
-            ours.difference(&rg).count(),
-            cscope.difference(&ours).count(),
-        );
-        setup.check(
-            extra == 0 && missing * 100 <= cscope.len(),
-            format!("refs:{name}: {extra} lines that rg lacks, and lacks {missing} of cscope's"),
-        );
-        let counts = [
-            ours.len(),
-            rg.len(),
-            cscope.len(),
-            global.len(),
-            extra,
-            missing,
-        ];
-        let mut cells = vec![format!("`{name}`")];
-        cells.extend(counts.map(|count| count.to_string()));
-        print_row(&cells);
+    for repeat in 0..setup.repeats {
+        let names = Names::draw(&mut draw, repeat);
+        for (_, name) in &names.later {
+            for _ in 0..3 {
+                trials.add_peer(RG, &quoted(name), peers.ask_rg(name).milliseconds);
+                trials.add_peer(CSCOPE, &quoted(name), peers.ask_cscope(name).milliseconds);
+            }
+            compare_answers(setup, &peers, name);
+        }
+        round(setup, Kind::Chromium, &names, &mut trials);
+        folder_round(setup, &names.first, &mut trials);
+        let query = format!("refs:{}", names.first);
+        let ours = run(setup.refsift(&["search", &query]).arg(&peers.folder));
+        trials.add(FROM_NOTHING, &quoted(&names.first), ours.milliseconds);
     }
+    trials.print();
+}
+
+/// One visit by a fresh browser, which opens net.tar and asks for each name once.
+pub fn round(setup: &Setup, kind: Kind, names: &Names, trials: &mut Trials) {
+    let page = Page::start(kind, &setup.server);
+    let query = format!("refs:{}", names.first);
+    let opened = page.open_and_search(&setup.input("net.tar"), &query);
+    trials.add(OPEN_TAR, &quoted(&names.first), opened.done);
+    page.settle();
+    trials.add_task("Loading net.tar", page.longest_task_since(opened.start));
+    let mut counts = vec![(query, opened.shown)];
+    for (frequency, name) in &names.later {
+        let query = format!("refs:{name}");
+        let found = page.search(&query);
+        if *frequency == Frequency::Common {
+            trials.add(COMMON_FIRST, &quoted(name), found.first);
+            trials.add(COMMON, &quoted(name), found.done);
+        } else {
+            trials.add(RARE, &quoted(name), found.done);
+        }
+        trials.add_task("Searching", page.longest_task_since(found.start));
+        counts.push((query, found.shown));
+    }
+    for (query, shown) in counts {
+        check_against_command_line(setup, NET, &query, shown);
+    }
+}
+
+fn folder_round(setup: &Setup, name: &str, trials: &mut Trials) {
+    let (folder, query) = (setup.input(NET), format!("refs:{name}"));
+    let blank = Page::at(Kind::Chromium, "about:blank");
+    blank.browser.eval("bench.readOnPick()");
+    blank.browser.upload("Read folder", &[&folder]);
+    trials.add_peer(READING, ANY_INPUT, blank.outcome().done);
+    drop(blank);
+
+    let page = Page::start(Kind::Chromium, &setup.server);
+    let opened = page.open_and_search(&folder, &query);
+    trials.add(OPEN_FOLDER, &quoted(name), opened.done);
+    trials.add_task("Loading the folder", page.longest_task_since(opened.start));
+    check_against_command_line(setup, NET, &query, opened.shown);
+}
+
+fn check_against_command_line(setup: &Setup, folder: &str, query: &str, shown: usize) {
+    let expected = run(setup.refsift(&["search", query]).arg(setup.input(folder)));
+    setup.check_count(&format!("{query} in the page"), shown, expected.lines());
+}
+
+/// ripgrep also matches comments and strings, and cscope misreads a few lines.
+fn compare_answers(setup: &Setup, peers: &Peers, name: &str) {
+    let ours = run(setup
+        .refsift(&["search", &format!("refs:{name}")])
+        .arg(&peers.folder));
+    let answers = [
+        ours,
+        peers.ask_rg(name),
+        peers.ask_cscope(name),
+        peers.ask_global(name),
+    ];
+    let [ours, rg, cscope, global] = answers.each_ref().map(places);
+    let (extra, missing) = (
+        ours.difference(&rg).count(),
+        cscope.difference(&ours).count(),
+    );
+
+    setup.check(
+        extra == 0 && missing * 100 <= cscope.len(),
+        format!("refs:{name}: {extra} lines that rg lacks, and lacks {missing} of cscope's"),
+    );
+    let counts = [
+        ours.len(),
+        rg.len(),
+        cscope.len(),
+        global.len(),
+        extra,
+        missing,
+    ];
+    let mut cells = vec![quoted(name)];
+    cells.extend(counts.map(|count| count.to_string()));
+    print_row(&cells);
 }
 
 /// Measured once, since it takes long and memory varies little.
 pub fn whole_linux(setup: &Setup) {
+    const FILES: &str = "its files";
     let tar = setup.scratch("linux.tar");
     run(Command::new("tar")
         .arg("-cf")
@@ -226,25 +180,40 @@ pub fn whole_linux(setup: &Setup) {
         .map(|file| size(file))
         .sum();
 
+    let mut draw = Draw::of_linux(setup);
+    let [first, rare, common] = [Frequency::Rare, Frequency::Rare, Frequency::Common]
+        .map(|it| format!("refs:{}", draw.name(it)));
+
     let page = Page::start(Kind::Chromium, &setup.server);
     let before = Memory::of_renderers();
-    let opened = page.open_and_search(&tar, FIRST_SEARCH);
+    let opened = page.open_and_search(&tar, &first);
     let settled = page.settle() - opened.start;
-    let longest = page.longest_task_since(opened.start);
-    let searches = ["refs:cqe", "refs:skb"].map(|query| (query, page.search(query)));
+    let mut trials = Trials::default();
+    trials.add_task(
+        "Loading the whole tree",
+        page.longest_task_since(opened.start),
+    );
+    let searches = [&*rare, &*common].map(|query| (query, page.search(query)));
     let growth = before.growth();
-    print_targets_head();
-    for (when, bytes) in [
-        ("settled and searched", growth.resident),
-        ("at its peak", growth.peak),
-    ] {
-        let work = format!("Memory for the whole Linux tree, {when}");
-        print_target(&work, bytes, ("its files", text), 1.5, megabytes);
-    }
-    print_longest_task("loading the whole tree", longest);
+    trials.add_peer(FILES, ANY_INPUT, text);
+    trials.add(
+        Target::new("Memory, settled and searched", FILES, 1.5),
+        "Linux",
+        growth.resident,
+    );
+    trials.add(
+        Target::new("Memory at its peak", FILES, 1.5),
+        "Linux",
+        growth.peak,
+    );
+    trials.print();
 
     let mut times = Figures::default();
-    times.add("Open its tar and answer", "Chromium", opened.done);
+    times.add(
+        &format!("Open its tar and answer `{first}`"),
+        "Chromium",
+        opened.done,
+    );
     times.add("Open its tar and settle", "Chromium", settled);
     for (query, found) in searches {
         times.add(&format!("`{query}`, complete"), "Chromium", found.done);

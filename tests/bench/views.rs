@@ -38,7 +38,7 @@ const EXPORTS: [(&str, &str, Option<&str>); 8] = [
 
 pub fn section(setup: &Setup) {
     let mut figures = Figures::default();
-    // 1m.txt lists a keyword, which has no accesses, members or calls to group by.
+
     let mut search = rg(&["-nw", "--sort", "path", "-g", "*.[ch]", "dev", "."]);
     let found = run(search.current_dir(setup.input("linux"))).output;
     let rows: Vec<_> = found.lines().collect();
