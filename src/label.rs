@@ -7,8 +7,8 @@ use std::ops::Range;
 
 use crate::compact_sort::CompactSort;
 use crate::model::{
-    Alphabet, Basis, Finder, Hit, HitId, Hits, Label, Listing, Pattern, PatternBudget, Role, RowId,
-    Subject,
+    Alphabet, Basis, Finder, Hit, HitId, Hits, Label, Listing, NameSet, Pattern, PatternBudget,
+    Role, RowId, Subject,
 };
 use crate::query::{Dialect, QueryError, Value, parse};
 use crate::syntax::{Fragments, Language, colour};
@@ -85,6 +85,8 @@ pub enum Arrival {
 pub struct Labeller {
     /// The subject by which the hits so far were found.
     subject: Subject,
+    /// Its plain names, which are all sought at once, and its other patterns.
+    names: NameSet,
     finders: Vec<Finder>,
     fragments: Fragments,
     /// The first span of `provenance.marked`, which the listing's tool highlighted, that is not yet used.
@@ -140,12 +142,15 @@ impl Labeller {
             || way(&self.subject) != way(&listing.subject)
         {
             self.subject = listing.subject.clone();
-            self.finders = self
-                .subject
-                .patterns
-                .iter()
-                .filter_map(|pattern| Finder::new(pattern).ok())
-                .collect();
+            (self.names, self.finders) = Default::default();
+            for pattern in &self.subject.patterns {
+                match pattern {
+                    Pattern::Name(name) if Alphabet::Words.holds_all(name) => {
+                        self.names.extend([&**name])
+                    }
+                    _ => self.finders.extend(Finder::new(pattern)),
+                }
+            }
             self.next_mark = 0;
             listing.hits = Hits::default();
         }
@@ -255,11 +260,18 @@ impl Labeller {
         if self.subject.basis == Basis::EveryName {
             self.spans.extend(names_in(line, language));
         } else if self.spans.len() == first_span {
+            self.names.any_among_words(alphabet, line, &mut |span| {
+                self.spans.push(span);
+                false
+            });
             for finder in &self.finders {
                 self.spans.extend(finder.find_all_in(alphabet, line));
             }
         }
-        self.spans[first_span..].compact_sort_by_key(|span| (span.start, usize::MAX - span.end));
+        if self.spans.len() > first_span + 1 {
+            self.spans[first_span..]
+                .compact_sort_by_key(|span| (span.start, usize::MAX - span.end));
+        }
         let (mut kept, mut free_from) = (first_span, 0);
         for index in first_span..self.spans.len() {
             let Range { start, end } = self.spans[index];

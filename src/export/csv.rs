@@ -3,12 +3,12 @@
 //! No cell can be read as a formula. Cells lose their indentation, one that then starts like a
 //! formula gains a `'`, and all are quoted, since importers may split at `;` and tabs too.
 
-use csv::{ByteRecord, QuoteStyle, WriterBuilder};
-
 use super::job::{Export, Part, note_line};
+use super::plain::push;
+use crate::model::block::any_of;
 use crate::model::{
-    Change, Doubt, GoneMark, LABELS, LabelSpec, Mark, Marking, Report, Severity, Standing, Uses,
-    split_scope,
+    Change, Doubt, GoneMark, LABELS, LabelSpec, LabelValue, Mark, Marking, Report, Severity,
+    Standing, Uses, split_scope,
 };
 
 const ROW_COLUMNS: [&str; 6] = ["path", "line", "role", "scope", "tag", "text"];
@@ -40,30 +40,22 @@ pub fn write(export: &Export, part: Part, out: &mut Vec<u8>) {
     if part.previous.is_none() && !export.follows_another && !export.terminal {
         out.extend(BYTE_ORDER_MARK.as_bytes());
     }
-    write_records(export, part, out).expect("records of one length always fit in a vector");
-}
-
-fn write_records(export: &Export, part: Part, out: &mut Vec<u8>) -> csv::Result<()> {
-    let listing = export.listing;
-    let mut writer = WriterBuilder::new()
-        .quote_style(QuoteStyle::Always)
-        .from_writer(out);
     if part.previous.is_none() && !export.follows_another {
         let more = COMPARISON_COLUMNS
             .into_iter()
             .filter(|_| export.has_changes);
         let last = label_columns(Uses::CSV_END).map(|(_, label)| label.key);
-        writer.write_record(
-            leading_columns()
-                .chain(more)
-                .chain(REVIEW_COLUMNS)
-                .chain(last)
-                .chain(["class"])
-                .chain(REPORT_COLUMNS.into_iter().filter(|_| export.has_reports)),
-        )?;
+        let columns = leading_columns()
+            .chain(more)
+            .chain(REVIEW_COLUMNS)
+            .chain(last)
+            .chain(["class"])
+            .chain(REPORT_COLUMNS.into_iter().filter(|_| export.has_reports));
+        columns.for_each(|column| push_cell(out, Some(column)));
+        end_record(out);
     }
-    let mut record = ByteRecord::new();
-    let mut labels = Vec::new();
+    let listing = export.listing;
+    let mut labels: Vec<[Option<LabelValue>; LABELS.len()]> = Vec::new();
     let mut values = Vec::new();
     let mut joined = String::new();
     for &id in part.rows {
@@ -71,14 +63,17 @@ fn write_records(export: &Export, part: Part, out: &mut Vec<u8>) -> csv::Result<
         let mut digits = itoa::Buffer::new();
         let line = row.line.map(|line| digits.format(line));
         let role = Some(row.role.word());
-        record.clear();
+
         let (class, function) = split_scope(row.scope);
         for cell in [row.path, line, role, function, row.tag, Some(row.text)] {
-            push_cell(&mut record, cell);
+            push_cell(out, cell);
         }
         labels.clear();
         labels.extend(listing.hits.of(id).map(|hit| hit.label.values()));
-        let mut push_label = |record: &mut ByteRecord, index: usize| {
+        let mut push_label = |out: &mut Vec<u8>, index: usize| {
+            if let [only] = &labels[..] {
+                return push_cell(out, only[index].map(LabelValue::text).as_deref());
+            }
             values.clear();
             joined.clear();
             for value in labels.iter().filter_map(|of_hit| of_hit[index]) {
@@ -89,35 +84,34 @@ fn write_records(export: &Export, part: Part, out: &mut Vec<u8>) -> csv::Result<
                     values.push(text);
                 }
             }
-            push_cell(record, Some(&joined));
+            push_cell(out, Some(&joined));
         };
-        label_columns(Uses::CSV).for_each(|(index, _)| push_label(&mut record, index));
+        label_columns(Uses::CSV).for_each(|(index, _)| push_label(out, index));
         let mark = Some(listing.marks.get(id)).filter(|&mark| mark != Mark::None);
-        push_cell(&mut record, mark.map(Mark::word));
-        push_cell(&mut record, listing.marks.note(id).map(|note| &**note));
+        push_cell(out, mark.map(Mark::word));
+        push_cell(out, listing.marks.note(id).map(|note| &**note));
         if export.has_changes {
-            push_cell(&mut record, export.change(id).map(Change::word));
-            push_cell(&mut record, export.before(id));
+            push_cell(out, export.change(id).map(Change::word));
+            push_cell(out, export.before(id));
         }
-        push_review(&mut record, listing.marks.marking(id).map(|it| &**it));
-        label_columns(Uses::CSV_END).for_each(|(index, _)| push_label(&mut record, index));
-        push_cell(&mut record, class);
+        push_review(out, listing.marks.marking(id).map(|it| &**it));
+        label_columns(Uses::CSV_END).for_each(|(index, _)| push_label(out, index));
+        push_cell(out, class);
         if export.has_reports {
-            push_report(&mut record, listing.rows.report(id).unwrap_or_default());
+            push_report(out, listing.rows.report(id).unwrap_or_default());
         }
-        writer.write_byte_record(&record)?;
+        end_record(out);
     }
     for gone in export.gone_marks().iter().filter(|_| part.is_last) {
-        let mut record = gone_record(gone, export.has_changes);
+        push_gone(out, gone, export.has_changes);
         if export.has_reports {
-            push_report(&mut record, Report::default());
+            push_report(out, Report::default());
         }
-        writer.write_byte_record(&record)?;
+        end_record(out);
     }
-    Ok(writer.flush()?)
 }
 
-fn push_report(record: &mut ByteRecord, report: Report) {
+fn push_report(out: &mut Vec<u8>, report: Report) {
     let column = report.column.map(|it| it.to_string());
     let notes = Vec::from_iter(report.notes.iter().map(note_line)).join("\n");
     let cells = [
@@ -129,13 +123,13 @@ fn push_report(record: &mut ByteRecord, report: Report) {
         Some(notes.trim_start_matches([' ', '='])),
     ];
     for cell in cells {
-        push_cell(record, cell);
+        push_cell(out, cell);
     }
 }
 
-fn push_review(record: &mut ByteRecord, marking: Option<&Marking>) {
+fn push_review(out: &mut Vec<u8>, marking: Option<&Marking>) {
     let Some(marking) = marking else {
-        return record.extend(REVIEW_COLUMNS.map(|_| ""));
+        return REVIEW_COLUMNS.iter().for_each(|_| push_cell(out, None));
     };
     let counting = marking
         .opinions
@@ -151,15 +145,15 @@ fn push_review(record: &mut ByteRecord, marking: Option<&Marking>) {
     } else {
         "checked"
     };
-    push_cell(record, Some(&verdicts.join(" ")));
-    push_cell(record, marking.doubt.map(Doubt::word));
-    push_cell(record, marking.mark.is_reviewed().then_some(surroundings));
-    push_cell(record, Some(&marking.authors().join(", ")));
+    push_cell(out, Some(&verdicts.join(" ")));
+    push_cell(out, marking.doubt.map(Doubt::word));
+    push_cell(out, marking.mark.is_reviewed().then_some(surroundings));
+    push_cell(out, Some(&marking.authors().join(", ")));
 }
 
-fn gone_record(gone: &GoneMark, is_comparison: bool) -> ByteRecord {
+fn push_gone(out: &mut Vec<u8>, gone: &GoneMark, is_comparison: bool) {
     let line = gone.line.map(|line| line.to_string());
-    let mut record = ByteRecord::new();
+
     for column in leading_columns() {
         let cell = match column {
             "path" => gone.path.as_deref(),
@@ -169,10 +163,11 @@ fn gone_record(gone: &GoneMark, is_comparison: bool) -> ByteRecord {
             "note" => gone.marking.note.as_deref(),
             _ => None,
         };
-        push_cell(&mut record, cell);
+        push_cell(out, cell);
     }
     if is_comparison {
-        record.extend([Change::Gone.word(), ""]);
+        push_cell(out, Some(Change::Gone.word()));
+        push_cell(out, None);
     }
     // The verdict is about no code that is left, so it is neither checked nor stale.
     let marking = Marking {
@@ -180,18 +175,35 @@ fn gone_record(gone: &GoneMark, is_comparison: bool) -> ByteRecord {
         doubt: None,
         ..Marking::clone(&gone.marking)
     };
-    push_review(&mut record, Some(&marking));
-    record.extend(label_columns(Uses::CSV_END).map(|_| "").chain([""]));
-    record
+    push_review(out, Some(&marking));
+    label_columns(Uses::CSV_END).for_each(|_| push_cell(out, None));
+    push_cell(out, None);
 }
 
-fn push_cell(record: &mut ByteRecord, text: Option<&str>) {
-    let text = text.unwrap_or_default().trim_start();
+/// Each cell is followed by a comma, until [`end_record`].
+#[inline]
+fn push_cell(out: &mut Vec<u8>, text: Option<&str>) {
+    match text {
+        None | Some("") => push(out, "\"\","),
+        Some(text) => push_text(out, text.trim_start()),
+    }
+}
+
+fn push_text(out: &mut Vec<u8>, text: &str) {
+    out.push(b'"');
     let visible =
         text.trim_start_matches(|first: char| first.is_control() || first.is_whitespace());
     if visible.starts_with(FORMULA_STARTS) {
-        record.push_field(format!("'{text}").as_bytes());
-    } else {
-        record.push_field(text.as_bytes());
+        out.push(b'\'');
     }
+    match any_of(text, b"\"") {
+        true => push(out, &text.replace('"', "\"\"")),
+        false => push(out, text),
+    }
+    push(out, "\",");
+}
+
+fn end_record(out: &mut Vec<u8>) {
+    out.pop();
+    out.push(b'\n');
 }

@@ -5,8 +5,9 @@
 
 use super::job::{Export, Part};
 use super::plain::{push, push_number};
+use crate::model::block::{any_byte, equal, within};
 use crate::model::{
-    Change, Doubt, Hit, LABELS, LabelValue, Mark, Marking, Report, Uses, Verdict, split_scope,
+    Change, Doubt, Hit, LabelValue, Mark, Marking, Report, Uses, Verdict, split_scope,
 };
 
 pub fn write(export: &Export, part: Part, out: &mut Vec<u8>) {
@@ -19,7 +20,8 @@ pub fn write(export: &Export, part: Part, out: &mut Vec<u8>) {
             Some(line) => push_number(out, line as usize),
             None => push(out, "null"),
         }
-        field(out, r#","role":"#, Some(row.role.word()));
+        push(out, r#","role":"#);
+        push_word(out, row.role.word());
         let (class, function) = split_scope(row.scope);
         field(out, r#","scope":"#, function);
         field(out, r#","tag":"#, row.tag);
@@ -93,25 +95,33 @@ fn write_hit(out: &mut Vec<u8>, text: &str, Hit { span, label }: Hit) {
     push(out, r#"{"column":"#);
     push_number(out, span.start + 1);
     field(out, r#","symbol":"#, Some(&text[span]));
-    for (spec, value) in LABELS.iter().zip(&label.values()) {
-        if value.is_none() && !spec.has(Uses::ALWAYS) {
-            continue;
-        }
-        push(out, spec.json_prefix);
-        match *value {
-            None => push(out, "null"),
-            Some(LabelValue::Name(name)) => push_string(out, name),
-            Some(LabelValue::Position(position)) => push_number(out, position.into()),
-            Some(LabelValue::Word(word)) => {
-                out.push(b'"');
-                push(out, word);
-                out.push(b'"');
+    label.each_value(
+        #[inline(always)]
+        |spec, value| {
+            if value.is_none() && !spec.has(Uses::ALWAYS) {
+                return;
             }
-        }
-    }
+            push(out, spec.json_prefix);
+            match value {
+                None => push(out, "null"),
+                Some(LabelValue::Name("")) => push(out, r#""""#),
+                Some(LabelValue::Name(name)) => push_string(out, name),
+                Some(LabelValue::Position(position)) => push_number(out, position.into()),
+                Some(LabelValue::Word(word)) => push_word(out, word),
+            }
+        },
+    );
 }
 
+/// For a text that has nothing to escape.
 #[inline]
+fn push_word(out: &mut Vec<u8>, word: &str) {
+    out.push(b'"');
+    push(out, word);
+    out.push(b'"');
+}
+
+#[inline(always)]
 fn field(out: &mut Vec<u8>, key: &str, value: Option<&str>) {
     push(out, key);
     match value {
@@ -120,12 +130,21 @@ fn field(out: &mut Vec<u8>, key: &str, value: Option<&str>) {
     }
 }
 
-#[inline]
+/// Most strings have nothing to escape but their indentation, and the library looks at one byte at a time.
 fn push_string(out: &mut Vec<u8>, text: &str) {
-    serde_json::to_writer(out, text).expect("a string always fits in a vector");
+    let rest = text.trim_start_matches('\t');
+    if any_byte(rest, |it| {
+        within(it, 0, 0x1f) | equal(it, b'"') | equal(it, b'\\')
+    }) {
+        return serde_json::to_writer(out, text).expect("a string always fits in a vector");
+    }
+    out.push(b'"');
+    (rest.len()..text.len()).for_each(|_| push(out, r"\t"));
+    push(out, rest);
+    out.push(b'"');
 }
 
-#[inline]
+#[inline(always)]
 fn extra(out: &mut Vec<u8>, key: &str, value: Option<&str>) {
     if value.is_some() {
         field(out, key, value);

@@ -7,6 +7,8 @@ use super::{csv, jsonl, markdown, opengrok, plain, quickfix, sarif, text};
 
 /// A part takes a few milliseconds to write.
 const ROWS_IN_A_PART: usize = 4096;
+/// Enough for most rows in any format, so that a part is not copied as it grows.
+const BYTES_FOR_A_ROW: usize = 384;
 
 impl Export<'_> {
     /// There is always at least one part, since a format may have a heading.
@@ -22,6 +24,7 @@ impl Export<'_> {
             previous: earlier.last().copied(),
             is_last: rest.len() <= ROWS_IN_A_PART,
         };
+        out.reserve(part.rows.len() * BYTES_FOR_A_ROW);
         let start = out.len();
         match self.format {
             Format::Text => return text::write(self, part, out),

@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use crate::model::block::{any_byte, equal, within};
+
 #[inline]
 pub fn push(out: &mut Vec<u8>, text: &str) {
     out.extend_from_slice(text.as_bytes());
@@ -20,11 +22,9 @@ pub fn push_harmless(out: &mut Vec<u8>, text: &str) {
 /// Spells out, as `\u001b`, whatever would move a terminal's cursor, end the line or reorder it.
 #[inline]
 pub fn harmless(text: &str) -> Cow<'_, str> {
-    // A fold has no early exit, so the compiler can vectorise it.
-    let is_plain = text.bytes().fold(true, |plain, byte| {
-        plain & ((b' '..=b'~').contains(&byte) | (byte == b'\t'))
-    });
-    if is_plain || !text.contains(is_harmful) {
+    if !any_byte(text, |it| !(within(it, b' ', b'~') | equal(it, b'\t')))
+        || !text.contains(is_harmful)
+    {
         return text.into();
     }
     let mut spelled = String::new();

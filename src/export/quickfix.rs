@@ -5,6 +5,7 @@
 use super::link::offset_in_file;
 use super::plain::{push, push_harmless, push_number};
 use super::{Export, Part, UNKNOWN_PATH};
+use crate::model::block::any_of;
 use crate::model::{ColumnUnit, Report, Role};
 
 pub fn write(export: &Export, part: Part, out: &mut Vec<u8>) {
@@ -23,17 +24,20 @@ pub fn write(export: &Export, part: Part, out: &mut Vec<u8>) {
             .and_then(|it| byte_column(it, row.text))
             .unwrap_or(offset + 1);
         let start = out.len();
-        push_harmless(out, row.path.unwrap_or(UNKNOWN_PATH));
+        let path = row.path.unwrap_or(UNKNOWN_PATH);
+        push_harmless(out, path);
         for number in [row.line.unwrap_or(1) as usize, column] {
             out.push(b':');
             push_number(out, number);
         }
         out.push(b':');
-        match listing.rows.words(id) {
-            Some(words) => push(out, &format!(" {words}")),
-            None => push(out, row.text),
+        let words = listing.rows.words(id);
+        out.extend(words.map(|_| b' '));
+        let text = words.unwrap_or(row.text);
+        push(out, text);
+        if [path, text].iter().any(|it| any_of(it, b"\"")) {
+            defuse_quoted_file_name(&mut out[start..]);
         }
-        defuse_quoted_file_name(&mut out[start..]);
         out.push(b'\n');
     }
 }

@@ -1,5 +1,7 @@
 //! Small readers that many formats share: line numbers, words and what passes for a path.
 
+use crate::model::block::{Block, any_of, equal, ones, within};
+
 pub const MAX_PATH_BYTES: usize = 4096;
 /// What refsift itself prints where a format cannot leave the path out.
 pub const UNKNOWN_PATH: &str = "(unknown)";
@@ -34,13 +36,26 @@ pub fn number_and_text(text: &str) -> Option<(u32, &str)> {
 /// Each number that is a word of its own but not the first, with the text before and after it.
 pub fn inner_numbers(text: &str) -> impl Iterator<Item = (&str, u32, &str)> {
     let head = &text.as_bytes()[..text.len().min(MAX_PATH_BYTES)];
-    let starts = head.windows(2).enumerate();
-    starts
-        .filter(|(_, pair)| pair[1].is_ascii_digit() && matches!(pair[0], b' ' | b'\t'))
-        .filter_map(move |(at, _)| {
+    let blanks_before_digits = move |start| {
+        let blanks = Block::at(head, start).bits(|it| equal(it, b' ') | equal(it, b'\t'));
+        let digits = Block::at(head, start + 1).bits(|it| within(it, b'0', b'9'));
+        ones(blanks & digits).map(move |at| start + at)
+    };
+    (0..head.len())
+        .step_by(Block::BYTES)
+        .flat_map(blanks_before_digits)
+        .filter_map(move |at| {
             let (number, after) = number_and_text(&text[at + 1..])?;
             Some((text[..at].trim_ascii_end(), number, after))
         })
+}
+
+/// The offset of each occurrence of a short `part`. The standard library prepares each search for longer than
+/// it takes to read a line.
+#[inline]
+pub fn offsets_of<'a>(text: &'a str, part: &'a str) -> impl DoubleEndedIterator<Item = usize> + 'a {
+    memchr::memchr_iter(part.as_bytes()[0], text.as_bytes())
+        .filter(move |&at| text.as_bytes()[at..].starts_with(part.as_bytes()))
 }
 
 pub fn is_digits(text: &str) -> bool {
@@ -58,8 +73,8 @@ pub fn has_extension(path: &str) -> bool {
 
 /// Whether `text` would hardly be anything but a path.
 pub fn is_clear_path(text: &str) -> bool {
-    let blanks = text.bytes().filter(|&byte| byte == b' ').count();
-    let has_folder = text.contains(['/', '\\']) && !text.ends_with(['/', '\\', ':', '.', ',']);
+    let blanks = memchr::memchr_iter(b' ', text.as_bytes()).count();
+    let has_folder = any_of(text, b"/\\") && !text.ends_with(['/', '\\', ':', '.', ',']);
     let is_shaped = match (has_extension(text), has_folder) {
         (true, true) => true,
         (true, false) => blanks <= 3,
@@ -75,21 +90,25 @@ pub fn is_clear_path(text: &str) -> bool {
     };
     is_shaped
         && text.len() <= MAX_PATH_BYTES
-        && !text.contains(['\t', ';', '"', '<', '>', '*', '|', '{'])
+        && !any_of(text, b"\t;\"<>*|{")
         && !["$ ", "% ", "# ", "//"]
             .iter()
             .any(|start| text.starts_with(start))
-        && !["://", ": ", "= ", "$ ", " --"]
-            .iter()
-            .any(|part| text.contains(part))
+        && offsets_of(text, "://").next().is_none()
+        && (blanks == 0
+            || ![": ", "= ", "$ ", " --"]
+                .iter()
+                .any(|part| text.contains(part)))
 }
 
 /// Whether `text` could be a path, as `Makefile` could.
 pub fn is_possible_path(text: &str) -> bool {
     let is_plain = |letter: char| letter.is_alphanumeric() || "_-+.@~".contains(letter);
-    (text.contains(char::is_alphabetic) && text.chars().all(is_plain) && !text.ends_with('.'))
+    is_clear_path(text)
+        || (text.contains(char::is_alphabetic)
+            && text.chars().all(is_plain)
+            && !text.ends_with('.'))
         || matches!(text, "(standard input)" | "<stdin>" | UNKNOWN_PATH)
-        || is_clear_path(text)
 }
 
 /// Whether `text` has the punctuation of a program rather than of a sentence.

@@ -7,6 +7,8 @@ use std::ops::Range;
 
 use wide::u8x16;
 
+use super::block::{Block, equal, letters, within};
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Alphabet {
     /// `$` is a letter, as in JavaScript's `$el`.
@@ -37,20 +39,13 @@ impl Alphabet {
         ASCII[usize::from(byte)] & (1 << self as u8) != 0
     }
 
-    /// A bit for each of sixteen bytes that is a name's ASCII character.
-    #[inline]
-    fn ascii_bits(self, block: [u8; 16]) -> u32 {
-        const CASE_BIT: u8 = 0x20;
-        let block = u8x16::from_array(block);
-        let is_within = |block: u8x16, first: u8, last: u8| {
-            let offset = block - u8x16::splat(first);
-            offset.min(u8x16::splat(last - first)).simd_eq(offset)
-        };
-        let held = is_within(block | u8x16::splat(CASE_BIT), b'a', b'z')
-            | is_within(block, b'0', b'9')
-            | block.simd_eq(u8x16::splat(b'_'))
-            | block.simd_eq(u8x16::splat(if self == Self::Code { b'$' } else { b'_' }));
-        held.to_bitmask()
+    /// Which of sixteen bytes are a name's ASCII characters.
+    #[inline(always)]
+    pub(crate) fn ascii_among(self, bytes: u8x16) -> u8x16 {
+        letters(bytes)
+            | within(bytes, b'0', b'9')
+            | equal(bytes, b'_')
+            | equal(bytes, if self == Self::Code { b'$' } else { b'_' })
     }
 
     /// How many of the first bytes are a name's ASCII characters. A survey reads the name of every
@@ -59,7 +54,8 @@ impl Alphabet {
     fn ascii_length(self, bytes: &[u8]) -> usize {
         let mut length = 0;
         while let Some(&block) = bytes[length..].first_chunk() {
-            let count = self.ascii_bits(block).trailing_ones() as usize;
+            let held = self.ascii_among(u8x16::from_array(block));
+            let count = held.to_bitmask().trailing_ones() as usize;
             length += count;
             if count < size_of::<u8x16>() {
                 return length;
@@ -75,21 +71,13 @@ impl Alphabet {
     /// Visits each name and number of a text in order, until `visit` says true. Says whether it did.
     #[inline]
     pub fn any_word(self, text: &str, mut visit: impl FnMut(Range<usize>) -> bool) -> bool {
-        const BLOCK: usize = u64::BITS as usize;
         // Where the word that is open started.
         let mut open = None;
-        for base in (0..=text.len()).step_by(BLOCK) {
-            let held = match text.as_bytes()[base..]
-                .first_chunk::<BLOCK>()
-                .filter(|block| block.is_ascii())
-            {
-                Some(block) => {
-                    let quarters = block.as_chunks().0.iter().rev();
-                    quarters.fold(0, |bits, &quarter| {
-                        bits << 16 | u64::from(self.ascii_bits(quarter))
-                    })
-                }
-                None => (base..text.len().min(base + BLOCK))
+        for base in (0..=text.len()).step_by(Block::BYTES) {
+            let block = Block::at(text.as_bytes(), base);
+            let held = match block.bits(|bytes| within(bytes, 0x80, 0xff)) {
+                0 => block.bits(|bytes| self.ascii_among(bytes)),
+                _ => (base..text.len().min(base + Block::BYTES))
                     .rev()
                     .fold(0, |bits, at| {
                         bits << 1

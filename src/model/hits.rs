@@ -100,6 +100,7 @@ impl Hits {
         (self.bounds[row.index()]..self.bounds[row.index() + 1]).map(HitId)
     }
 
+    #[inline]
     pub fn get(&self, id: HitId) -> Hit<'_> {
         Hit {
             span: self.span(id),

@@ -15,6 +15,9 @@ pub trait KeyedColumn {
 
     /// The key of each of these hits. What is unknown has the key of the empty name.
     fn keys(&self, hits: &[HitId]) -> Vec<NameId>;
+
+    /// Whether any hit has a key other than that of the empty name.
+    fn has_any(&self) -> bool;
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -27,6 +30,9 @@ impl HitId {
 }
 
 impl KeyedColumn for NameColumn {
+    fn has_any(&self) -> bool {
+        self.names().has_any()
+    }
     fn key_names(&self) -> Cow<'_, Names> {
         Cow::Borrowed(self.names())
     }
@@ -98,11 +104,15 @@ impl ByteValue for Position {
 #[derive(Clone, Debug)]
 pub struct ByteColumn<Value: ByteValue> {
     bytes: Vec<Value::Byte>,
+    has_any: bool,
 }
 
 impl<Value: ByteValue> Default for ByteColumn<Value> {
     fn default() -> Self {
-        Self { bytes: Vec::new() }
+        Self {
+            bytes: Vec::new(),
+            has_any: false,
+        }
     }
 }
 
@@ -110,6 +120,7 @@ impl<Value: ByteValue> ByteColumn<Value> {
     #[inline]
     fn push(&mut self, value: Option<Value>) {
         self.bytes.push(Value::pack(value));
+        self.has_any |= value.is_some();
     }
 
     #[inline]
@@ -128,6 +139,9 @@ impl<Value: ByteValue> ByteColumn<Value> {
 }
 
 impl<Value: ByteValue> KeyedColumn for ByteColumn<Value> {
+    fn has_any(&self) -> bool {
+        self.has_any
+    }
     fn key_names(&self) -> Cow<'_, Names> {
         Cow::Owned(Value::names())
     }

@@ -187,6 +187,13 @@ macro_rules! declare_labels {
             pub fn values(&self) -> [Option<LabelValue<'a>>; LABELS.len()] {
                 [$(value_of!(self.$field, $kind $(<$value>)?)),+]
             }
+
+            /// The same with no loop, so that each label's visit is compiled for its own spec.
+            #[inline(always)]
+            pub fn each_value(&self, mut visit: impl FnMut(&LabelSpec, Option<LabelValue<'a>>)) {
+                let [$($field),+] = &LABELS;
+                $(visit($field, value_of!(self.$field, $kind $(<$value>)?));)+
+            }
         }
     };
 }

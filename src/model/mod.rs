@@ -3,6 +3,7 @@
 //! An import and a search build the same [`Listing`]; nothing downstream knows which made it.
 
 mod alphabet;
+pub(crate) mod block;
 mod hits;
 mod label_columns;
 mod labels;

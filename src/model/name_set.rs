@@ -66,8 +66,18 @@ impl NameSet {
     /// Visits each place where one of the names stands as a whole word of code, until `visit` says true.
     /// Says whether it did.
     pub fn any_in(&self, text: &str, visit: &mut dyn FnMut(Range<usize>) -> bool) -> bool {
+        self.any_among_words(Alphabet::Code, text, visit)
+    }
+
+    /// The same, for the words of any alphabet.
+    pub fn any_among_words(
+        &self,
+        alphabet: Alphabet,
+        text: &str,
+        visit: &mut dyn FnMut(Range<usize>) -> bool,
+    ) -> bool {
         !self.is_empty()
-            && Alphabet::Code.any_word(text, |word| {
+            && alphabet.any_word(text, |word| {
                 let bit = filter_bit(text.as_bytes(), word.clone());
                 self.filter[bit / 64] >> (bit % 64) & 1 != 0
                     && self.holds(&text[word.clone()])

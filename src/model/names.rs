@@ -1,6 +1,7 @@
 //! Strings stored once, and columns that refer to them by number.
 
 use std::hash::BuildHasher;
+use std::ops::Range;
 
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
@@ -34,7 +35,8 @@ pub struct Names {
     text: String,
     /// Name `n` owns `text[bounds[n]..bounds[n + 1]]`.
     bounds: Vec<u32>,
-    table: HashTable<NameId>,
+    /// Each name's hash is kept, so that the table grows without a look at any text.
+    table: HashTable<(u32, NameId)>,
     hasher: RandomState,
 }
 
@@ -59,8 +61,9 @@ impl<Text: AsRef<str>> FromIterator<Text> for Names {
     }
 }
 
-fn slice<'a>(text: &'a str, bounds: &[u32], id: NameId) -> &'a str {
-    &text[bounds[id.index()] as usize..bounds[id.index() + 1] as usize]
+/// The table goes by both the top and the bottom bits.
+fn widen(hash: u32) -> u64 {
+    u64::from(hash) << u32::BITS | u64::from(hash)
 }
 
 impl Names {
@@ -74,36 +77,46 @@ impl Names {
     }
 
     fn intern_text(&mut self, name: &str) -> NameId {
-        let Self {
-            text,
-            bounds,
-            table,
-            hasher,
-        } = self;
-        let hash = hasher.hash_one(name);
-        if let Some(&id) = table.find(hash, |&id| slice(text, bounds, id) == name) {
-            return id;
-        }
-        let id = NameId(bounds.len() as u32 - 1);
-        text.push_str(name);
-        bounds.push(text.len() as u32);
-        table.insert_unique(hash, id, |&id| hasher.hash_one(slice(text, bounds, id)));
-        id
+        let hash = self.hasher.hash_one(name) as u32;
+        self.find_hashed(hash, name).unwrap_or_else(|| {
+            let id = NameId(self.id_count() as u32);
+            self.text.push_str(name);
+            self.bounds.push(self.text.len() as u32);
+            (self.table).insert_unique(widen(hash), (hash, id), |&(hash, _)| widen(hash));
+            id
+        })
     }
 
     pub fn find(&self, name: &str) -> Option<NameId> {
         if name.is_empty() {
             return Some(NameId::EMPTY);
         }
-        let hash = self.hasher.hash_one(name);
-        self.table
-            .find(hash, |&id| slice(&self.text, &self.bounds, id) == name)
-            .copied()
+        self.find_hashed(self.hasher.hash_one(name) as u32, name)
+    }
+
+    #[inline]
+    fn find_hashed(&self, hash: u32, name: &str) -> Option<NameId> {
+        let is_it = |&(other, id): &(u32, NameId)| other == hash && self.spells(id, name);
+        Some(self.table.find(widen(hash), is_it)?.1)
+    }
+
+    #[inline]
+    fn span(&self, id: NameId) -> Range<usize> {
+        self.bounds[id.index()] as usize..self.bounds[id.index() + 1] as usize
+    }
+
+    #[inline]
+    fn spells(&self, id: NameId, name: &str) -> bool {
+        self.text.as_bytes()[self.span(id)] == *name.as_bytes()
     }
 
     #[inline]
     pub fn get(&self, id: NameId) -> Option<&str> {
-        (id != NameId::UNKNOWN).then(|| slice(&self.text, &self.bounds, id))
+        match id {
+            NameId::UNKNOWN => None,
+            NameId::EMPTY => Some(""),
+            _ => Some(&self.text[self.span(id)]),
+        }
     }
 
     /// One more than the highest id; the unknown and the empty name always count.
@@ -133,14 +146,21 @@ pub struct NameColumn {
 }
 
 impl NameColumn {
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, name: Option<&str>) {
-        // Paths and scopes come in runs, and comparing is cheaper than hashing.
-        let id = match self.ids.last() {
-            Some(&last) if name.is_some() && self.names.get(last) == name => last,
+        let id = match name {
+            Some(name) if !name.is_empty() => self.intern_next(name),
             _ => self.names.intern(name),
         };
         self.ids.push(id);
+    }
+
+    /// Paths and scopes come in runs, and comparing is cheaper than hashing.
+    fn intern_next(&mut self, name: &str) -> NameId {
+        match self.ids.last() {
+            Some(&last) if self.names.spells(last, name) => last,
+            _ => self.names.intern_text(name),
+        }
     }
 
     pub fn set(&mut self, index: usize, name: Option<&str>) {

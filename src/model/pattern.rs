@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use wide::u8x16;
 
 use super::Alphabet;
+use super::block::{Block, CASE_BIT, equal, ones};
 use super::line_regex::{PatternError, Regex, compile, has_capital};
 use super::occurrences::Occurrences;
 
@@ -188,6 +189,23 @@ impl Finder {
         Occurrences::new(text, from, find, regex)
     }
 
+    /// A bit for each byte of the text, which is set at the line feed of each line that has an occurrence.
+    pub fn mark_lines(&self, text: &str) -> Vec<u64> {
+        if let Method::Text(Matcher::AnyCase(finder)) = &self.method {
+            return finder.mark_lines(text.as_bytes());
+        }
+        let (mut marks, mut from) = (vec![0; text.len().div_ceil(Block::BYTES)], 0);
+        while from < text.len()
+            && let Some(found) = self.find(text, from)
+            && let Some(further) = memchr::memchr(b'\n', &text.as_bytes()[found.start..])
+        {
+            let feed = found.start + further;
+            marks[feed / Block::BYTES] |= 1 << (feed % Block::BYTES);
+            from = feed + 1;
+        }
+        marks
+    }
+
     /// The heap that a compiled regular expression takes. Plain text takes next to none.
     pub fn compiled_bytes(&self) -> usize {
         match &self.method {
@@ -290,7 +308,6 @@ fn find_name(
 }
 
 const LANES: usize = 16;
-const CASE_BIT: u8 = 0x20;
 
 /// Tests a needle's first, middle and last byte at sixteen positions at once. The regex crate
 /// has no SIMD for caseless literals in WebAssembly, and most filters are just that.
@@ -314,27 +331,66 @@ impl AnyCase {
     }
 
     #[inline]
+    fn is_at(&self, text: &[u8], at: usize) -> bool {
+        (text.get(at..at + self.needle.len()))
+            .is_some_and(|it| it.eq_ignore_ascii_case(&self.needle))
+    }
+
+    /// Which of sixteen positions all probes agree at, given the bytes that lie at each probe's offset from them.
+    #[inline(always)]
+    fn agreeing(&self, bytes: [u8x16; 3]) -> u8x16 {
+        let agrees =
+            |probe: usize| (bytes[probe] | u8x16::splat(CASE_BIT)).simd_eq(self.probes[probe]);
+        agrees(0) & agrees(1) & agrees(2)
+    }
+
+    /// A bit for each occurrence that starts in the block at `start`.
+    #[inline(always)]
+    fn in_block(&self, text: &[u8], start: usize) -> u64 {
+        let (middle, last) = (start + self.needle.len() / 2, start + self.needle.len() - 1);
+        let blocks = [
+            Block::at(text, start),
+            Block::at(text, middle),
+            Block::at(text, last),
+        ];
+        let candidates = Block::joint_bits(blocks, |bytes| self.agreeing(bytes));
+        if self.is_exact {
+            return candidates;
+        }
+        ones(candidates).fold(0, |found, at| {
+            found | u64::from(self.is_at(text, start + at)) << at
+        })
+    }
+
+    /// No branch depends on a line, since a word's first letter is in about half of them.
+    fn mark_lines(&self, text: &[u8]) -> Vec<u64> {
+        let (mut marks, mut carry) = (vec![0; text.len().div_ceil(Block::BYTES)], false);
+        for (mark, start) in marks.iter_mut().zip((0..).step_by(Block::BYTES)) {
+            let others = !Block::at(text, start).bits(|it| equal(it, b'\n'));
+            // Adding any bits to the run of a line's bytes carries into its line feed.
+            let sum;
+            (sum, carry) = others.carrying_add(self.in_block(text, start) & others, carry);
+            *mark = sum & !others;
+        }
+        marks
+    }
+
+    #[inline]
     fn find(&self, text: &[u8]) -> Option<usize> {
         let length = self.needle.len();
-        let is_at = |at: usize| text[at..at + length].eq_ignore_ascii_case(&self.needle);
         let mut start = 0;
         while let Some(window) = text.get(start..start + length - 1 + LANES) {
-            let agrees = |offset: usize, probe: usize| {
-                let block = window[offset..].first_chunk().copied().unwrap_or_default();
-                (u8x16::from_array(block) | u8x16::splat(CASE_BIT)).simd_eq(self.probes[probe])
+            let lanes = |offset: usize| {
+                u8x16::from_array(window[offset..].first_chunk().copied().unwrap_or_default())
             };
-            let mut candidates =
-                (agrees(0, 0) & agrees(length / 2, 1) & agrees(length - 1, 2)).to_bitmask();
-            while candidates != 0 {
-                let at = start + candidates.trailing_zeros() as usize;
-                if self.is_exact || is_at(at) {
-                    return Some(at);
-                }
-                candidates &= candidates - 1;
+            let agreeing = self.agreeing([lanes(0), lanes(length / 2), lanes(length - 1)]);
+            let mut candidates = ones(agreeing.to_bitmask().into()).map(|at| start + at);
+            if let Some(at) = candidates.find(|&at| self.is_exact || self.is_at(text, at)) {
+                return Some(at);
             }
             start += LANES;
         }
-        (start..(text.len() + 1).checked_sub(length)?).find(|&at| is_at(at))
+        (start..(text.len() + 1).checked_sub(length)?).find(|&at| self.is_at(text, at))
     }
 }
 
@@ -424,12 +480,37 @@ mod tests {
                     .map(|_| char::from(*random.choice(b"aAb@`_\x7f").unwrap()))
                     .collect()
             };
-            let (haystack, needle) = (text(80), text(5).to_ascii_lowercase());
+            let (haystack, needle) = (text(150), text(5).to_ascii_lowercase());
             let plain = haystack.to_ascii_lowercase().find(&needle);
             assert_eq!(
                 AnyCase::new(needle.as_bytes()).find(haystack.as_bytes()),
                 plain
             );
+        }
+    }
+
+    #[test]
+    fn the_lines_that_are_marked_are_those_with_an_occurrence() {
+        let mut random = fastrand::Rng::with_seed(2);
+        for _ in 0..2000 {
+            let mut text = |length, letters: &[u8]| -> String {
+                (0..random.usize(1..length))
+                    .map(|_| char::from(*random.choice(letters).unwrap()))
+                    .collect()
+            };
+            let (lines, needle) = (text(300, b"aAbbbbbbbbbb_ \n") + "\n", text(6, b"aabb_ A"));
+            let finder = Finder::new(&Pattern::Text(needle)).unwrap();
+            let marks = finder.mark_lines(&lines);
+            let mut start = 0;
+            for line in lines.split_terminator('\n') {
+                let feed = start + line.len();
+                assert_eq!(
+                    marks[feed / 64] >> (feed % 64) & 1 != 0,
+                    finder.occurs_in(line),
+                    "{finder:?} {line}"
+                );
+                start = feed + 1;
+            }
         }
     }
 

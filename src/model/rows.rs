@@ -214,6 +214,7 @@ impl Rows {
         }
     }
 
+    #[inline]
     pub fn get(&self, row: RowId) -> Row<'_> {
         Row {
             path: self.paths.get(row.index()),

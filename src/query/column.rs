@@ -77,6 +77,14 @@ impl<'a> Column<'a> {
         &self.names
     }
 
+    /// Whether any hit may have a key other than that of the empty name.
+    pub fn has_any(&self) -> bool {
+        match self.source {
+            Source::Label(column) => column.has_any(),
+            _ => self.names.has_any(),
+        }
+    }
+
     pub fn name(&self, key: NameId) -> &str {
         self.names.get(key).unwrap_or_default()
     }

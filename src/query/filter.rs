@@ -11,7 +11,8 @@ use super::{
     Column, Dialect, Expr, Field, NameMatcher, QueryError, Term, UnderTopFolder, Value, WithContext,
 };
 use crate::compact_sort::CompactSort;
-use crate::model::{Finder, HitId, Listing, NameId, PatternBudget, Role, RowId};
+use crate::model::block::Block;
+use crate::model::{Finder, HitId, Hits, Listing, NameId, PatternBudget, Role, RowId};
 
 /// In plain scans of the same text. Most regular expressions take fewer, and some far more.
 const REGEX_COST: usize = 32;
@@ -430,55 +431,49 @@ fn keep_with_words(
                     .any(|words| finder.occurs_in(words))
             })
     };
+    keep_rows(all, hits, has_words);
+}
+
+/// Tests each row once.
+fn keep_rows(all: &Hits, hits: &mut Vec<HitId>, passes: impl Fn(RowId) -> bool) {
     let mut last = None;
     hits.retain(|&hit| {
         let row = all.row(hit);
         let known = last.filter(|&(other, _)| other == row);
-        last.insert(known.unwrap_or_else(|| (row, has_words(row))))
-            .1
+        last.insert(known.unwrap_or_else(|| (row, passes(row)))).1
     });
 }
 
 fn keep_with_text(listing: &Listing, finder: &Finder, hits: &mut Vec<HitId>) {
-    /// With fewer candidates than one in this many, reading just their rows beats one long scan.
-    const SPARSE: usize = 5;
     /// The finder takes this many bytes at a time, so it is quicker if it may overrun a row.
     const OVERRUN: usize = 16;
-    let (rows, row_of) = (&listing.rows, |hit: &HitId| listing.hits.row(*hit));
+    let (rows, all) = (&listing.rows, &listing.hits);
+    let row_of = |hit: &HitId| all.row(*hit);
     let (Some(first), Some(last)) = (hits.first(), hits.last()) else {
         return;
     };
-    let is_sparse = hits.len() < (last.index() - first.index()) / SPARSE;
-    let (first, last) = (row_of(first).index(), row_of(last));
-    let text = &rows.all_text()[..=rows.span(last).end];
-    // From row `first` on.
-    let mut has_text = vec![false; last.index() + 1 - first];
+    // With fewer candidates than one in this many, reading just their rows beats one long scan.
+    let sparse = if finder.compiled_bytes() > 0 { 5 } else { 12 };
+    let is_sparse = hits.len() < (last.index() - first.index()) / sparse;
+    let start = rows.span(row_of(first)).start;
+    let text = &rows.all_text()[..=rows.span(row_of(last)).end];
     if is_sparse {
-        for row in rows_of(listing, hits) {
+        return keep_rows(all, hits, |row| {
             let span = rows.span(row);
             let found = finder.find(
                 &text[..text.ceil_char_boundary(span.end + OVERRUN)],
                 span.start,
             );
-            has_text[row.index() - first] = found.is_some_and(|found| found.start <= span.end);
-        }
-    } else {
-        let mut row = first;
-        while row <= last.index()
-            && let Some(found) = finder.find(text, rows.span(RowId(row as u32)).start)
-        {
-            row = rows.row_at(found.start, row);
-            if let Some(has) = has_text.get_mut(row - first) {
-                *has = true;
-            }
-            row += 1;
-        }
+            found.is_some_and(|found| found.start <= span.end)
+        });
     }
+    let marks = finder.mark_lines(&text[start..]);
     // The hits are compacted without a branch, which the processor would mispredict for half of the rows.
     let mut kept = 0;
     for index in 0..hits.len() {
         hits[kept] = hits[index];
-        kept += usize::from(has_text[row_of(&hits[index]).index() - first]);
+        let feed = rows.span(row_of(&hits[index])).end - start;
+        kept += (marks[feed / Block::BYTES] >> (feed % Block::BYTES) & 1) as usize;
     }
     hits.truncate(kept);
 }

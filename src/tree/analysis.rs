@@ -4,6 +4,7 @@
 //! the same whenever it is made, and the cache changes nothing but time.
 
 use std::collections::VecDeque;
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::catalog::FileId;
@@ -108,7 +109,7 @@ impl AnalysisCache {
     /// A file's analysis, which is then kept at the expense of the oldest.
     pub fn get(&mut self, file: SourceFile, effort: &mut Effort) -> Arc<Analysis> {
         self.kept(file.id).cloned().unwrap_or_else(|| {
-            let analysis = self.make(file, effort);
+            let analysis = self.make(file, None, effort);
             self.make_room(analysis.size());
             self.keep(file.id, &analysis);
             analysis
@@ -118,7 +119,7 @@ impl AnalysisCache {
     /// Like [`Self::get`], but the analysis is kept only if nothing must go for it.
     pub fn get_without_evicting(&mut self, file: SourceFile, effort: &mut Effort) -> Arc<Analysis> {
         self.kept(file.id).cloned().unwrap_or_else(|| {
-            let analysis = self.make(file, effort);
+            let analysis = self.make(file, None, effort);
             if self.kept_bytes + analysis.size() <= self.budget {
                 self.keep(file.id, &analysis);
             }
@@ -126,17 +127,36 @@ impl AnalysisCache {
         })
     }
 
+    /// An analysis that serves only for questions about the `spans`, and so is not kept.
+    pub fn make_around(
+        &mut self,
+        file: SourceFile,
+        spans: &[Range<usize>],
+        effort: &mut Effort,
+    ) -> Arc<Analysis> {
+        self.make(file, Some(spans), effort)
+    }
+
     pub fn set_budget(&mut self, bytes: usize) {
         self.budget = bytes;
         self.make_room(0);
     }
 
-    fn make(&mut self, file: SourceFile, effort: &mut Effort) -> Arc<Analysis> {
+    fn make(
+        &mut self,
+        file: SourceFile,
+        focus: Option<&[Range<usize>]>,
+        effort: &mut Effort,
+    ) -> Arc<Analysis> {
         effort.analyse(file.text.len());
         let language = file.language.or_shown_by(file.path, file.text);
-        let (outline, facts) = match file.gloss {
-            Some(gloss) => self.analyser.file_again(file.text, language, &gloss.macros),
-            None => self
+        let (outline, facts) = match (file.gloss, focus) {
+            (Some(gloss), _) => self.analyser.file_again(file.text, language, &gloss.macros),
+            (None, Some(spans)) => {
+                self.analyser
+                    .file_around(file.text, language, file.id.0, file.globals, spans)
+            }
+            (None, None) => self
                 .analyser
                 .file(file.text, language, file.id.0, file.globals),
         };

@@ -289,7 +289,11 @@ fn some_of(first: &str, more: usize) -> String {
 
 /// The order of a walk that sorts each folder, as `rg --sort path` does.
 pub(super) fn path_order(a: &str, b: &str) -> Ordering {
-    let shared = a.bytes().zip(b.bytes()).take_while(|(a, b)| a == b).count();
+    const WORD: usize = size_of::<u64>();
+    let words = |path| str::as_bytes(path).as_chunks::<WORD>().0.iter();
+    let shared = WORD * words(a).zip(words(b)).take_while(|(a, b)| a == b).count();
+    let rest = |path| str::as_bytes(path)[shared..].iter();
+    let shared = shared + rest(a).zip(rest(b)).take_while(|(a, b)| a == b).count();
     let next = |path: &str| (path.as_bytes().get(shared)).map(|&byte| (byte != b'/', byte));
     next(a).cmp(&next(b))
 }

@@ -68,7 +68,7 @@ pub fn facet(
         Field::Verdict => listing.marks.is_empty() || listing.coverage().doubtful() == 0,
         Field::Change | Field::Around => listing.changes.is_none(),
         Field::Severity => !listing.rows.reports().has_findings(),
-        _ => !column.names().has_any(),
+        _ => !column.has_any(),
     };
     if is_unused && chosen_names.is_empty() {
         return None;

@@ -7,7 +7,7 @@ use std::ops::Range;
 use super::buckets::{Buckets, row_count};
 use crate::model::{HitId, Listing, NameId, ReportText, RowId};
 use crate::protocol::{Grouping, Sort};
-use crate::query::{Column, Field, WithContext, rows_of};
+use crate::query::{Column, Field, WithContext};
 
 #[derive(Default)]
 pub struct Layout {
@@ -310,8 +310,12 @@ impl Arranger<'_> {
             {
                 let path_of =
                     |hit: &HitId| listing.rows.paths.ids()[row_of(hit).index()].max(NameId::EMPTY);
-                for run in hits.chunk_by(|one, other| path_of(one) == path_of(other)) {
-                    self.push_group(Some(Field::Path), path_of(&run[0]), run, inner, parent);
+                let mut rest = hits;
+                while let Some(path) = rest.first().map(path_of) {
+                    let (run, later) =
+                        rest.split_at(rest.iter().take_while(|hit| path_of(hit) == path).count());
+                    self.push_group(Some(Field::Path), path, run, inner, parent);
+                    rest = later;
                 }
             }
             Level::Values(field) => {
@@ -381,7 +385,16 @@ impl Arranger<'_> {
     fn push_rows(&mut self, hits: &[HitId]) {
         let rows = &self.listing.rows;
         let start = self.layout.matches.len();
-        self.layout.matches.extend(rows_of(self.listing, hits));
+        let matches = &mut self.layout.matches;
+        matches.extend(hits.iter().map(|&hit| self.listing.hits.row(hit)));
+        // Repeats go without a branch, which the processor would mispredict for each row with two hits.
+        let (mut kept, mut last) = (start, None);
+        for index in start..matches.len() {
+            let row = matches[index];
+            matches[kept] = row;
+            kept += usize::from(last.replace(row) != Some(row));
+        }
+        matches.truncate(kept);
         let added = &mut self.layout.matches[start..];
         match self.sort {
             Sort::Listing | Sort::Size => {}

@@ -25,13 +25,27 @@ impl OneWay {
         let mut own = vec![0; names.id_count()];
         // What is done to the symbol's own value, and to what it points at.
         let (mut to_value, mut to_target, mut is_record) = (0, 0, false);
+        let callees = &hits.labels.callee;
+        let is_bulk = |callee: &str| BULK_FUNCTIONS.iter().any(|part| callee.contains(part));
+        let mut known_bulk = vec![None; callees.names().id_count()];
         for (hit, member) in (0..).map(HitId).zip(members) {
+            // Soon there is nothing more to learn of most members, and their rows need not be read.
+            let known = if *member <= NameId::EMPTY {
+                to_value & to_target
+            } else {
+                own[member.index()]
+            };
+            if known == ANYTHING && (*member <= NameId::EMPTY || is_record) {
+                continue;
+            }
             let Some(usage) = Use::of(listing, hit) else {
                 continue;
             };
             if *member <= NameId::EMPTY {
                 to_value |= usage.effects_on_whole_value();
-                to_target |= usage.effects_on_whole_target();
+                let is_bulk = known_bulk[callees.ids()[hit.index()].index()]
+                    .get_or_insert_with(|| usage.callee.is_some_and(is_bulk));
+                to_target |= usage.effects_on_whole_target(*is_bulk);
                 continue;
             }
             is_record |= usage.after.starts_with('.');
@@ -102,8 +116,8 @@ impl<'a> Use<'a> {
         }
         // `x->p[0] = 1` and `*x->p = 1` read `p`, if that is a pointer.
         let last = member.rsplit('.').next().unwrap_or_default();
-        let mut mentions = self.after.match_indices(last);
-        let is_indexed = mentions.any(|(at, _)| self.after[at + last.len()..].starts_with('['));
+        let mut subscripts = self.after.match_indices('[');
+        let is_indexed = subscripts.any(|(at, _)| self.after[..at].ends_with(last));
         let is_followed = is_indexed || self.before.contains('*');
         self.effects() | if is_followed { READS } else { 0 }
     }
@@ -126,15 +140,14 @@ impl<'a> Use<'a> {
     }
 
     /// For the bare symbol, where that is a pointer: `*x = y`, `x[1] = y`, `memset(x, 0, n)`.
-    fn effects_on_whole_target(&self) -> Effects {
-        let is_bulk = |callee: &str| BULK_FUNCTIONS.iter().any(|part| callee.contains(part));
+    fn effects_on_whole_target(&self, has_bulk_callee: bool) -> Effects {
         let chain = |letter: char| letter.is_alphanumeric() || "_.->".contains(letter);
         let operator = self.before.trim_end_matches(chain);
         let is_followed = operator.ends_with('*') || self.after.starts_with('[');
         match self.access {
             Access::Declare => 0,
             _ if operator.ends_with("sizeof(*") => 0,
-            _ if self.callee.is_some_and(is_bulk) => ANYTHING,
+            _ if has_bulk_callee => ANYTHING,
             _ if is_followed => self.effects(),
             _ => 0,
         }

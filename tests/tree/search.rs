@@ -185,6 +185,25 @@ fn a_text_search_can_skip_labels_and_leaves_the_tree_as_it_was() {
 }
 
 #[test]
+fn a_text_search_of_a_folder_lists_its_rows_in_order_and_holds_no_text() {
+    let folder = project_path("tests/fixtures/ferry");
+    for query in [
+        "full:flags",
+        "full:/^$/ path:net/",
+        "full:state -full:PUBLISH",
+        "type:c",
+    ] {
+        let mut once = Search::new(query).unwrap();
+        once.skip_labels();
+        let mut tree = once.read_folder(&folder).unwrap();
+        let expected = dump(&search_without_labels(&mut sample(), query));
+        assert!(!expected.is_empty(), "{query}");
+        assert_eq!(dump(&once.run(&mut tree).unwrap()), expected, "{query}");
+        assert!(tree.file_ids().all(|file| !tree.request(file)));
+    }
+}
+
+#[test]
 fn a_name_is_told_from_comments_even_if_labels_are_not_wanted() {
     let bare = search_without_labels(&mut tree_of(FILES), "refs:count full:puts");
     assert_eq!(

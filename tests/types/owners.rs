@@ -26,7 +26,12 @@ fn check_body(macros: &str, body: &str, expected: &str) {
 }
 
 #[test]
-fn a_chain_leads_from_type_to_type() {
+fn nothing_within_a_function_bears_on_the_type_of_its_result() {
+    let code = "typedef struct a *T;\nT make(void) { typedef struct b *T; }\nint f(void) { return make()->len; }";
+    check(code, "a");
+}
+
+#[test] fn a_chain_leads_from_type_to_type() {
     check_body(
         "",
         "p->len = q->len + p->b->len + q->in.len + q->many[i].b->len;",

@@ -2,8 +2,9 @@ use refsift::tree::{Search, Tree};
 
 use crate::support::{dump, project_path, sample, search, supply_awaited, tree_of, without_texts};
 
-const QUERIES: [&str; 5] = [
+const QUERIES: [&str; 6] = [
     "refs:*",
+    "refs:len",
     "refs:a.len",
     "callers:f",
     "impls:a.get",
@@ -40,6 +41,7 @@ fn any_text_resolves_without_a_panic_and_alike_in_any_order() {
         );
         let sources = [("a.h", &*header), ("main.c", &*code)];
         let mut used = tree_of(&sources);
+        while !used.idle_step() {}
         for query in QUERIES {
             let mut with_targets = Search::new(query).unwrap();
             with_targets.find_targets();
@@ -53,6 +55,37 @@ fn any_text_resolves_without_a_panic_and_alike_in_any_order() {
         }
     }
     assert!(owners > 1000, "{owners}");
+}
+
+/// A search looks only into the functions that have its hits, unless their file is analysed already.
+#[test]
+fn a_file_gives_the_same_rows_before_and_after_it_is_analysed_in_full() {
+    let open = || refsift::tree::read_folder(&project_path("tests/oracle/corpus")).unwrap();
+    let (mut settled, mut cold) = (open(), open());
+    while !settled.idle_step() {}
+    cold.set_cache_budget(0);
+    let names = settled.complete("", false, 10_000).names;
+    assert!(names.len() > 100);
+    let mut random = fastrand::Rng::with_seed(19);
+    for _ in 0..60 {
+        let name = &random.choice(&names).unwrap().name;
+        for query in [
+            format!("refs:{name}"),
+            format!("full:\"{name}\""),
+            format!("callers:{name}"),
+        ] {
+            let [whole, part] = [&mut settled, &mut cold].map(|tree| {
+                let mut search = Search::new(&query).unwrap();
+                search.find_targets();
+                let mut listing = search.listing();
+                while !search.step(tree, &mut listing).unwrap() {}
+                let targets = listing.rows.ids().flat_map(|row| listing.hits.entries(row));
+                let targets = targets.map(|hit| listing.hits.targets(hit).map(String::from_iter));
+                (dump(&listing), Vec::from_iter(targets))
+            });
+            assert_eq!(whole, part, "{query}");
+        }
+    }
 }
 
 #[test]

@@ -17,7 +17,11 @@ pub struct Draft {
 impl Draft {
     /// `level` is the severity unless the words name one. With neither it is a warning, as in SARIF.
     pub fn new(words: &str, level: Option<Severity>) -> Self {
-        let wording = Wording::read(words);
+        Self::of_wording(words, Wording::read(words), level)
+    }
+
+    /// The same, where the words have been read already.
+    pub fn of_wording(words: &str, wording: Wording, level: Option<Severity>) -> Self {
         Self {
             words: words.to_owned(),
             report: Report {

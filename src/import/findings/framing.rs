@@ -36,7 +36,7 @@ pub fn is_tally(text: &str) -> bool {
     (text.ends_with(" generated.") && number(text).is_some())
         || is_total_of_checkpatch(text)
         || (text.starts_with("Checking ") && text.ends_with("..."))
-        || (text.contains(" files checked ") && text.ends_with("% done"))
+        || (text.ends_with("% done") && text.contains(" files checked "))
         || text.ends_with(" has style problems, please review.")
         || text.ends_with(" has no obvious style problems and is ready for submission.")
         || text.starts_with("NOTE: For some of the reported defects")

@@ -1,7 +1,7 @@
 //! Reads the place that starts a finding, in each way that tools spell one.
 
 use super::wording::{Wording, severity_of};
-use crate::import::scan::{MAX_PATH_BYTES, has_extension, is_possible_path};
+use crate::import::scan::{MAX_PATH_BYTES, has_extension, is_possible_path, offsets_of};
 use crate::model::{Alphabet, ColumnUnit, Severity};
 
 /// A line that names a place. A number is zero where the tool gives none.
@@ -49,7 +49,8 @@ pub fn read(text: &str) -> Option<Placed<'_>> {
 
 /// A log may put a job's name or a level before the path.
 fn with_sound_path(mut placed: Placed<'_>) -> Option<Placed<'_>> {
-    let after = |text: &'_ str, end: &str| text.rfind(end).map(|at| at + end.len());
+    let after =
+        |text: &'_ str, end: &str| offsets_of(text, end).next_back().map(|at| at + end.len());
     let level = placed.path.split_once(' ').filter(|(word, _)| {
         let word = word.trim_end_matches(':');
         severity_of(word).is_some() && !word.contains(char::is_lowercase)

@@ -11,7 +11,7 @@ use crate::import::held::HeldLines;
 use crate::import::line::Line;
 use crate::import::log_prefix::without_prefix;
 use crate::import::parser::LineParser;
-use crate::import::scan::number;
+use crate::import::scan::{number, offsets_of};
 use crate::import::sink::Sink;
 use crate::model::{ColumnUnit, Note, NoteKind, Severity};
 
@@ -87,9 +87,14 @@ impl Reader {
     fn start(&mut self, mut draft: Draft, sink: &mut Sink) {
         self.close(sink);
         draft.report.notes.append(&mut self.leading);
+        let path = self
+            .event
+            .path
+            .take()
+            .filter(|it| Some(&**it) == draft.path.as_deref());
         self.event = Note {
             kind: NoteKind::Step,
-            path: draft.path.clone().map(Into::into),
+            path: path.or_else(|| draft.path.clone().map(Into::into)),
             ..Note::default()
         };
         (self.open, self.under, self.may_wrap) = (Some(draft), Under::Finding, false);
@@ -145,8 +150,9 @@ impl Reader {
         }
         sink.observations.is_format_certain |= wording.severity.or(placed.level).is_some();
         // A log files all of a tool's output under INFO, whatever it is.
-        let mut draft = Draft::new(
+        let mut draft = Draft::of_wording(
             words,
+            wording,
             level.filter(|&it| it != Severity::Note || placed.words == words),
         );
         put(&mut draft, placed);
@@ -204,7 +210,8 @@ impl Reader {
     fn settle(&mut self, sink: &mut Sink) {
         let mut loose = std::mem::take(&mut self.loose);
         let Some(line) = loose.first() else { return };
-        let (text, is_indented) = (printed(&line), indent_of(&line) > self.indent);
+        let text = without_prefix(line.text).text;
+        let (text, is_indented) = (text.trim_ascii(), indent_of(&line, text) > self.indent);
         match (self.loose_is_under, &mut self.open) {
             (Under::Finding, Some(open)) if is_indented && self.may_wrap => {
                 open.go_on(text);
@@ -241,10 +248,12 @@ impl Reader {
         {
             self.event.path = Some(placed.path.to_owned().into());
         }
+        const EVENT: &str = ": event";
+        let counted = offsets_of(drawn, EVENT)
+            .next_back()
+            .map(|at| &drawn[at + EVENT.len()..]);
         (drawn.is_empty() && !is_drawn)
-            || drawn
-                .rsplit_once(": event")
-                .is_some_and(|(_, it)| number(it.trim_start_matches(['s', ' '])).is_some())
+            || counted.is_some_and(|it| number(it.trim_start_matches(['s', ' '])).is_some())
     }
 
     fn quote(&mut self, code: &str, under: Under) {
@@ -266,8 +275,8 @@ impl Reader {
     }
 }
 
-fn indent_of(line: &Line) -> usize {
-    let text = without_prefix(line.text).text;
+/// `text` is the line's, without its prefix.
+fn indent_of(line: &Line, text: &str) -> usize {
     line.margin + text.len() - text.trim_ascii_start().len()
 }
 
@@ -278,7 +287,7 @@ impl LineParser for Reader {
 
     fn line(&mut self, line: &Line, sink: &mut Sink) -> bool {
         let logged = without_prefix(line.text);
-        let (text, indent) = (logged.text.trim_ascii(), indent_of(line));
+        let (text, indent) = (logged.text.trim_ascii(), indent_of(line, logged.text));
         if !text.is_empty()
             && (is_carets(text) || (self.is_about_patch && text.bytes().all(|it| it == b'-')))
         {

@@ -50,7 +50,10 @@ pub struct Wording<'a> {
 impl<'a> Wording<'a> {
     pub fn read(words: &'a str) -> Self {
         // The kernel's test robot puts the tool's name first, and once more for a warning.
-        let rest = words.trim_start_matches("sparse: ");
+        let mut rest = words;
+        while let Some(after) = rest.strip_prefix("sparse: ") {
+            rest = after;
+        }
         let mut wording = (with_severity_first(rest))
             .or_else(|| with_severity_in_brackets(rest))
             .or_else(|| with_initial(rest))
@@ -108,13 +111,14 @@ fn with_severity_first(words: &str) -> Option<Wording<'_>> {
     let (printed, rest) = words.split_at(word.len());
     let is_shouted = printed.bytes().all(|byte| byte.is_ascii_uppercase());
     let (rule, message) = if let Some(rest) = rest.strip_prefix(':') {
-        let is_type =
-            |word: &str| is_shouted && is_rule(word) && !word.contains(char::is_lowercase);
-        let named = rest.split_once(": ").filter(|(word, _)| is_type(word));
+        let is_type = |word: &str| is_rule(word) && !word.contains(char::is_lowercase);
+        let named = is_shouted
+            .then(|| rest.split_once(": "))
+            .flatten()
+            .filter(|(word, _)| is_type(word));
         let numbered = || {
-            rest.trim_ascii_start()
-                .split_once(": ")
-                .filter(|(it, _)| it.starts_with('#') && is_code(it))
+            let rest = Some(rest.trim_ascii_start()).filter(|it| it.starts_with('#'))?;
+            rest.split_once(": ").filter(|(it, _)| is_code(it))
         };
         named
             .or_else(numbered)
@@ -187,7 +191,9 @@ fn with_code_first(words: &str) -> Option<Wording<'_>> {
 
 /// Takes `[-Wunused]` or `[nullPointer]` off the end. A warning has one rule, whether or not it is made an error.
 fn split_last_rule(message: &str) -> Option<(&str, Cow<'_, str>)> {
-    let (before, rule) = message.strip_suffix(']')?.rsplit_once(" [")?;
+    let inner = message.strip_suffix(']')?;
+    let (before, rule) = inner.rsplit_once('[')?;
+    let before = before.strip_suffix(' ')?;
     if rule.len() < 3
         || !is_rule(rule)
         || !rule.starts_with(|first: char| first == '-' || first.is_alphabetic())

@@ -214,9 +214,10 @@ impl Shaper<'_> {
                     code.kind(at),
                     Star | Ampersand | Not | Tilde | Increment | Dot
                 );
-            if is_prefix || self.is_cast_without_hit(at) {
-                at = code.skip(at);
+            if !is_prefix && !self.is_cast_without_hit(at) {
+                break;
             }
+            at = code.skip(at);
         }
         if !matches!(
             code.kind(at),

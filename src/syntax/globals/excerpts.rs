@@ -29,9 +29,9 @@ impl Excerpts {
         self.text.push('\n');
     }
 
-    pub fn shrink(&mut self) {
-        self.text.shrink_to_fit();
-        self.ends_and_lines.shrink_to_fit();
+    pub fn clear(&mut self) {
+        self.text.clear();
+        self.ends_and_lines.clear();
     }
 
     pub fn count(&self) -> u32 {

@@ -1,17 +1,18 @@
 //! A quick look at one file for what other files need of it. It runs on all of a tree before any
 //! file is analysed, so it does not lex. Outside headers, a directive within a comment counts too.
 
+use std::cell::RefCell;
 use std::ops::Range;
 
 use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
-use wide::u8x16;
 
 use super::declared_names::each_declared_name;
 use super::excerpts::{Excerpt, Excerpts};
 use super::skim::{Body, BodyKind, Skimmed, skim};
 use super::visibility::is_compiled;
 use crate::model::Alphabet;
+use crate::model::block::{Block, equal, letters, ones};
 use crate::syntax::Language;
 use crate::syntax::tokens::{logical_line_end, starts_line};
 
@@ -56,37 +57,59 @@ pub fn macro_name(definition: &str) -> &str {
 
 impl Survey {
     pub fn of(path: &str, language: Language, text: &str) -> Self {
-        Self::read(path, language, text, !is_compiled(path))
+        let depth = if is_compiled(path) {
+            Depth::Macros
+        } else {
+            Depth::Declarations
+        };
+        Self::read(path, language, text, depth)
     }
 
     /// For a file that is compiled and also included: see `Globals::included_sources`.
     pub fn with_declarations(path: &str, language: Language, text: &str) -> Self {
-        Self::read(path, language, text, true)
+        Self::read(path, language, text, Depth::Declarations)
     }
 
-    fn read(path: &str, language: Language, text: &str, with_declarations: bool) -> Self {
+    /// For a file that will not be analysed. What a compiled file defines is then of use to no other.
+    pub fn for_others(path: &str, language: Language, text: &str) -> Self {
+        let depth = if is_compiled(path) {
+            Depth::Includes
+        } else {
+            Depth::Declarations
+        };
+        Self::read(path, language, text, depth)
+    }
+
+    fn read(path: &str, language: Language, text: &str, depth: Depth) -> Self {
+        // Its buffers are copied at their final size, which costs less than growing each file's own.
+        thread_local!(static DRAFT: RefCell<Survey> = RefCell::default());
         if !language.has_macros() {
             return Self::default();
         }
-        let mut writer = Writer {
-            text,
-            survey: Self {
-                path: path.into(),
-                ..Self::default()
-            },
-            counted: 0,
-            line: 1,
-        };
-        if with_declarations {
-            writer.survey.lacks_statements = !skim(text, &mut writer);
-        } else {
-            for hash in memchr::memchr_iter(b'#', text.as_bytes()) {
-                if starts_line(text, hash) {
-                    writer.directive(hash..logical_line_end(text.as_bytes(), hash));
+        DRAFT.with_borrow_mut(|survey| {
+            survey.includes.clear();
+            survey.declared.clear();
+            survey.shelves.iter_mut().for_each(Excerpts::clear);
+            let mut writer = Writer {
+                text,
+                depth,
+                survey,
+                counted: 0,
+                line: 1,
+            };
+            let lacks_statements = depth == Depth::Declarations && !skim(text, &mut writer);
+            if depth < Depth::Declarations {
+                for hash in memchr::memchr_iter(b'#', text.as_bytes()) {
+                    writer.directive_at(hash);
                 }
             }
-        }
-        writer.finish()
+            Self {
+                path: path.into(),
+                lacks_statements,
+                stand_ins: stand_ins(text, survey.shelf(Shelf::FunctionMacros)),
+                ..survey.clone()
+            }
+        })
     }
 
     pub(in crate::syntax) fn path(&self) -> &str {
@@ -124,9 +147,18 @@ impl Survey {
     }
 }
 
+/// How much of a file is surveyed. Each has all of the one before.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Depth {
+    Includes,
+    Macros,
+    Declarations,
+}
+
 struct Writer<'a> {
     text: &'a str,
-    survey: Survey,
+    depth: Depth,
+    survey: &'a mut Survey,
     /// The offset up to which lines have been counted, and its line.
     counted: usize,
     line: u32,
@@ -147,22 +179,28 @@ impl Writer<'_> {
         self.line
     }
 
-    fn finish(self) -> Survey {
-        let mut survey = self.survey;
-        let macros = survey.shelf(Shelf::FunctionMacros);
-        if macros.count() > 0 {
-            let names = macros.iter().map(|(_, it)| macro_name(it.text));
-            let functions = declared_functions(self.text, &names.collect());
-            let stand_ins = macros
-                .iter()
-                .filter(|(_, it)| functions.contains(macro_name(it.text)));
-            survey.stand_ins = stand_ins.map(|(number, _)| number).collect();
+    /// Takes in the directive that a `#` starts, if it starts one.
+    #[inline]
+    fn directive_at(&mut self, hash: usize) {
+        let text = self.text.as_bytes();
+        if (self.depth > Depth::Includes || text.get(hash + 1) != Some(&b'd'))
+            && starts_line(self.text, hash)
+        {
+            self.directive(hash..logical_line_end(text, hash));
         }
-        survey.includes.shrink_to_fit();
-        survey.declared.shrink_to_fit();
-        survey.shelves.iter_mut().for_each(Excerpts::shrink);
-        survey
     }
+}
+
+fn stand_ins(text: &str, macros: &Excerpts) -> Vec<u32> {
+    if macros.count() == 0 {
+        return Vec::new();
+    }
+    let names = macros.iter().map(|(_, it)| macro_name(it.text));
+    let functions = declared_functions(text, &names.collect());
+    let stand_ins = macros
+        .iter()
+        .filter(|(_, it)| !functions.is_empty() && functions.contains(macro_name(it.text)));
+    stand_ins.map(|(number, _)| number).collect()
 }
 
 impl Skimmed for Writer<'_> {
@@ -185,7 +223,7 @@ impl Skimmed for Writer<'_> {
     fn statement(&mut self, span: Range<usize>, bodies: &[Body]) {
         let Survey {
             shelves, declared, ..
-        } = &mut self.survey;
+        } = &mut *self.survey;
         let (number, known) = (shelves[Shelf::Statements as usize].count(), declared.len());
         each_declared_name(&self.text[span.clone()], span.start, bodies, &mut |name| {
             declared.push((hash_of_name(name), number));
@@ -251,29 +289,12 @@ fn declared_functions<'a>(text: &'a str, names: &HashSet<&str>) -> HashSet<&'a s
     declared
 }
 
-/// Visits the start of each line after the first that starts with an ASCII letter. Few lines do, so
-/// sixteen bytes are tested at once.
+/// Visits the start of each line after the first that starts with an ASCII letter.
 fn each_unindented_line(text: &[u8], mut visit: impl FnMut(usize)) {
-    const LANES: usize = 16;
-    const CASE_BIT: u8 = 0x20;
-    let mut at = 0;
-    while let Some(window) = text.get(at..at + LANES + 1) {
-        let block = |from: usize| {
-            u8x16::from_array(window[from..].first_chunk().copied().unwrap_or_default())
-        };
-        let after_a = (block(1) | u8x16::splat(CASE_BIT)) - u8x16::splat(b'a');
-        let is_letter = after_a.min(u8x16::splat(b'z' - b'a')).simd_eq(after_a);
-        let mut found = (block(0).simd_eq(u8x16::splat(b'\n')) & is_letter).to_bitmask();
-        while found != 0 {
-            visit(at + found.trailing_zeros() as usize + 1);
-            found &= found - 1;
-        }
-        at += LANES;
-    }
-    for start in at + 1..text.len() {
-        if text[start - 1] == b'\n' && text[start].is_ascii_alphabetic() {
-            visit(start);
-        }
+    for start in (0..text.len()).step_by(Block::BYTES) {
+        let feeds = Block::at(text, start).bits(|it| equal(it, b'\n'));
+        ones(feeds & Block::at(text, start + 1).bits(letters))
+            .for_each(|feed| visit(start + feed + 1));
     }
 }
 
@@ -285,7 +306,7 @@ mod tests {
     fn the_wide_scan_for_unindented_lines_agrees_with_a_plain_one() {
         let mut random = fastrand::Rng::with_seed(2);
         for _ in 0..2000 {
-            let text: Vec<u8> = (0..random.usize(..60))
+            let text: Vec<u8> = (0..random.usize(..150))
                 .map(|_| *random.choice(b"\n\n\naZ@[`{ \xe1").unwrap())
                 .collect();
             let starts_so = |&at: &usize| text[at - 1] == b'\n' && text[at].is_ascii_alphabetic();

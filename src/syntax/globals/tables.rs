@@ -49,7 +49,10 @@ fn private_key(hash: u64, file: u32) -> u64 {
 impl Globals {
     pub fn push(&mut self, survey: Survey) {
         self.surveys.push(survey);
-        self.tables = Tables::default();
+        // Every other table is made after this one.
+        if self.tables.layout.get().is_some() {
+            self.tables = Tables::default();
+        }
     }
 
     /// Takes a fuller survey of the same file.
@@ -160,21 +163,6 @@ impl Globals {
             all.dedup();
             Index::new(all)
         })
-    }
-
-    /// Builds now, on every core, the tables that the first file to be labelled would otherwise build alone.
-    #[cfg(not(target_arch = "wasm32"))]
-    pub fn build_tables(&self) {
-        self.files();
-        rayon::join(
-            || self.names(Shelf::Statements),
-            || {
-                (
-                    self.names(Shelf::FunctionMacros),
-                    self.names(Shelf::ObjectMacros),
-                )
-            },
-        );
     }
 
     /// What headers have under a name, in the order of their seats.

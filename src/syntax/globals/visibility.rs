@@ -24,7 +24,9 @@ pub fn is_compiled(path: &str) -> bool {
 
 /// Whether a path is under some `include` folder.
 fn is_public(path: &str) -> bool {
-    path.split('/').any(|part| part == "include")
+    path.as_bytes()
+        .split(|&byte| byte == b'/')
+        .any(|part| part == b"include")
 }
 
 /// A path, as the order of definitions needs it: private before public, and then by folder.

@@ -90,7 +90,8 @@ impl Language {
     /// A row that names no file is taken to be C.
     pub fn of_path(path: Option<&str>) -> Self {
         let Some(path) = path else { return Self::C };
-        let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
+        let name =
+            &path[memchr::memrchr2(b'/', b'\\', path.as_bytes()).map_or(0, |slash| slash + 1)..];
         let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
         (BY_EXTENSION.get(extension).copied())
             .or_else(|| BY_EXTENSION.get(&*extension.to_ascii_lowercase()).copied())

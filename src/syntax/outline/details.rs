@@ -11,6 +11,8 @@ use crate::syntax::usage::{
     neighbours, usage,
 };
 
+/// The number of a token that is not among the names.
+pub const UNLISTED: u32 = u32::MAX;
 /// A distance that is too long for a byte, so that the link is in [`Details::far`].
 const FAR: u8 = u8::MAX;
 /// Added to the distance of a holder that is called. Alone, it means that the holder is unknown.
@@ -75,21 +77,29 @@ pub struct Details {
 }
 
 impl Details {
-    /// `names` has the token of each name, and `numbers` has the number of each such token.
-    pub fn new(code: &Code, names: &[u32], numbers: &[u32], macros: &mut dyn MacroLookup) -> Self {
+    /// `names` has the token of each name, and `numbers` has the number of each such token, or [`UNLISTED`].
+    /// Also says whether every name that another links to is among them.
+    pub fn new(
+        code: &Code,
+        names: &[u32],
+        numbers: &[u32],
+        macros: &mut dyn MacroLookup,
+    ) -> (Self, bool) {
         let mut packer = Packer {
             code,
             macros,
             numbers,
             far: Vec::new(),
+            has_all_links: true,
         };
-        Self {
+        let details = Self {
             each: names
                 .iter()
                 .map(|&name| packer.detail(name as usize))
                 .collect(),
             far: packer.far.into(),
-        }
+        };
+        (details, packer.has_all_links)
     }
 
     #[inline]
@@ -169,6 +179,7 @@ struct Packer<'a, 'b> {
     macros: &'a mut dyn MacroLookup,
     numbers: &'a [u32],
     far: Vec<(u32, Link, u32)>,
+    has_all_links: bool,
 }
 
 impl Packer<'_, '_> {
@@ -212,11 +223,11 @@ impl Packer<'_, '_> {
             detail.argument = argument;
         }
         if let Some(through) = usage.through {
-            self.far
-                .push((self.numbers[name], Link::Through, self.numbers[through]));
+            let through = self.linked(through);
+            self.far.push((self.numbers[name], Link::Through, through));
         }
-        let near = |holder: usize| {
-            let distance = self.numbers[name].wrapping_sub(self.numbers[holder]);
+        let mut near = |holder: usize| {
+            let distance = self.numbers[name].wrapping_sub(self.linked(holder));
             u8::try_from(distance)
                 .ok()
                 .filter(|&distance| distance < CALLED)
@@ -230,8 +241,14 @@ impl Packer<'_, '_> {
         detail
     }
 
+    #[inline]
+    fn linked(&mut self, token: usize) -> u32 {
+        self.has_all_links &= self.numbers[token] != UNLISTED;
+        self.numbers[token]
+    }
+
     fn link(&mut self, from: usize, link: Link, to: usize) -> u8 {
-        let (from, to) = (self.numbers[from], self.numbers[to]);
+        let (from, to) = (self.numbers[from], self.linked(to));
         let distance = u8::try_from(from.abs_diff(to)).unwrap_or(FAR);
         if distance == FAR {
             self.far.push((from, link, to));

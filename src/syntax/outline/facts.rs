@@ -80,7 +80,7 @@ struct Waypoint {
     packed: u32,
 }
 
-const BETWEEN_WAYPOINTS: usize = 16;
+const BETWEEN_WAYPOINTS: usize = 8;
 
 impl DeclarationWriter {
     pub fn push(&mut self, declaration: &Declaration) {

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::spelling::{LabelParts, Links, Scratch};
+use crate::model::block::any_of;
 use crate::model::{Access, Alphabet, Label, Place};
 use crate::syntax::Language;
 use crate::syntax::tokens::{Buffers, Code, Group, TokenKind, leading_comment, lex, place_at};
@@ -50,13 +51,9 @@ impl Fragments {
                 && !text[..hit.start].ends_with('.')
         };
         let needs_names = last.start >= comment && !hits.iter().all(is_keyword);
-        let before = text.as_bytes().get(comment..last.start).unwrap_or_default();
+        let before = text.get(comment..last.start).unwrap_or_default();
         // A listing of `struct` needs no lexing, unless a comment or a string may start before a hit.
-        if !needs_names
-            && !before
-                .iter()
-                .any(|byte| matches!(byte, b'/' | b'"' | b'\'' | b'`' | b'#'))
-        {
+        if !needs_names && !any_of(before, b"/\"'`#") {
             for (index, hit) in hits.iter().enumerate() {
                 each(
                     index,

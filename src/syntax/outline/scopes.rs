@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::owners::owning_record;
 use crate::compact_sort::CompactSort;
-use crate::syntax::tokens::{Code, Function};
+use crate::syntax::tokens::{Code, Function, Group, TokenKind};
 
 /// The bytes of a function or a prototype, and of its name.
 #[derive(Clone, Debug)]
@@ -41,6 +41,8 @@ pub struct Scopes {
     all: Box<[Scope]>,
     /// From each offset on, which of `all` is innermost. An index past their end means none.
     changes: Box<[(u32, u32)]>,
+    /// The top-level statements that define a record or have an initialiser, in order.
+    statements: Box<[Range<u32>]>,
 }
 
 impl Scopes {
@@ -60,6 +62,7 @@ impl Scopes {
         all.compact_sort_by_key(|scope| scope.extent.start);
         Self {
             changes: changes(&all),
+            statements: statements(code),
             all,
         }
     }
@@ -99,6 +102,44 @@ impl Scopes {
             })
     }
 
+    /// The bytes of the one of [`Self::statements`] that is around an offset, unless it declares a function.
+    pub fn statement_at(&self, offset: usize) -> Option<Range<usize>> {
+        let next = self
+            .statements
+            .partition_point(|it| it.end as usize <= offset);
+        let statement = self
+            .statements
+            .get(next)
+            .filter(|it| it.start as usize <= offset)?;
+        let (statement, region) = (
+            statement.start as usize..statement.end as usize,
+            self.region_at(offset),
+        );
+        (region.start <= statement.start && statement.end <= region.end).then_some(statement)
+    }
+
+    /// The bytes of the outermost functions that none of `spans` touches. Both are in order of their start.
+    pub fn apart_from(&self, spans: &[Range<usize>]) -> Vec<Range<u32>> {
+        let mut extents = Vec::from_iter(self.all.iter().map(|scope| scope.extent.clone()));
+        extents.dedup_by(|later, earlier| {
+            let overlaps = later.start < earlier.end;
+            earlier.end = if overlaps {
+                earlier.end.max(later.end)
+            } else {
+                earlier.end
+            };
+            overlaps
+        });
+        let (mut spans, mut reached) = (spans.iter().peekable(), None);
+        extents.retain(|extent| {
+            while let Some(span) = spans.next_if(|span| span.start <= extent.end as usize) {
+                reached = reached.max(Some(span.end));
+            }
+            reached < Some(extent.start as usize)
+        });
+        extents
+    }
+
     /// The stretches that are in no function, in order.
     pub fn gaps(&self) -> impl Iterator<Item = Range<usize>> {
         let changes = std::iter::once((0, u32::MAX)).chain(self.changes.iter().copied());
@@ -116,8 +157,40 @@ impl Scopes {
     }
 
     pub fn heap_bytes(&self) -> usize {
-        size_of_val(&*self.all) + size_of_val(&*self.changes)
+        size_of_val(&*self.all) + size_of_val(&*self.changes) + size_of_val(&*self.statements)
     }
+}
+
+fn statements(code: &Code) -> Box<[Range<u32>]> {
+    let (mut statements, mut first, mut has_braces) = (Vec::new(), 1, false);
+    for at in code.siblings(1) {
+        match (code.kind(at), code.group(at)) {
+            (TokenKind::OpenBrace, Group::Record | Group::Initializer) => has_braces = true,
+            (kind @ (TokenKind::Semicolon | TokenKind::OpenBrace), _) => {
+                let bytes = code.span(first).start..code.span(at).end;
+                if std::mem::take(&mut has_braces)
+                    && kind == TokenKind::Semicolon
+                    && has_whole_conditionals(&code.text[bytes.clone()])
+                {
+                    statements.push(bytes.start as u32..bytes.end as u32);
+                }
+                first = code.skip(at);
+            }
+            _ => {}
+        }
+    }
+    statements.into()
+}
+
+/// Whether each `#if` in a text has its `#else` and `#endif` there, and each of those its `#if`.
+fn has_whole_conditionals(text: &str) -> bool {
+    let follow = |open: u32, hash: usize| match text[hash + 1..].trim_ascii_start().as_bytes() {
+        [b'i', b'f', ..] => Some(open + 1),
+        [b'e', b'n', ..] => open.checked_sub(1),
+        [b'e', b'l', ..] if open == 0 => None,
+        _ => Some(open),
+    };
+    memchr::memchr_iter(b'#', text.as_bytes()).try_fold(0, follow) == Some(0)
 }
 
 fn changes(scopes: &[Scope]) -> Box<[(u32, u32)]> {

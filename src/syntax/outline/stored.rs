@@ -219,6 +219,14 @@ impl Outline {
         region.start..region.end.min(text.len())
     }
 
+    /// In C, the bytes of the top-level record or initialiser around an offset, with the rest of its statement, if
+    /// that can be parsed without the rest of its region.
+    pub(in crate::syntax) fn statement_at(&self, offset: usize) -> Option<Range<usize>> {
+        self.scopes
+            .statement_at(offset)
+            .filter(|_| self.language.keeps_names_apart())
+    }
+
     /// Each name before a parenthesis that lies outside all functions.
     pub(in crate::syntax) fn calls_outside_functions(
         &self,

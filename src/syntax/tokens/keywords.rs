@@ -34,8 +34,9 @@ impl Keywords {
 
     #[inline]
     fn first_slot(word: &[u8]) -> usize {
-        let [first, .., last] = *word else { return 0 };
-        let key = u32::from_le_bytes([first, word[word.len() / 2], last, word.len() as u8]);
+        let [first, ..] = *word else { return 0 };
+        let (middle, last) = (word[word.len() / 2], word[word.len() - 1]);
+        let key = u32::from_le_bytes([first, middle, last, word.len() as u8]);
         (key.wrapping_mul(0x9E37_79B1) >> 20) as usize
     }
 

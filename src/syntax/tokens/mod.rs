@@ -13,6 +13,7 @@ mod nesting;
 mod open_comment;
 mod operands;
 mod scanner;
+mod splitter;
 mod token;
 mod traits;
 

@@ -5,19 +5,27 @@ use memchr::{memchr, memchr_iter};
 use super::keywords::Keywords;
 use super::token::TokenKind;
 use super::traits::Dialect;
+use crate::model::block::{Block, any_of, equal, letters};
 
 /// How many bytes at the start of `text` belong to a comment that opened before it.
 pub fn leading_comment(text: &str, dialect: &Dialect) -> usize {
     if !dialect.traits.has_slash_comments() {
         return 0;
     }
-    if let Some(end) = stray_closer(text.as_bytes()) {
+    // One glance spares most rows both searches.
+    let is_plain_line = text.len() < 4 * Block::BYTES && !any_of(text, b"/\n");
+    if !is_plain_line && let Some(end) = stray_closer(text.as_bytes()) {
         return end;
     }
     let mut end = 0;
     while end < text.len() {
         let rest = &text[end..];
-        let line = &rest[..memchr(b'\n', rest.as_bytes()).map_or(rest.len(), |at| at + 1)];
+        let feed = if is_plain_line {
+            None
+        } else {
+            memchr(b'\n', rest.as_bytes())
+        };
+        let line = &rest[..feed.map_or(rest.len(), |at| at + 1)];
         let is_comment =
             is_starred(line) || (dialect.traits.has_expressions && is_prose(line, dialect));
         if !is_comment {
@@ -71,10 +79,25 @@ fn is_starred(line: &str) -> bool {
 
 /// Whether a line reads like `the caller must hold the lock`.
 fn is_prose(line: &str, dialect: &Dialect) -> bool {
+    const FEWEST_WORDS: usize = 4;
     let line = line.trim_ascii();
-    !line.ends_with([';', '{', '\\'])
-        && !line.starts_with('#')
-        && has_words(line, 4, Some(&dialect.keywords))
+    !matches!(line.as_bytes(), [.., b';' | b'{' | b'\\'] | [b'#', ..])
+        && may_have_words(line.as_bytes(), FEWEST_WORDS)
+        && has_words(line, FEWEST_WORDS, Some(&dialect.keywords))
+}
+
+/// Whether `count` runs of letters stand between spaces, which rules out nearly all code at a glance. It errs
+/// only towards yes.
+fn may_have_words(line: &[u8], count: usize) -> bool {
+    let block = Block::at(line, 0);
+    let (letters, spaces) = (
+        block.bits(letters),
+        block.bits(|it| equal(it, b' ') | equal(it, 0)),
+    );
+    // Adding its first bit to a run carries into the bit after it.
+    let after_words = letters.wrapping_add(letters & (spaces << 1 | 1)) & spaces;
+    let unseen = line.len().saturating_sub(Block::BYTES - 1).div_ceil(2);
+    after_words.count_ones() as usize + unseen >= count
 }
 
 /// Whether `count` plain words follow each other before any comment or string starts.

@@ -1,10 +1,9 @@
-//! Cuts text into tokens. logos finds them, and those that depend on the language are settled here.
+//! Cuts text into tokens. The splitter finds them, and those that depend on the language are settled here.
 //!
 //! Promise: tokens are in order, do not overlap, and start and end on character boundaries.
 
 use std::ops::Range;
 
-use logos::{Lexer, Logos};
 use memchr::memchr;
 
 use super::embedding::Embedding;
@@ -14,12 +13,13 @@ use super::literals::{
     block_comment_end, character_end, end_after, line_end, looks_like_opening, quoted_end,
     regex_end, triple_quoted_end,
 };
+use super::splitter::Splitter;
 use super::token::TokenKind;
 use super::traits::{Backtick, Comments, Dialect, Traits};
 use crate::model::Alphabet;
 
 pub struct Scanner<'a> {
-    lexer: Lexer<'a, TokenKind>,
+    splitter: Splitter<'a>,
     text: &'a str,
     traits: &'static Traits,
     keywords: &'static Keywords,
@@ -40,10 +40,8 @@ pub struct Scanner<'a> {
 impl<'a> Scanner<'a> {
     pub fn new(text: &'a str, from: usize, dialect: &'static Dialect) -> Self {
         let traits = &dialect.traits;
-        let mut lexer = TokenKind::lexer(text.as_bytes());
-        lexer.bump(from);
         Self {
-            lexer,
+            splitter: Splitter::new(text, from),
             text,
             traits,
             keywords: &dialect.keywords,
@@ -71,16 +69,15 @@ impl<'a> Scanner<'a> {
     }
 
     /// Goes on from a later offset.
+    #[inline]
     pub fn skip_to(&mut self, offset: usize) {
-        let offset = offset.min(self.text.len());
-        self.lexer
-            .bump(offset.saturating_sub(self.lexer.span().end));
+        self.splitter.skip_to(offset);
     }
 
     /// Takes the rest of `<stdio.h>`, whose `<` was the last token, and gives its end. Without a `>`
     /// before `limit`, it takes nothing.
     pub fn take_header_name(&mut self, limit: usize) -> usize {
-        let from = self.lexer.span().end;
+        let from = self.splitter.offset();
         let rest = self.text.as_bytes().get(from..limit).unwrap_or_default();
         let end = from + memchr::memchr(b'>', rest).map_or(0, |closer| closer + 1);
         self.skip_to(end);
@@ -215,32 +212,11 @@ impl<'a> Scanner<'a> {
     fn is_literal_prefix(&self, name: &Range<usize>) -> bool {
         let text = self.text.as_bytes();
         matches!(text.get(name.end), Some(b'"' | b'\''))
+            && name.len() < 4
             && self.traits.has_expressions
             && text[name.clone()]
                 .iter()
                 .all(|letter| b"bfLrRuU8$".contains(letter))
-    }
-
-    /// Makes a word of a token such as `café`, `été` or the `a` of `a—`. A lone `—` gives way to the next token.
-    #[cold]
-    fn beyond_ascii(&mut self) -> Option<(TokenKind, Range<usize>)> {
-        loop {
-            let start = self.lexer.span().start;
-            let word = Alphabet::Code.name_from(self.text, start);
-            if let Some(first) = word.bytes().next() {
-                self.skip_to(start + word.len());
-                let kind = if first.is_ascii_digit() {
-                    TokenKind::Number
-                } else {
-                    TokenKind::Name
-                };
-                return Some((kind, start..start + word.len()));
-            }
-            let kind = self.lexer.next()?.unwrap_or(TokenKind::Operator);
-            if kind != TokenKind::Foreign {
-                return Some((kind, self.lexer.span()));
-            }
-        }
     }
 
     /// Gives the kind and the end of a token whose meaning or length depends on the language.
@@ -281,7 +257,7 @@ impl<'a> Scanner<'a> {
                     (kind, end)
                 }
             }
-            TokenKind::Arrow if !traits.arrow_is_member_access => (TokenKind::FatArrow, end),
+            TokenKind::Arrow => (TokenKind::FatArrow, end),
             TokenKind::Operator | TokenKind::Update if text[start] == b'/' => self
                 .regex_end(start)
                 .map_or((kind, end), |end| (TokenKind::String, end)),
@@ -311,13 +287,7 @@ impl Iterator for Scanner<'_> {
     #[inline(always)]
     fn next(&mut self) -> Option<Self::Item> {
         let text = self.text.as_bytes();
-        let mut kind = self.lexer.next()?.unwrap_or(TokenKind::Operator);
-        let mut span = self.lexer.span();
-        if kind == TokenKind::Foreign {
-            let token = self.beyond_ascii()?;
-            kind = token.0;
-            span = token.1;
-        }
+        let (mut kind, mut span) = self.splitter.next()?;
         if let Some(piece) = self.pieces.pop_if(|piece| piece.start <= span.start) {
             span.end = span.end.max(piece.end);
             self.skip_to(span.end);
@@ -325,12 +295,11 @@ impl Iterator for Scanner<'_> {
             return Some((TokenKind::String, span));
         }
         match kind {
-            TokenKind::Name if span.len() < 4 && self.is_literal_prefix(&span) => {
-                kind = TokenKind::Value
-            }
+            TokenKind::Name if self.is_literal_prefix(&span) => kind = TokenKind::Value,
             // After a dot even a keyword is a member: `promise.catch`.
             TokenKind::Name if matches!(self.previous, TokenKind::Dot | TokenKind::Paste) => {}
             TokenKind::Name => kind = self.keywords.kind(&text[span.clone()]),
+            TokenKind::Arrow if self.traits.arrow_is_member_access => {}
             TokenKind::Operator
             | TokenKind::Update
             | TokenKind::OpenBrace

@@ -4,38 +4,24 @@ use logos::Logos;
 
 use crate::syntax::Tag;
 
-/// These patterns know only ASCII. The scanner goes on from them by the language's `Alphabet`.
+/// The patterns are those of marks. The splitter itself reads names, numbers, brackets, `,` and `;`.
 #[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
 #[logos(utf8 = false)]
-#[logos(skip br"[\x00-\x20\\]+")]
 pub enum TokenKind {
-    #[regex(br"[A-Za-z_$][A-Za-z0-9_$]*")]
     Name,
-    #[regex(br"[0-9][A-Za-z0-9_$]*")]
     Number,
-    /// A character outside ASCII, with any word before it. The scanner makes a name of it, or passes over it.
-    #[regex(br"[A-Za-z0-9_$]*[\xC0-\xFF][\x80-\xBF]*")]
-    Foreign,
     #[regex(br#"["'`]"#)]
     String,
     #[token(b"/*")]
     #[token(b"//")]
     Comment,
-    #[token(b"(")]
     OpenParen,
-    #[token(b"[")]
     OpenSquare,
-    #[token(b"{")]
     OpenBrace,
-    #[token(b")")]
     CloseParen,
-    #[token(b"]")]
     CloseSquare,
-    #[token(b"}")]
     CloseBrace,
-    #[token(b",")]
     Comma,
-    #[token(b";")]
     Semicolon,
     #[token(b":")]
     Colon,

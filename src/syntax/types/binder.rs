@@ -40,7 +40,7 @@ pub struct Binding {
     pub tag: Option<Tag>,
 }
 
-/// A function, a stretch between functions or a macro's body, lexed once for all the hits in it.
+/// A function, a statement, a stretch between functions or a macro's body, lexed once for all the hits in it.
 #[derive(Default)]
 struct Region {
     bytes: Range<usize>,
@@ -57,7 +57,8 @@ pub struct Binder<'a> {
     evaluator: Evaluator<'a>,
     classes: Classes<'a>,
     macros: Resolver<'a>,
-    region: Region,
+    /// The last whole one and the last part of one, since hits may alternate between the two.
+    regions: [Region; 2],
     /// The members that the region declares.
     region_members: Option<MembersWithin>,
 }
@@ -72,7 +73,7 @@ impl<'a> Binder<'a> {
             )),
             classes: Classes::new(own),
             macros: Resolver::new(globals, own.number),
-            region: Region::default(),
+            regions: Default::default(),
             region_members: None,
         }
     }
@@ -148,7 +149,8 @@ impl<'a> Binder<'a> {
     fn used_member(&mut self, start: usize) -> Vec<Arc<Declared>> {
         let own = self.own;
         let mut found = None;
-        if !self.region.bytes.contains(&start) && own.facts.define_at(start).is_none() {
+        let is_lexed = self.regions.iter().any(|it| it.bytes.contains(&start));
+        if !is_lexed && own.facts.define_at(start).is_none() {
             let from = own.operand_bound(start);
             let text = &own.text[from..start + Alphabet::Code.name_from(own.text, start).len()];
             let look = &mut |evaluator: &mut Evaluator, piece: &Piece| {
@@ -186,12 +188,12 @@ impl<'a> Binder<'a> {
         start: usize,
         ask: &mut dyn FnMut(&mut Evaluator, &mut Resolver, &Piece, usize) -> T,
     ) -> Option<T> {
-        let (own, region) = (self.own, &mut self.region);
+        let own = self.own;
         let language = own.outline.language();
         let define = own.facts.define_at(start);
-        let bytes = define
-            .clone()
-            .unwrap_or_else(|| own.outline.region_at(own.text, start));
+        let part = define.clone().or_else(|| own.outline.statement_at(start));
+        let region = &mut self.regions[usize::from(part.is_some())];
+        let bytes = part.unwrap_or_else(|| own.outline.region_at(own.text, start));
         let is_new = region.bytes != bytes;
         if is_new {
             region.body = define.map(|define| body_in_place(&own.text[define]));

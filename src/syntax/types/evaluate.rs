@@ -161,6 +161,10 @@ impl<'a> Evaluator<'a> {
             if let Some(declared) = declared.filter(|it| (it.tag == Tag::Typedef) == wants_typedefs)
             {
                 let around = meanings.within.unwrap_or(match *meaning {
+                    // In C, nothing within a function bears on the type of its result.
+                    Meaning::Own(offset) if self.lookup.names_plain_function(offset) => {
+                        Around::Nowhere
+                    }
                     // The `p` of `typeof(p) p` is an outer one.
                     Meaning::Own(offset) => Around::At(offset.saturating_sub(1)),
                     Meaning::Parsed(_) => declared

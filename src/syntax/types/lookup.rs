@@ -277,6 +277,12 @@ impl<'a> Lookup<'a> {
         self.language.dialect().traits.has_classes
     }
 
+    /// Whether the name of a C function, or of a prototype outside all functions, starts at an offset of the file.
+    pub fn names_plain_function(&self, offset: usize) -> bool {
+        let name = self.own.and_then(|own| own.outline.scope_at(offset));
+        !self.has_classes() && name.is_some_and(|name| name.start == offset)
+    }
+
     /// The class of the method that an offset of the file is in.
     pub fn class_at(&self, offset: usize) -> Option<&'a str> {
         let own = self.own.filter(|_| self.has_classes())?;

@@ -1,5 +1,6 @@
 //! Loads a folder from disk on every core, by the same rules as the page.
 
+use std::cell::RefCell;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -21,29 +22,30 @@ const FILES_IN_A_BATCH: usize = 8192;
 /// Huge generated headers lie side by side, and would otherwise fall to one core.
 const FILES_IN_A_TASK: usize = 64;
 
-/// What to take from each file of a folder. A single search is spared the time and memory of the rest.
-pub(in crate::tree) struct Selection<'a> {
-    /// Whether to hold a file's text, given its path, its language and that text.
-    pub keeps_text: &'a (dyn Fn(&str, Language, &str) -> bool + Sync),
-    /// Whether to survey every file, without which none can be labelled.
-    pub surveys: bool,
+thread_local! {
+    /// What files are read into. Fresh memory costs more than the reading itself.
+    pub(super) static BUFFER: RefCell<Vec<u8>> = RefCell::default();
 }
+
+/// What a tree takes from one file of a folder. A single search is spared the time and memory of the rest.
+pub(in crate::tree) struct Taken {
+    pub keeps_text: bool,
+    /// Of every file or of none. Without them no file can be labelled.
+    pub survey: Option<Survey>,
+}
+
+/// It is given a file's path, its language and its text.
+type Selection<'a> = dyn Fn(&str, Language, &str) -> Taken + Sync + 'a;
 
 /// Reads all of a folder and follows no link in it.
 pub fn read_folder(root: &Path) -> Result<Tree, LoadError> {
-    read_selection(
-        root,
-        &Selection {
-            keeps_text: &|_, _, _| true,
-            surveys: true,
-        },
-    )
+    read_selection(root, &|path, language, text| Taken {
+        keeps_text: true,
+        survey: Some(Survey::of(path, language, text)),
+    })
 }
 
-pub(in crate::tree) fn read_selection(
-    root: &Path,
-    selection: &Selection,
-) -> Result<Tree, LoadError> {
+pub(in crate::tree) fn read_selection(root: &Path, select: &Selection) -> Result<Tree, LoadError> {
     let mut builder = Builder::default();
     builder.revision = revision::of_folder(root);
     let mut ignores = Ignores::default();
@@ -64,16 +66,13 @@ pub(in crate::tree) fn read_selection(
         if text_bytes.fetch_add(size, Relaxed) + size > MAX_TREE_BYTES {
             return Err(LoadError::TooMuchText);
         }
-        let language = language_of(&path, text.len());
+        let Taken { keeps_text, survey } = select(&path, language_of(&path, text.len()), &text);
         let content = Content {
             text_bytes: text.len(),
             is_lossy,
-            survey: selection
-                .surveys
-                .then(|| Survey::of(&path, language, &text)),
+            survey,
             // A file whose name is not UTF-8 could not be read again by its path.
-            text: ((selection.keeps_text)(&path, language, &text) || place.to_str().is_none())
-                .then(|| text.into()),
+            text: (keeps_text || place.to_str().is_none()).then(|| text.into()),
         };
         Ok((path, Ok(content)))
     };
@@ -82,7 +81,7 @@ pub(in crate::tree) fn read_selection(
         let batch = places.par_drain(..FILES_IN_A_BATCH.min(places.len()));
         for entry in batch
             .with_max_len(FILES_IN_A_TASK)
-            .map_init(Vec::new, read)
+            .map(|file| BUFFER.with_borrow_mut(|bytes| read(bytes, file)))
             .collect::<Vec<_>>()
         {
             match entry? {

@@ -28,7 +28,7 @@ pub use archive::ArchiveLoader;
 #[cfg(not(target_arch = "wasm32"))]
 pub use disk::read_folder;
 #[cfg(not(target_arch = "wasm32"))]
-pub(super) use disk::{Selection, read_selection};
+pub(super) use disk::{Taken, read_selection};
 pub use error::{LoadError, MAX_TREE_BYTES, MAX_TREE_FILES};
 pub use folder::{BlindSpot, FolderFacts, FolderLoader};
 pub use input::ReadSeek;

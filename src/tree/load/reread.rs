@@ -6,6 +6,7 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
+use super::disk::BUFFER;
 use super::error::LoadError;
 use super::intake::decode;
 use crate::tree::analysis::SourceFile;
@@ -48,7 +49,10 @@ pub(in crate::tree) fn read_again(
         Ok(keeps_text(source).then(|| (file, text.into_owned())))
     };
     let lacking: Vec<_> = lacking.copied().collect();
-    let texts: Result<Vec<_>, _> = lacking.par_iter().map_init(Vec::new, read).collect();
+    let texts: Result<Vec<_>, _> = lacking
+        .par_iter()
+        .map(|file| BUFFER.with_borrow_mut(|bytes| read(bytes, file)))
+        .collect();
     for (file, text) in texts?.into_iter().flatten() {
         tree.supply(file, text)
             .map_err(|_| changed(tree.path(file)))?;

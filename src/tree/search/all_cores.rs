@@ -3,19 +3,22 @@
 use std::path::Path;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Mutex, PoisonError};
 
 use rayon::prelude::*;
 
-use super::batch::SearchError;
+use super::batch::{RowBatch, SearchError};
 use super::driver::Search;
 use super::file::{find_spans, text_may_match};
+use super::plan::Plan;
 use super::preparation::{Ask, Findings};
 use super::probe::Probe;
 use super::walk::Walk;
 use crate::model::{Finder, Listing, MAX_HITS, Pattern};
-use crate::tree::analysis::AnalysisCache;
+use crate::syntax::{Declarations, Globals, Language, Survey};
+use crate::tree::analysis::{AnalysisCache, SourceFile};
 use crate::tree::effort::Effort;
-use crate::tree::load::{Selection, read_again, read_selection};
+use crate::tree::load::{Taken, read_again, read_selection};
 use crate::tree::{FileId, LoadError, Tree};
 
 /// Enough files to keep the cores busy, and few enough that their rows take little memory.
@@ -23,8 +26,11 @@ const FILES_AT_ONCE: usize = 2048;
 
 impl Search {
     /// Reads a folder for this search alone. The texts of files that cannot match are not held, so
-    /// other work on the tree would wait for them.
+    /// other work on the tree would wait for them. Only [`Self::run`] may follow.
     pub fn read_folder(&mut self, root: &Path) -> Result<Tree, LoadError> {
+        if !self.scan.plan.needs_analysis {
+            return self.search_while_reading(root);
+        }
         let plan = &self.scan.plan;
         let aimed: Vec<_> = plan
             .probes
@@ -38,29 +44,28 @@ impl Search {
         let texts: Vec<_> = texts
             .filter_map(|text| Finder::new(&Pattern::Text(text)).ok())
             .collect();
-        let selection = Selection {
-            keeps_text: &|path, language, text| {
-                let occurs = &mut |probe: &Probe| {
-                    probe.occurs_in(text, language.alphabet(), &mut Effort::unlimited())
-                };
-                // What a term means is found out in all files, whichever of them the search chooses.
-                aimed.iter().any(|probe| occurs(probe))
-                    || texts.iter().any(|finder| finder.occurs_in(text))
-                    || (!plan.rules_out(path) && text_may_match(plan, path, occurs))
-            },
-            surveys: plan.needs_analysis,
+        let select = |path: &str, language: Language, text: &str| {
+            let occurs = &mut |probe: &Probe| {
+                probe.occurs_in(text, language.alphabet(), &mut Effort::unlimited())
+            };
+            // What a term means is found out in all files, whichever of them the search chooses.
+            let keeps_text = aimed.iter().any(|probe| occurs(probe))
+                || texts.iter().any(|finder| finder.occurs_in(text))
+                || (!plan.rules_out(path) && text_may_match(plan, path, occurs));
+            // The macros of any file may lead to an aim.
+            let survey = if keeps_text || !aimed.is_empty() {
+                Survey::of
+            } else {
+                Survey::for_others
+            };
+            Taken {
+                keeps_text,
+                survey: Some(survey(path, language, text)),
+            }
         };
-        let mut tree = read_selection(root, &selection)?;
-        if plan.needs_analysis {
-            let sources: Vec<_> = tree
-                .unsurveyed_sources()
-                .iter()
-                .copied()
-                .map(FileId)
-                .collect();
-            read_again(root, &mut tree, &sources, &|_| true)?;
-            tree.types().0.build_tables();
-        }
+        let mut tree = read_selection(root, &select)?;
+        let sources = Vec::from_iter(tree.unsurveyed_sources().iter().copied().map(FileId));
+        read_again(root, &mut tree, &sources, &|_| true)?;
         let held = |tree: &Tree| {
             Some(
                 tree.file_ids()
@@ -93,6 +98,51 @@ impl Search {
         Ok(tree)
     }
 
+    /// Without analysis a file's rows depend on no other file, so they are made at once and no text is held.
+    fn search_while_reading(&mut self, root: &Path) -> Result<Tree, LoadError> {
+        let (globals, declarations) = (&Globals::default(), &Declarations::default());
+        let (found, hit_count) = (Mutex::new(Vec::new()), AtomicUsize::new(0));
+        let tree = read_selection(root, &|path, language, text| {
+            let file = SourceFile {
+                id: FileId(0),
+                path,
+                language,
+                text,
+                globals,
+                declarations,
+                gloss: None,
+            };
+            let rows = all_rows(
+                &self.scan.plan,
+                file,
+                &mut AnalysisCache::keeping_nothing(),
+                &hit_count,
+            );
+            if let Some(rows) = rows.transpose() {
+                found.lock().unwrap_or_else(PoisonError::into_inner).push((
+                    path.to_owned(),
+                    text.len(),
+                    rows,
+                ));
+            }
+            Taken {
+                keeps_text: false,
+                survey: None,
+            }
+        })?;
+        let found = found.into_inner().unwrap_or_else(PoisonError::into_inner);
+        // Of two files whose paths read the same, the tree has one.
+        let in_tree = |(path, bytes, rows): (String, _, _)| {
+            Some((
+                tree.file(&path).filter(|&it| tree.bytes_of(it) == bytes)?,
+                rows,
+            ))
+        };
+        self.found = found.into_iter().filter_map(in_tree).collect();
+        self.scan.walk.candidates = Some(Vec::new());
+        Ok(tree)
+    }
+
     /// Gives the listing that [`Self::step`] would, for the published tree that is in `folder`.
     pub fn run_published(mut self, tree: &mut Tree, folder: &Path) -> Result<Listing, SearchError> {
         let mut listing = self.listing();
@@ -115,19 +165,13 @@ impl Search {
             return Err(absent(tree, file));
         }
         let mut listing = self.listing();
+        for batch in std::mem::take(&mut self.found).into_values() {
+            batch?.append_to(&mut listing, effort)?;
+        }
         let hit_count = AtomicUsize::new(0);
         let search = |cache: &mut AnalysisCache, &id: &FileId| {
             let file = tree.source_file(id).ok_or_else(|| absent(tree, id))?;
-            let effort = &mut Effort::unlimited();
-            let Some(found) = find_spans(&self.scan.plan, file, cache, effort) else {
-                return Ok(None);
-            };
-            // Without this, the batches of 2,048 files could take many times a listing's memory.
-            if hit_count.fetch_add(found.spans.len(), Relaxed) > MAX_HITS {
-                return Err(SearchError::TooManyHits);
-            }
-            let rows = found.rows(file, 0, usize::MAX, effort);
-            rows.map(|(batch, _)| Some(batch))
+            all_rows(&self.scan.plan, file, cache, &hit_count)
         };
         for files in self
             .scan
@@ -149,6 +193,24 @@ impl Search {
         self.finish(tree, &mut listing);
         Ok(listing)
     }
+}
+
+/// `hit_count` is that of all files so far.
+fn all_rows(
+    plan: &Plan,
+    file: SourceFile,
+    cache: &mut AnalysisCache,
+    hit_count: &AtomicUsize,
+) -> Result<Option<RowBatch>, SearchError> {
+    let effort = &mut Effort::unlimited();
+    let Some(found) = find_spans(plan, file, cache, effort) else {
+        return Ok(None);
+    };
+    // Without this, the batches that wait to be appended could take many times a listing's memory.
+    if hit_count.fetch_add(found.spans.len(), Relaxed) > MAX_HITS {
+        return Err(SearchError::TooManyHits);
+    }
+    Ok(Some(found.rows(file, 0, usize::MAX, effort)?.0))
 }
 
 fn on_every_core(

@@ -21,6 +21,12 @@ pub struct Search {
     pub(super) scan: Scan,
     /// A file that is not all in the listing yet, with how many of its spans are.
     unfinished: Option<(Match, usize)>,
+    /// The rows that were made while a folder was read.
+    #[cfg(not(target_arch = "wasm32"))]
+    pub(super) found: std::collections::BTreeMap<
+        crate::tree::FileId,
+        Result<super::batch::RowBatch, SearchError>,
+    >,
     has_begun: bool,
     is_finished: bool,
 }
@@ -29,11 +35,13 @@ impl Search {
     /// Needs no tree, so a query can be checked while one loads.
     pub fn new(query: &str) -> Result<Self, QueryError> {
         let mut plan = Plan::new(query)?;
-        plan.takes_stored_rows = true;
+        plan.wants_only_rows = true;
         Ok(Self {
             query: query.trim().to_owned(),
             scan: Scan::new(plan),
             unfinished: None,
+            #[cfg(not(target_arch = "wasm32"))]
+            found: Default::default(),
             has_begun: false,
             is_finished: false,
         })

@@ -121,7 +121,7 @@ pub(in crate::tree) fn find_spans(
         Some(kept) if plan.needs_analysis => kept,
         _ => {
             made = if plan.needs_analysis {
-                cache.get(file, effort)
+                analyse(plan, file, cache, effort)
             } else {
                 Arc::new(Analysis::of_lines(file.text))
             };
@@ -182,6 +182,28 @@ pub(in crate::tree) fn find_spans(
         detail: plan.detail,
         is_crowded,
     })
+}
+
+/// Where only rows are wanted, the functions without a hit need not be looked into.
+fn analyse(
+    plan: &Plan,
+    file: SourceFile,
+    cache: &mut AnalysisCache,
+    effort: &mut Effort,
+) -> Arc<Analysis> {
+    let mut spans = Vec::new();
+    if plan.wants_only_rows
+        && file.gloss.is_none()
+        && file.language.keeps_names_apart()
+        && plan
+            .probes
+            .iter()
+            .all(|probe| probe.add_candidates(file, &mut spans, effort))
+    {
+        spans.compact_sort_by_key(|span| span.start);
+        return cache.make_around(file, &spans, effort);
+    }
+    cache.get(file, effort)
 }
 
 /// Whether a file may have rows, as far as its text tells without analysis. It errs only towards yes.

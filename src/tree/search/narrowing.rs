@@ -46,10 +46,7 @@ pub(super) fn narrow(
             continue;
         }
         let is_known = numbers.clone().all(|number| holds(number).is_some());
-        if is_known
-            && plan.takes_stored_rows
-            && plan.detail != Detail::Targets
-            && !plan.lists_files()
+        if is_known && plan.wants_only_rows && plan.detail != Detail::Targets && !plan.lists_files()
         {
             stored.push_back(file);
         } else {

@@ -28,8 +28,8 @@ pub(in crate::tree) struct Plan {
     /// Without this, files are not analysed, and rows have no scope, tag or label.
     pub(super) needs_analysis: bool,
     pub(super) detail: Detail,
-    /// Its driver wants rows, and not matches, so a published tree's stored rows will do.
-    pub(super) takes_stored_rows: bool,
+    /// Its driver wants rows, and not matches, so a published tree's stored rows will do, or a part of an analysis.
+    pub(super) wants_only_rows: bool,
     /// Its driver passes over a file that does not declare the name outside its functions.
     pub(super) wants_only_declarations: bool,
 }
@@ -56,7 +56,7 @@ impl Plan {
             probes,
             needs_analysis: true,
             detail: Detail::Owners,
-            takes_stored_rows: false,
+            wants_only_rows: false,
             wants_only_declarations: false,
         })
     }
@@ -93,7 +93,7 @@ impl Plan {
             probes: vec![probe],
             needs_analysis: true,
             detail: Detail::Owners,
-            takes_stored_rows: false,
+            wants_only_rows: false,
             wants_only_declarations: false,
         }
     }

@@ -157,6 +157,33 @@ impl Probe {
             && aim.may_be_in(file, &mut self.finder.occurrences(alphabet, file.text, 0))
     }
 
+    /// Appends every place where a file of code may have a hit, and says whether that can be told from its text.
+    pub fn add_candidates(
+        &self,
+        file: SourceFile,
+        spans: &mut Vec<Range<usize>>,
+        effort: &mut Effort,
+    ) -> bool {
+        /// With more, little of a file would be left out.
+        const MOST: usize = 1 << 12;
+        let mut add = |span| {
+            spans.push(span);
+            if spans.len() > MOST {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            }
+        };
+        self.sought != Sought::Implementation
+            && self
+                .visit(file.text, file.language.alphabet(), effort, &mut add)
+                .is_continue()
+            && !(self.aim.iter()).any(|aim| {
+                aim.other_names
+                    .any_in(file.text, &mut |span| add(span).is_break())
+            })
+    }
+
     /// Hands over each occurrence of the pattern, in order.
     fn visit(
         &self,
