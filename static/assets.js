@@ -29,9 +29,16 @@ function keep(url, response) {
   keeping.push(put().catch(() => {}));
 }
 
+/** How long the page's start waits for the browser's cache, which it can do without. */
+const CACHE_PATIENCE_MS = 1000;
+
+/** What the cache gives, unless it fails or is silent. @param {Promise<unknown> | undefined} answer */
+const unlessSlow = (answer) =>
+  Promise.race([answer?.catch(() => {}), new Promise((resolve) => setTimeout(resolve, CACHE_PATIENCE_MS))]);
+
 /** @param {Link} link */
 const isKept = async ({ url }) =>
-  Boolean(await globalThis.caches?.match(url, { cacheName: storageName, ignoreVary: true }).catch(() => undefined));
+  Boolean(await unlessSlow(globalThis.caches?.match(url, { cacheName: storageName, ignoreVary: true })));
 
 /** @param {Link} link @param {AbortSignal} [signal] */
 async function download({ url, integrity }, signal) {

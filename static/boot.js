@@ -14,19 +14,20 @@ const MANIFEST_PATIENCE_MS = 20_000;
  * @param {string} url
  */
 async function loadLatest(url, patience = MANIFEST_PATIENCE_MS) {
-  const cache = await globalThis.caches?.open(`${storageName} lists`).catch(() => undefined);
+  const opening = globalThis.caches?.open(`${storageName} lists`);
+  const earlier = opening?.then((cache) => cache.match(url)).catch(() => undefined);
   const fresh = fetch(url, { cache: "no-cache" }).then(async (response) => {
     const { ok, status } = response;
     if (!ok) throw new Error(`the site answered with status ${status}`, { cause: status });
     const blob = await response.blob();
-    await cache?.put(url, new Response(blob)).catch(() => {});
+    await unlessSlow(opening?.then((cache) => cache.put(url, new Response(blob))));
     return blob;
   });
-  fresh.catch(() => {});
-  const earlier = await cache?.match(url).catch(() => undefined);
-  if (!earlier) return fresh;
   const timeout = new Promise((_, reject) => setTimeout(reject, patience));
-  return Promise.race([fresh, timeout]).catch((error) => (error?.cause === 404 ? fresh : earlier.blob()));
+  return Promise.race([fresh, timeout]).catch(async (error) => {
+    const copy = error?.cause === 404 ? undefined : await earlier;
+    return copy ? copy.blob() : fresh;
+  });
 }
 
 /** Resolves once a deployment other than this page's is ready to work offline. */

@@ -44,7 +44,7 @@ impl Machine {
         machine.add_program(".cargo/bin/rustup", "[ $1 != target ] || mkdir ~/wasm32");
         machine.add_program(".cargo/bin/cargo", "echo cargo $*");
         machine.add_program("bin/cc", "");
-        machine.add_program("target/quick/examples/bindgen", "mkdir -p $1");
+        machine.add_program("target/quick/examples/bindgen", "mkdir -p $2");
         machine.add_program("target/quick/examples/packager", "");
         machine
     }

@@ -21,6 +21,7 @@ in_both_browsers!(
 fn start_in_ring_push(kind: Kind) -> App {
     let app = start_on_ferry(kind);
     app.search("ring_push");
+    app.wait_for_status("5 of 5 lines");
     app.click(".line > .number", "8");
     wait_to_read(&app, "int ring_push(");
     app

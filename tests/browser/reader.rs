@@ -141,6 +141,7 @@ fn a_range_has_an_address_and_back_retraces_jumps(kind: Kind) {
 fn a_line_beside_a_hit_is_marked(kind: Kind) {
     let app = App::start(kind);
     app.search("ring_space path:ring.c");
+    app.wait_for_lines("3 15");
     app.click(".line > .number", "15");
     app.wait_for_all(".source .listed .gutter .number", &["3", "15"]);
     app.click(".source [data-line='16'] .number", "");
@@ -162,6 +163,7 @@ fn a_line_beside_a_hit_is_marked(kind: Kind) {
 fn the_split_is_remembered(kind: Kind) {
     let app = App::start(kind);
     app.search("ring_push");
+    app.wait_for_status("5 of 5 lines");
     app.click(".line > .number", "20");
     let width = "Math.round(document.querySelector('.with-source .sifting')?.getBoundingClientRect().width)";
     app.find(".source .cursor");

@@ -100,6 +100,7 @@ fn changed_files_are_read_again(kind: Kind) {
     fs::write(&code, "\n\n\n\nint gate;\n").unwrap();
     fs::remove_file(gone).unwrap();
     app.file("lx/d.c", "\n\n\nint gate;\n");
+    app.refresh_dropped(&[code.parent().unwrap()]);
     app.named("Lines").type_text("R");
     app.wait_for_lines("5 3 4");
 }

@@ -31,7 +31,8 @@ fn nothing_within_a_function_bears_on_the_type_of_its_result() {
     check(code, "a");
 }
 
-#[test] fn a_chain_leads_from_type_to_type() {
+#[test]
+fn a_chain_leads_from_type_to_type() {
     check_body(
         "",
         "p->len = q->len + p->b->len + q->in.len + q->many[i].b->len;",

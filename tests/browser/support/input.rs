@@ -119,20 +119,7 @@ impl Browser {
     /// Drops files on the middle of the page. Firefox's driver cannot, so there the event and its folders are scripted.
     pub fn drop_files(&self, paths: &[&Path]) {
         if self.kind == Kind::Firefox {
-            let (mut files, mut names) = (Vec::new(), Vec::new());
-            for path in paths {
-                for file in files_under(path) {
-                    names.push(
-                        file.strip_prefix(path.parent().unwrap())
-                            .unwrap()
-                            .to_owned(),
-                    );
-                    files.push(file);
-                }
-            }
-            let input = self.input_holding(&Vec::from_iter(files.iter().map(|path| &**path)));
-            self.call("dropFilesOf", &[input, json!(names)]).unwrap();
-            return;
+            return self.call_with_files("dropFilesOf", paths);
         }
         let mut event = self.eval("{ x: innerWidth / 2, y: innerHeight / 2 }");
         event["data"] = json!({ "items": [], "files": paths, "dragOperationsMask": 1 });
@@ -140,6 +127,29 @@ impl Browser {
             event["type"] = json!(step);
             self.cdp("Input.dispatchDragEvent", event.clone());
         }
+    }
+
+    /// Call it after a change to folders that were dropped. Firefox's scripted ones do not see the disk.
+    pub fn refresh_dropped(&self, paths: &[&Path]) {
+        if self.kind == Kind::Firefox {
+            self.call_with_files("refillDropped", paths);
+        }
+    }
+
+    fn call_with_files(&self, function: &str, paths: &[&Path]) {
+        let (mut files, mut names) = (Vec::new(), Vec::new());
+        for path in paths {
+            for file in files_under(path) {
+                names.push(
+                    file.strip_prefix(path.parent().unwrap())
+                        .unwrap()
+                        .to_owned(),
+                );
+                files.push(file);
+            }
+        }
+        let input = self.input_holding(&Vec::from_iter(files.iter().map(|path| &**path)));
+        self.call(function, &[input, json!(names)]).unwrap();
     }
 }
 

@@ -121,6 +121,17 @@ function entriesOf(files) {
 }
 
 /** @param {HTMLInputElement} input @param {string[]} paths */
+function entriesHeldBy(input, paths) {
+  input.remove();
+  return entriesOf([...(input.files ?? [])].map((file, i) => [paths[i], file]));
+}
+
+/** Gives the scripted folders of the last drop these files. @param {HTMLInputElement} input @param {string[]} paths */
+function refillDropped(input, paths) {
+  entriesHeldBy(input, paths).forEach((entry, i) => Object.assign(Reflect.get(window, "dropped")[i], entry));
+}
+
+/** @param {HTMLInputElement} input @param {string[]} paths */
 function dropFilesOf(input, paths) {
   const folders = FileSystemDirectoryEntry.prototype;
   const { createReader } = folders;
@@ -130,15 +141,16 @@ function dropFilesOf(input, paths) {
       return createReader.call(this);
     } catch {
       // The browser's own method refuses a scripted entry. A test's stand-in for it comes first.
-      return { readEntries: (give) => give(this.children.splice(0)) };
+      const left = [...this.children];
+      return { readEntries: (give) => give(left.splice(0)) };
     }
   };
-  const entries = entriesOf([...(input.files ?? [])].map((file, i) => [paths[i], file]));
+  const entries = entriesHeldBy(input, paths);
+  Object.assign(window, { dropped: entries });
   const dataTransfer = new DataTransfer();
   for (const entry of entries) {
     Object.assign(dataTransfer.items.add(entry.content) ?? {}, { webkitGetAsEntry: () => entry });
   }
-  input.remove();
   for (const type of ["dragenter", "dragover", "drop"]) {
     const event = new DragEvent(type, { dataTransfer, bubbles: true, cancelable: true });
     document.elementFromPoint(innerWidth / 2, innerHeight / 2)?.dispatchEvent(event);
