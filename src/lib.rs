@@ -7,6 +7,8 @@ pub mod wording;
 
 mod compact_sort;
 
+pub mod crew;
+
 pub mod model;
 
 mod hashing;
@@ -24,6 +26,8 @@ pub mod import;
 pub mod label;
 
 pub mod tree;
+
+pub mod helper;
 
 pub mod site_list;
 

@@ -48,6 +48,23 @@ function fetchWhole({ url, unpacker }) {
   }
 }
 
+/** More than this would only wait for the engine, which reads the input and takes in all that they make. */
+const MOST_HELPERS = 6;
+
+/** The whole engine, once it is here. @type {WebAssembly.Module | undefined} */
+let wholeModule;
+
+/** One for each other core. `src/worker/helpers.rs` calls this. */
+// oxlint-disable-next-line no-unused-vars
+function spawnHelpers() {
+  const length = wholeModule ? Math.min(navigator.hardwareConcurrency - 1, MOST_HELPERS) : 0;
+  return Array.from({ length }, () => {
+    const helper = new Worker(location.href, { name: "helper" });
+    helper.postMessage({ module: wholeModule });
+    return helper;
+  });
+}
+
 /** @param {WebAssembly.Module} first @param {Rest} [rest] Is given if the first module is a starter. */
 function runEngine(first, rest) {
   /** A quick build has no starters, and shares nothing. @type {Layout | undefined} */
@@ -70,6 +87,7 @@ function runEngine(first, rest) {
   function takeOver(whole) {
     if (!rest || !shared) return;
     rest = undefined;
+    wholeModule = whole;
     // Instantiating writes the first values of all statics.
     const start = new Uint8Array(shared.memory.buffer, 0, layout.pages << 16);
     const before = start.slice();
@@ -86,6 +104,7 @@ function runEngine(first, rest) {
   }
 
   if (rest) addEventListener("message", ({ data }) => data.module && takeOver(data.module));
+  else wholeModule = first;
   instantiate(first).__wbindgen_start();
 }
 

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
+use super::helpers::Helpers;
 use super::messages::{Result, report, tell};
 use crate::document::{Content, Document, Loader};
 use crate::import::{Format, ImportError, Options};
@@ -77,9 +78,9 @@ impl InputArgs {
 
 /// A grep that found nothing is a listing with no rows, and no error.
 fn load(mut loader: Loader) -> Result<Document> {
-    let mut document = Document::default();
+    let (mut document, mut helpers) = (Document::default(), Helpers::default());
     loop {
-        match loader.step(&mut document.listing) {
+        match loader.step(&mut document.listing, helpers.crew()) {
             Ok(false) => {}
             Ok(true) => return Ok(document),
             Err(ImportError::Empty) => {

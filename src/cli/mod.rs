@@ -6,6 +6,7 @@
 mod attach;
 mod commands;
 mod help;
+mod helpers;
 mod input;
 mod marks;
 mod messages;

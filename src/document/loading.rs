@@ -2,6 +2,7 @@
 
 use std::io::Read;
 
+use crate::crew::Crew;
 use crate::import::{Format, ImportError, Importer, Options, Step};
 use crate::label::{Arrival, Labeller};
 use crate::model::{Listing, MAX_HITS};
@@ -26,8 +27,8 @@ impl Loader {
 
     /// Works for a few milliseconds, and says whether the listing is complete. Pass the same one
     /// each time. Its subject may change along the way, and its labels then start over.
-    pub fn step(&mut self, listing: &mut Listing) -> Result<bool, ImportError> {
-        let is_behind = !self.labeller.step(listing, self.arrival());
+    pub fn step(&mut self, listing: &mut Listing, crew: &mut Crew) -> Result<bool, ImportError> {
+        let is_behind = !self.labeller.step(listing, self.arrival(), crew);
         if let Some(importer) = self.importer.as_mut().filter(|_| !is_behind) {
             // Where the importer cannot tell the size, a doubling of this much could fail, and fatally.
             if listing.rows.all_text().len() > 128 << 20 {
@@ -39,7 +40,7 @@ impl Loader {
             if step == Step::Done {
                 self.importer = None;
             }
-            self.labeller.step(listing, self.arrival());
+            self.labeller.step(listing, self.arrival(), crew);
         }
         if listing.hits.entry_count() > MAX_HITS {
             return Err(ImportError::TooManyHits);

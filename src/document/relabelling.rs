@@ -3,6 +3,7 @@
 use std::mem::swap;
 
 use super::reviewed::Document;
+use crate::crew::Crew;
 use crate::label::{Arrival, Labeller, chosen_subject};
 use crate::model::{Hits, MAX_HITS, Subject};
 use crate::query::QueryError;
@@ -27,11 +28,15 @@ impl Relabelling {
     }
 
     /// Works for a few milliseconds, and says whether it is done. It leaves the document as it was.
-    pub fn step(&mut self, Document { listing, .. }: &mut Document) -> Result<bool, QueryError> {
+    pub fn step(
+        &mut self,
+        Document { listing, .. }: &mut Document,
+        crew: &mut Crew,
+    ) -> Result<bool, QueryError> {
         let shapes = std::mem::take(&mut listing.shapes);
         swap(&mut listing.subject, &mut self.subject);
         swap(&mut listing.hits, &mut self.hits);
-        let is_done = self.labeller.step(listing, Arrival::Complete);
+        let is_done = self.labeller.step(listing, Arrival::Complete, crew);
         swap(&mut listing.subject, &mut self.subject);
         swap(&mut listing.hits, &mut self.hits);
         listing.shapes = shapes;
@@ -65,7 +70,7 @@ impl Document {
     /// Does all of a [`Relabelling`].
     pub fn choose_symbol(&mut self, typed: Option<&str>) -> Result<(), QueryError> {
         let mut relabelling = Relabelling::new(self, typed)?;
-        while !relabelling.step(self)? {}
+        while !relabelling.step(self, &mut Crew::default())? {}
         relabelling.apply(self);
         Ok(())
     }

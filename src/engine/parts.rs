@@ -6,8 +6,9 @@ use super::desk::{Desk, OpenedId};
 use super::history::History;
 use super::jobs::{Bench, Jobs, Present, Purpose, SketchListing, SurveyListing, Turn};
 use super::persistence::Persistence;
-use super::port::Outbox;
+use super::port::{Effect, Outbox};
 use super::presenter::Presenter;
+use crate::crew::Crew;
 use crate::hashing::chain;
 use crate::protocol::ListingKey;
 use crate::review::Signature;
@@ -16,6 +17,7 @@ pub struct Parts {
     pub outbox: Outbox,
     pub desk: Desk,
     pub jobs: Jobs,
+    pub crew: Crew,
     pub history: History,
     pub persistence: Persistence,
     pub presenter: Presenter,
@@ -33,6 +35,7 @@ impl Parts {
             outbox,
             desk: Desk::default(),
             jobs: Jobs::default(),
+            crew: Crew::default(),
             history: History::default(),
             persistence: Persistence::default(),
             presenter: Presenter::default(),
@@ -68,12 +71,29 @@ impl Parts {
     pub fn step_job(&mut self) -> Option<Turn> {
         let is_loading_tree = self.jobs.any(Purpose::loads_tree);
         self.desk.may_hold_too_much = true;
-        self.jobs.step(&mut Bench {
+        let was_called = self.crew.is_called();
+        let turn = self.jobs.step(&mut Bench {
             desk: &mut self.desk,
             presenter: &mut self.presenter,
             outbox: &mut self.outbox,
+            crew: &mut self.crew,
             is_loading_tree,
-        })
+        });
+        if self.crew.is_called() && !was_called {
+            self.outbox.emit(Effect::CallHelpers);
+        }
+        for (helper, message) in self.crew.take_outgoing() {
+            self.outbox.emit(Effect::Assign(helper, message));
+        }
+        turn
+    }
+
+    /// A helper's memory goes with it, and another starts in a moment.
+    pub fn dismiss_idle_crew(&mut self) {
+        if self.crew.is_called() && !self.jobs.any(Purpose::can_be_helped) {
+            self.crew = Crew::default();
+            self.outbox.emit(Effect::DismissHelpers);
+        }
     }
 
     pub fn shown_ids(&self) -> Vec<OpenedId> {

@@ -31,6 +31,12 @@ pub enum Effect<'a> {
     AbandonFolder(JobId),
     /// To be answered with [`Event::Fetched`] for each piece, unless [`Event::Stalled`] ends it.
     Fetch(Order),
+    /// Each helper that starts is to be told to [`Engine::enlist`](super::Engine::enlist). None need start.
+    CallHelpers,
+    /// A message for the helper of this number, whose answer is an [`Event::Helped`].
+    Assign(usize, Vec<u8>),
+    /// Nothing more may come from any helper so far.
+    DismissHelpers,
 }
 
 /// Pieces of one of the site's published trees, the most urgent first.
@@ -66,6 +72,7 @@ pub enum Event {
         was_downloaded: bool,
     },
     Stalled(JobId, Stall),
+    Helped(usize, Vec<u8>),
 }
 
 pub struct Outbox(Box<dyn Port>);

@@ -65,10 +65,16 @@ impl Engine {
                 .jobs
                 .deliver(job, piece, packed, was_downloaded, &mut parts.desk),
             Event::Stalled(job, stall) => parts.jobs.stall(job, stall),
+            Event::Helped(helper, answer) => return parts.crew.receive(helper, answer),
         }
         self.router.serve(false);
         self.router.see_to_store();
         self.scheduler.note_news();
+    }
+
+    /// A helper has started, and goes by the number that this gives.
+    pub fn enlist(&mut self) -> usize {
+        self.router.parts.crew.enlist()
     }
 
     /// The bytes of a file of the open tree, as they were when it was read.
@@ -90,6 +96,7 @@ impl Engine {
     /// at once. It is also to be called after every request and event.
     pub fn work(&mut self) -> bool {
         let has_more = self.scheduler.run(&mut self.router);
+        self.router.parts.dismiss_idle_crew();
         let Parts { jobs, desk, .. } = &self.router.parts;
         has_more || jobs.is_any_ready(desk)
     }

@@ -65,7 +65,7 @@ pub fn follow_chosen_symbol(parts: &mut Parts) {
         return;
     };
     let begun = Relabelling::new(opened.consult().0, typed)
-        .and_then(|mut it| Ok((it.step(opened.consult().0)?, it)));
+        .and_then(|mut it| Ok((it.step(opened.consult().0, &mut Default::default())?, it)));
     match begun {
         Ok((true, mut relabelling)) => relabelling.apply(opened.rework()),
         Ok((false, relabelling)) => {

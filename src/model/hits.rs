@@ -5,6 +5,8 @@
 
 use std::ops::Range;
 
+use serde::{Deserialize, Serialize};
+
 use super::room::{OutOfMemory, grow};
 use super::{Access, HitId, Label, LabelColumns, NameColumn, Position, RowId};
 
@@ -18,7 +20,7 @@ pub struct Hit<'a> {
     pub label: Label<'a>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Hits {
     /// Row `n` owns entries `bounds[n]..bounds[n + 1]`.
     bounds: Vec<u32>,
@@ -48,6 +50,15 @@ impl Hits {
         self.rows.push(RowId(self.labelled_rows() as u32));
         self.spans.push([span.start as u32, span.end as u32]);
         self.labels.push(label);
+    }
+
+    /// Adds the hits of the rows that follow, as if each were pushed. They must have no targets.
+    pub fn append(&mut self, later: &Self) {
+        let (rows, entries) = (self.labelled_rows() as u32, self.entry_count() as u32);
+        (self.bounds).extend(later.bounds[1..].iter().map(|bound| bound + entries));
+        (self.rows).extend(later.rows.iter().map(|row| RowId(row.0 + rows)));
+        self.spans.extend_from_slice(&later.spans);
+        self.labels.append(&later.labels);
     }
 
     /// Says which declarations the hit that was added last may refer to, with line feeds between.

@@ -3,6 +3,9 @@
 use std::borrow::Cow;
 use std::fmt::Debug;
 
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
 use super::labels::{LABELS, Label, Position, if_name, with_label_table};
 use super::names::{NameColumn, NameId, Names};
 use super::room::{OutOfMemory, grow};
@@ -45,7 +48,7 @@ impl KeyedColumn for NameColumn {
 
 /// A value that a column keeps in one byte, whether it is known or not.
 pub trait ByteValue: Copy {
-    type Byte: Copy + Debug;
+    type Byte: Copy + Debug + Serialize + DeserializeOwned;
 
     fn pack(value: Option<Self>) -> Self::Byte;
     fn unpack(byte: Self::Byte) -> Option<Self>;
@@ -54,7 +57,7 @@ pub trait ByteValue: Copy {
     fn names() -> Names;
 }
 
-impl<Word: Vocabulary + Debug> ByteValue for Word {
+impl<Word: Vocabulary + Debug + Serialize + DeserializeOwned> ByteValue for Word {
     type Byte = Option<Self>;
 
     #[inline]
@@ -101,7 +104,8 @@ impl ByteValue for Position {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(bound = "")]
 pub struct ByteColumn<Value: ByteValue> {
     bytes: Vec<Value::Byte>,
     has_any: bool,
@@ -121,6 +125,11 @@ impl<Value: ByteValue> ByteColumn<Value> {
     fn push(&mut self, value: Option<Value>) {
         self.bytes.push(Value::pack(value));
         self.has_any |= value.is_some();
+    }
+
+    fn append(&mut self, later: &Self) {
+        self.bytes.extend_from_slice(&later.bytes);
+        self.has_any |= later.has_any;
     }
 
     #[inline]
@@ -157,7 +166,7 @@ macro_rules! declare_columns {
         $(#[$doc:meta])* $field:ident: $kind:ident $(<$value:ident>)? = $key:literal $uses:tt
         $($variant:ident $word:literal $help:literal)?;
     )+) => {
-        #[derive(Clone, Debug, Default)]
+        #[derive(Clone, Debug, Default, Serialize, Deserialize)]
         pub struct LabelColumns {
             $(pub $field: if_name!($kind { NameColumn } else { ByteColumn$(<super::labels::$value>)? }),)+
         }
@@ -166,6 +175,10 @@ macro_rules! declare_columns {
             #[inline]
             pub(super) fn push(&mut self, label: Label) {
                 $(self.$field.push(label.$field);)+
+            }
+
+            pub(super) fn append(&mut self, later: &Self) {
+                $(self.$field.append(&later.$field);)+
             }
 
             #[inline]

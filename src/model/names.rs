@@ -5,11 +5,12 @@ use std::ops::Range;
 
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::room::{OutOfMemory, grow};
 use super::vocabulary::Vocabulary;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct NameId(pub u32);
 
 impl NameId {
@@ -58,6 +59,18 @@ impl<Text: AsRef<str>> FromIterator<Text> for Names {
             names.intern(Some(text.as_ref()));
         }
         names
+    }
+}
+
+impl Serialize for Names {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        Vec::from_iter(self.iter().flatten()).serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Names {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Vec::<&str>::deserialize(deserializer).map(Self::from_iter)
     }
 }
 
@@ -139,7 +152,7 @@ impl Names {
     }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct NameColumn {
     ids: Vec<NameId>,
     names: Names,
@@ -161,6 +174,11 @@ impl NameColumn {
             Some(&last) if self.names.spells(last, name) => last,
             _ => self.names.intern_text(name),
         }
+    }
+
+    pub(super) fn append(&mut self, later: &Self) {
+        let ids = Vec::from_iter(later.names.iter().map(|name| self.names.intern(name)));
+        self.ids.extend(later.ids.iter().map(|id| ids[id.index()]));
     }
 
     pub fn set(&mut self, index: usize, name: Option<&str>) {

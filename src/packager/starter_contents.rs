@@ -77,6 +77,10 @@ const NEVER_AT_FIRST: &[&str] = &[
     "lzma_rust2",
     "ruzstd",
     "zip::",
+    // Only the whole has helpers.
+    "refsift::helper",
+    "refsift::label::handover",
+    "refsift::worker::helpers::serve",
     // Rarer readers, and languages.
     "refsift::import::findings::boxed",
     "refsift::import::findings::reader",

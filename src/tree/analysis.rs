@@ -83,6 +83,8 @@ pub(super) struct AnalysisCache {
     order: VecDeque<FileId>,
     kept_bytes: usize,
     budget: usize,
+    /// Of all the texts that it has had to analyse.
+    pub analysed_bytes: u64,
 }
 
 impl AnalysisCache {
@@ -93,11 +95,11 @@ impl AnalysisCache {
             order: VecDeque::new(),
             kept_bytes: 0,
             budget: DEFAULT_BUDGET,
+            analysed_bytes: 0,
         }
     }
 
-    /// For a thread that sees each file once.
-    #[cfg(not(target_arch = "wasm32"))]
+    /// For a thread or a helper that sees each file once.
     pub fn keeping_nothing() -> Self {
         Self::new(0)
     }
@@ -149,6 +151,7 @@ impl AnalysisCache {
         effort: &mut Effort,
     ) -> Arc<Analysis> {
         effort.analyse(file.text.len());
+        self.analysed_bytes += file.text.len() as u64;
         let language = file.language.or_shown_by(file.path, file.text);
         let (outline, facts) = match (file.gloss, focus) {
             (Some(gloss), _) => self.analyser.file_again(file.text, language, &gloss.macros),

@@ -94,7 +94,7 @@ pub use published::{MANIFEST_FILE, Manifest, PIECES_FOLDER, Piece, Pieces, Publi
 pub use reading::{
     Description, Find, Found, Lit, describe, included_files, listed_lines, lit_uses, name_classes,
 };
-pub use search::{Referent, Search, SearchError};
+pub use search::{Referent, Search, SearchError, SearchHelper};
 pub use source::{FileOutline, OutlineEntry, SourceLine, SourceWindow};
 pub use source_tree::{Mismatch, Tree};
 pub use symbols::{Completion, Completions};

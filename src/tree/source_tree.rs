@@ -479,6 +479,11 @@ impl Tree {
         )
     }
 
+    /// How much text has had to be analysed so far.
+    pub(super) fn analysed_bytes(&self) -> u64 {
+        self.analyses.analysed_bytes
+    }
+
     pub(super) fn has_types(&self) -> bool {
         self.globals.file_count() == self.file_count()
     }

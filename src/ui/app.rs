@@ -130,7 +130,15 @@ impl App {
     }
 
     fn carry_out(&mut self, effects: Vec<Effect>) {
-        for effect in effects {
+        // Writing the address takes milliseconds, in which the engine can be at work.
+        let is_of_address = |effect: &Effect| {
+            matches!(
+                effect,
+                Effect::SetAddress { .. } | Effect::SetAddressOnceAtRest(_) | Effect::LeaveAddress
+            )
+        };
+        let (later, first): (Vec<_>, Vec<_>) = effects.into_iter().partition(is_of_address);
+        for effect in first.into_iter().chain(later) {
             self.carry_out_one(effect);
         }
     }

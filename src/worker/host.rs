@@ -10,6 +10,7 @@ use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{Blob, DedicatedWorkerGlobalScope, MessageChannel};
 
 use super::download::Download;
+use super::helpers::{Foreman, Helpers};
 use super::pieces::PieceStore;
 use super::store::Store;
 use crate::document::Input;
@@ -26,6 +27,7 @@ pub struct Host {
     engine: RefCell<Engine>,
     store: OnceCell<Store>,
     pieces: OnceCell<PieceStore>,
+    helpers: Helpers,
     /// The job of the folder that is to be read, while there is one.
     pub folder: Cell<Option<JobId>>,
     /// Unlike a timer, a message to oneself is neither delayed nor throttled in a hidden tab.
@@ -43,6 +45,7 @@ impl Host {
             }))),
             store: OnceCell::new(),
             pieces: OnceCell::new(),
+            helpers: Helpers::default(),
             folder: Cell::new(None),
             alarm: MessageChannel::new().expect("a worker can make a channel"),
             is_alarm_set: Cell::new(false),
@@ -113,6 +116,16 @@ impl Host {
     }
 }
 
+impl Foreman for Host {
+    fn enlist(&self) -> usize {
+        self.engine.borrow_mut().enlist()
+    }
+
+    fn hear(&self, helper: usize, answer: Vec<u8>) {
+        self.resume(Event::Helped(helper, answer));
+    }
+}
+
 struct Post {
     host: Weak<Host>,
     downloads: BTreeMap<QuestionId, Download>,
@@ -145,6 +158,9 @@ impl Port for Post {
             Effect::AbandonFile(id) => _ = self.downloads.remove(&id),
             Effect::Store(task) => host.run_in_store(task),
             Effect::Fetch(order) => host.fetch(order),
+            Effect::CallHelpers => host.helpers.call(&(host.clone() as _)),
+            Effect::Assign(helper, message) => host.helpers.send(helper, &message),
+            Effect::DismissHelpers => host.helpers.dismiss(),
             Effect::ReadFolder(job) => host.folder.set(Some(job)),
             Effect::AbandonFolder(job) => {
                 host.folder.set(host.folder.get().filter(|&it| it != job))

@@ -8,6 +8,7 @@ use web_sys::MessageEvent;
 
 use super::blob::File;
 use super::folder::Arrivals;
+use super::helpers;
 use super::host::{Host, scope};
 use crate::protocol::Request;
 use crate::wire;
@@ -16,6 +17,9 @@ pub fn run() {
     std::panic::set_hook(Box::new(|panic| {
         drop(scope().post_message(&panic.to_string().into()))
     }));
+    if scope().name() == helpers::NAME {
+        return helpers::serve(scope());
+    }
     let host = Host::new();
     let mut folders = Arrivals::default();
     let listener = EventListener::new(&scope(), "message", move |event| {

@@ -8,6 +8,7 @@ mod blob;
 mod download;
 mod folder;
 mod heap;
+mod helpers;
 mod host;
 mod listener;
 mod pieces;

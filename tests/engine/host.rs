@@ -47,6 +47,8 @@ pub struct Seen {
     task: Option<Task>,
     folder: Option<JobId>,
     orders: Vec<Order>,
+    wants_helpers: bool,
+    assignments: Vec<(usize, Vec<u8>)>,
 }
 
 struct Recorder {
@@ -85,6 +87,12 @@ impl Port for Recorder {
             Effect::AbandonFile(_) => seen.file.clear(),
             Effect::Store(task) => assert!(seen.task.replace(task).is_none(), "one task at a time"),
             Effect::Fetch(order) => seen.orders.push(order),
+            Effect::CallHelpers => seen.wants_helpers = true,
+            Effect::Assign(helper, message) => seen.assignments.push((helper, message)),
+            Effect::DismissHelpers => {
+                seen.wants_helpers = false;
+                seen.assignments.clear();
+            }
             Effect::ReadFolder(job) => seen.folder = Some(job),
             Effect::AbandonFolder(job) => _ = seen.folder.take_if(|folder| *folder == job),
         }
@@ -149,6 +157,14 @@ impl Host {
         self.seen.borrow_mut().orders.pop()
     }
 
+    pub fn wants_helpers(&self) -> bool {
+        self.seen().wants_helpers
+    }
+
+    pub fn take_assignments(&mut self) -> Vec<(usize, Vec<u8>)> {
+        std::mem::take(&mut self.seen.borrow_mut().assignments)
+    }
+
     /// The first of the listings that are shown.
     pub fn info(&self) -> ListingInfo {
         self.seen()
@@ -173,6 +189,12 @@ impl Host {
     }
 
     pub fn open_tree(&mut self, name: &str, files: &[(&str, &str)]) {
+        self.begin_tree(name, files);
+        self.settle();
+    }
+
+    /// The tree is then read, and none of it analysed.
+    pub fn begin_tree(&mut self, name: &str, files: &[(&str, &str)]) {
         let request = Request::OpenFolder {
             name: name.to_owned(),
             facts: Default::default(),
@@ -191,7 +213,6 @@ impl Host {
         let job = self.seen.borrow_mut().folder.take().unwrap();
         self.engine
             .resume(Event::FolderRead(job, Ok(Box::new(loader.finish()))));
-        self.settle();
     }
 
     /// Runs the storage task that is waiting, if one is.

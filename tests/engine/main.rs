@@ -8,6 +8,7 @@ mod counts;
 mod crashes;
 mod filter;
 mod heap;
+mod helping;
 mod host;
 mod intake;
 mod long_work;

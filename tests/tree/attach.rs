@@ -66,7 +66,7 @@ fn imported(text: &str) -> Listing {
         Default::default(),
     );
     let mut listing = Listing::default();
-    while !loader.step(&mut listing).unwrap() {}
+    while !loader.step(&mut listing, &mut Default::default()).unwrap() {}
     listing
 }
 

@@ -1,5 +1,6 @@
 //! What a job is.
 
+use crate::crew::Crew;
 use crate::document::Document;
 use crate::engine::desk::{Desk, Opened, OpenedId};
 use crate::engine::port::Outbox;
@@ -35,12 +36,18 @@ pub struct Bench<'a> {
     pub desk: &'a mut Desk,
     pub presenter: &'a mut Presenter,
     pub outbox: &'a mut Outbox,
+    pub crew: &'a mut Crew,
     pub is_loading_tree: bool,
 }
 
 impl Bench<'_> {
     pub fn opened(&mut self, id: OpenedId) -> Result<&mut Opened, String> {
-        (self.desk.listings.get_mut(id)).ok_or_else(|| "It was closed.".to_owned())
+        Ok(self.opened_and_crew(id)?.0)
+    }
+
+    pub fn opened_and_crew(&mut self, id: OpenedId) -> Result<(&mut Opened, &mut Crew), String> {
+        let opened = self.desk.listings.get_mut(id).ok_or("It was closed.")?;
+        Ok((opened, self.crew))
     }
 
     pub fn has_room(&self, bytes: u64) -> bool {
@@ -141,6 +148,13 @@ impl Purpose {
 
     pub fn loads_tree(&self) -> bool {
         matches!(self, Self::Tree(_))
+    }
+
+    pub fn can_be_helped(&self) -> bool {
+        matches!(
+            self,
+            Self::Import(..) | Self::Reread(..) | Self::Search(..) | Self::Relabel(..)
+        )
     }
 
     pub fn reads_tree(&self) -> bool {

@@ -34,12 +34,12 @@ impl Job for Relabel {
         if !bench.has_room(0) {
             return Ok(Step::Cramped);
         }
-        let opened = bench.opened(self.id)?;
+        let (opened, crew) = bench.opened_and_crew(self.id)?;
         let content = opened.revisions().content;
         if std::mem::replace(&mut self.content, content) != content {
             self.relabelling.start_over();
         }
-        let is_done = self.relabelling.step(opened.consult().0);
+        let is_done = self.relabelling.step(opened.consult().0, crew);
         if is_done.map_err(|error| error.to_string())? {
             self.relabelling.apply(opened.rework());
             return Ok(Step::Done(Finished::Nothing));

@@ -30,12 +30,12 @@ impl Job for LoadListing {
         if !bench.has_room(0) {
             return Ok(Step::Cramped);
         }
-        let opened = bench.opened(self.id)?;
+        let (opened, crew) = bench.opened_and_crew(self.id)?;
         let listing = &mut opened.grow().listing;
         let subject = listing.subject.clone();
         let is_done = self
             .loader
-            .step(listing)
+            .step(listing, crew)
             .map_err(|error| error.to_string())?;
         let has_rows = listing.hits.labelled_rows() > 0;
         if is_done {
@@ -132,7 +132,7 @@ impl Job for RunSearch {
         }
         let listing = &mut opened.grow().listing;
         listing.shapes.take();
-        let is_done = match self.search.step(&mut source.tree, listing) {
+        let is_done = match self.search.step_with(&mut source.tree, listing, bench.crew) {
             Err(SearchError::OutOfMemory(_)) => return Ok(Step::Cramped),
             step => step.map_err(|error| error.to_string())?,
         };

@@ -34,6 +34,10 @@ impl Excerpts {
         self.ends_and_lines.clear();
     }
 
+    pub fn heap_bytes(&self) -> usize {
+        self.text.len() + size_of_val(&self.ends_and_lines[..])
+    }
+
     pub fn count(&self) -> u32 {
         self.ends_and_lines.len() as u32
     }

@@ -137,6 +137,11 @@ impl Survey {
         }
     }
 
+    pub(super) fn size(&self) -> usize {
+        let shelves: usize = self.shelves.iter().map(Excerpts::heap_bytes).sum();
+        size_of::<Self>() + self.includes.len() + size_of_val(&self.declared[..]) + shelves
+    }
+
     pub(super) fn has_code(&self) -> bool {
         !self.path.is_empty()
             && (!self.lacks_statements || self.shelves.iter().any(|shelf| shelf.count() > 0))

@@ -65,6 +65,22 @@ impl Globals {
         &self.surveys
     }
 
+    /// About what the surveys take.
+    pub fn heap_bytes(&self) -> usize {
+        self.surveys.iter().map(Survey::size).sum()
+    }
+
+    /// Makes the tables now, and not on first use.
+    pub fn build_tables(&self) {
+        for shelf in [
+            Shelf::FunctionMacros,
+            Shelf::ObjectMacros,
+            Shelf::Statements,
+        ] {
+            self.names(shelf);
+        }
+    }
+
     pub fn file_count(&self) -> usize {
         self.surveys.len()
     }

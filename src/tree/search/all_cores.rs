@@ -159,7 +159,7 @@ impl Search {
         let effort = &mut Effort::unlimited();
         let absent =
             |tree: &Tree, file: FileId| SearchError::TextAbsent(tree.path(file).to_owned());
-        self.begin(tree);
+        self.begin(tree.catalog());
         if !self.scan.prepare(tree, effort, &on_every_core) {
             let file = tree.take_awaited()[0];
             return Err(absent(tree, file));

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use serde::{Deserialize, Serialize};
+
 use crate::model::{Hit, LabelOf, Listing, MAX_HITS, MAX_TEXT_BYTES, OutOfMemory, Role, Row};
 use crate::tree::effort::Effort;
 use crate::tree::published::PublishedError;
@@ -33,7 +35,7 @@ pub enum SearchError {
 }
 
 /// Bytes of [`RowBatch::strings`], or no string at all.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 struct Piece {
     start: u32,
     end: u32,
@@ -41,12 +43,10 @@ struct Piece {
 
 impl Piece {
     /// No string holds this range.
-    const NONE: Self = Self {
-        start: u32::MAX,
-        end: 0,
-    };
+    const NONE: Self = Self { start: 1, end: 0 };
 }
 
+#[derive(Serialize, Deserialize)]
 struct BatchRow {
     line: u32,
     text: Piece,
@@ -55,12 +55,13 @@ struct BatchRow {
     hits_end: u32,
 }
 
+#[derive(Serialize, Deserialize)]
 struct BatchHit {
     span: Range<u32>,
     label: LabelOf<Piece>,
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(super) struct RowBatch {
     /// The file's path, and then every other string.
     strings: String,

@@ -6,10 +6,12 @@ use super::notices::notice;
 use super::plan::{Detail, Plan};
 use super::probe::Sought;
 use super::scan::Scan;
+use super::sharing::Sharing;
+use crate::crew::Crew;
 use crate::model::{Basis, Listing, Pattern, Subject};
 use crate::query::QueryError;
 use crate::tree::effort::Effort;
-use crate::tree::{Progress, Tree};
+use crate::tree::{Catalog, Progress, Tree};
 
 /// A step ends as soon as the listing has this many rows, so that a first screen shows at once.
 const FIRST_SCREEN: usize = 100;
@@ -27,6 +29,9 @@ pub struct Search {
         crate::tree::FileId,
         Result<super::batch::RowBatch, SearchError>,
     >,
+    sharing: Sharing,
+    /// A helper that compiled the query would have the same plan.
+    is_plan_as_typed: bool,
     has_begun: bool,
     is_finished: bool,
 }
@@ -38,6 +43,8 @@ impl Search {
         plan.wants_only_rows = true;
         Ok(Self {
             query: query.trim().to_owned(),
+            is_plan_as_typed: !plan.needs_types(),
+            sharing: Sharing::default(),
             scan: Scan::new(plan),
             unfinished: None,
             #[cfg(not(target_arch = "wasm32"))]
@@ -53,11 +60,13 @@ impl Search {
         let plan = &mut self.scan.plan;
         plan.needs_analysis = plan.probes.iter().any(|probe| probe.sought != Sought::Text);
         plan.detail = Detail::Nothing;
+        self.is_plan_as_typed = false;
     }
 
     /// Has each hit say which declarations it may refer to: see `Hits::targets`.
     pub fn find_targets(&mut self) {
         self.scan.plan.detail = Detail::Targets;
+        self.is_plan_as_typed = false;
     }
 
     /// An empty listing that knows its subject, for [`Self::step`] to fill.
@@ -87,12 +96,41 @@ impl Search {
     /// Adds rows for a few milliseconds, and says whether the search is finished. Pass the same
     /// tree and listing each time.
     pub fn step(&mut self, tree: &mut Tree, listing: &mut Listing) -> Result<bool, SearchError> {
+        self.step_with(tree, listing, &mut Crew::default())
+    }
+
+    /// Like [`Self::step`], with helpers for the files that must be analysed.
+    pub fn step_with(
+        &mut self,
+        tree: &mut Tree,
+        listing: &mut Listing,
+        crew: &mut Crew,
+    ) -> Result<bool, SearchError> {
+        self.begin(tree.catalog());
+        if self.is_plan_as_typed && !tree.is_published() {
+            (self.sharing).hand_out(&self.query, &mut self.scan, tree, crew);
+        }
+        let analysed_before = tree.analysed_bytes();
+        self.add_rows(tree, listing)?;
+        self.sharing.analysed_bytes += tree.analysed_bytes() - analysed_before;
+        if self.unfinished.is_none() && self.sharing.is_empty() && self.scan.is_finished(tree) {
+            self.finish(tree, listing);
+        }
+        Ok(self.is_finished)
+    }
+
+    fn add_rows(&mut self, tree: &mut Tree, listing: &mut Listing) -> Result<(), SearchError> {
         let effort = &mut Effort::one_step();
-        self.begin(tree);
         let fills_first_screen = listing.rows.len() < FIRST_SCREEN;
         while effort.remains() && !(fills_first_screen && listing.rows.len() >= FIRST_SCREEN) {
             if self.unfinished.is_none() {
-                self.unfinished = self.scan.next(tree, effort).map(|it| (it, 0));
+                let found = self.sharing.next(&mut self.scan, tree, effort);
+                self.unfinished = found.map(|it| (it, 0));
+            }
+            if let Some(batch) = self.sharing.returned.front() {
+                batch.append_to(listing, effort)?;
+                self.sharing.returned.pop_front();
+                continue;
             }
             let next_text = (self.unfinished.as_ref().map(|(found, _)| found.file))
                 .or_else(|| self.scan.walk.next_file(tree));
@@ -120,10 +158,7 @@ impl Search {
                 tree.end_glance(found.file);
             }
         }
-        if self.unfinished.is_none() && self.scan.is_finished(tree) {
-            self.finish(tree, listing);
-        }
-        Ok(self.is_finished)
+        Ok(())
     }
 
     /// Counts files.
@@ -131,10 +166,10 @@ impl Search {
         self.scan.progress(tree)
     }
 
-    pub(super) fn begin(&mut self, tree: &Tree) {
+    pub(super) fn begin(&mut self, catalog: &Catalog) {
         let is_first = !std::mem::replace(&mut self.has_begun, true);
-        if let Some(folder) = tree.catalog().top_folder().filter(|_| is_first) {
-            self.scan.plan.allow_for_top_folder(folder, tree.catalog());
+        if let Some(folder) = catalog.top_folder().filter(|_| is_first) {
+            self.scan.plan.allow_for_top_folder(folder, catalog);
         }
     }
 
