@@ -205,7 +205,8 @@ impl Listing {
         let (mut added, listed): (Vec<Item>, Vec<Item>) =
             items.iter().partition(|&&item| rows.is_added(row_of(item)));
         added.compact_sort_by_key(place);
-        let mut waiting = BTreeMap::from_iter(
+        let mut waiting = BTreeMap::new();
+        waiting.extend(
             added
                 .chunk_by(|a, b| place(a).0 == place(b).0)
                 .map(|run| (place(&run[0]).0, run)),

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use crate::asset::{Asset, gzip, integrity};
 use crate::starter::{self, Cut};
-use crate::{inputs, starter_contents};
+use crate::{inputs, linear_tables, starter_contents};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Profile {
@@ -28,7 +28,7 @@ pub struct Code {
 impl Code {
     fn pack(name: &str, wasm: &[u8], profile: Profile) -> Result<Self> {
         let asset = match profile {
-            Profile::Release => Asset::hashed(name, "wasm.lzma", lzma(wasm)?),
+            Profile::Release => Asset::hashed(name, "wasm.lzma", lzma(&linear_tables::fold(wasm))?),
             Profile::Quick => {
                 Asset::hashed(name, "wasm.gz", gzip(wasm, flate2::Compression::fast())?)
             }
@@ -57,6 +57,7 @@ fn lzma(bytes: &[u8]) -> Result<Vec<u8>> {
     let options = LzmaOptions {
         // Instructions are not aligned.
         pb: 0,
+        nice_len: LzmaOptions::NICE_LEN_MAX,
         ..LzmaOptions::with_preset(6)
     };
     let mut writer = LzmaWriter::new_use_header(Vec::new(), &options, Some(bytes.len() as u64))?;

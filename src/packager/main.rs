@@ -6,6 +6,8 @@
 mod asset;
 mod code;
 mod inputs;
+#[allow(dead_code, reason = "the unpacker uses the rest")]
+mod linear_tables;
 mod page;
 mod starter;
 mod starter_contents;

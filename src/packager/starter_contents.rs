@@ -26,6 +26,7 @@ pub const LISTING: Contents = Contents {
         "refsift::review::store::summary",
         "Read::read_exact",
         "Read::read_to_end",
+        "default_read_to_end",
         "base64",
         "flate2",
         "serde_json",
@@ -119,6 +120,9 @@ const NEVER_AT_FIRST: &[&str] = &[
     "refsift::review::store::migration",
     "refsift::review::store::tasks::read_log",
     "refsift::review::words",
+    // What a sort falls back on for input that was made to slow it.
+    "heapsort",
+    "median_of_medians",
     // Writers.
     "refsift::export",
     "refsift::review::file::write",

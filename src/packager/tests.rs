@@ -113,3 +113,14 @@ fn only_indentation_and_whole_lines_of_comment_are_dropped() {
     let html = build(glue, &[]).unwrap().text("index.html");
     assert!(html.contains("<script>f('//');\n/** d */ g(); // e\n* h();\n"));
 }
+
+#[test]
+fn a_checksums_table_is_left_out_and_comes_back() {
+    let crc = |byte: u32| (0..8).fold(byte, |it, _| (it >> 1) ^ (0xEDB8_8320 * (it & 1)));
+    let table = Vec::from_iter((0..256).map(crc).flat_map(u32::to_le_bytes));
+    let bytes = [b"odd", &table[..], b"between", &table[..1000]].concat();
+    let folded = crate::linear_tables::fold(&bytes);
+    let is_zero = |byte: &&u8| **byte == 0;
+    assert!(folded[..3 + table.len()].iter().filter(is_zero).count() > 980);
+    assert_eq!(crate::linear_tables::unfold(folded), Some(bytes));
+}

@@ -1,8 +1,8 @@
 //! Sorts hits into groups by a small key, in linear time.
 
-use std::cmp::Reverse;
 use std::ops::Range;
 
+use crate::compact_sort::CompactSort;
 use crate::model::{Access, Coverage, HitId, Listing, Mark, RowId};
 use crate::protocol::{Sort, Tally};
 use crate::query::rows_of;
@@ -85,9 +85,18 @@ impl Buckets {
         };
         match sort {
             Sort::Listing => {}
-            Sort::Path => self.groups.sort_by_cached_key(|bucket| name(bucket.key)),
-            Sort::Line => self.groups.sort_by_cached_key(first_line),
-            Sort::Size => self.groups.sort_by_key(|bucket| Reverse(bucket.row_count)),
+            Sort::Path => {
+                let mut named = Vec::from_iter(self.groups.drain(..).map(|it| (name(it.key), it)));
+                named.compact_sort_by(|(one, _), (other, _)| one.cmp(other));
+                self.groups
+                    .extend(named.into_iter().map(|(_, bucket)| bucket));
+            }
+            Sort::Line => self
+                .groups
+                .sort_by_number(|it| first_line(it).unwrap_or(0).into()),
+            Sort::Size => self
+                .groups
+                .sort_by_number(|it| u64::MAX - u64::from(it.row_count)),
         }
     }
 }

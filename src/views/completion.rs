@@ -1,8 +1,8 @@
 //! Completes the word at the caret: a field's name, or a value that the listing has.
 
-use std::cmp::Reverse;
 use std::ops::Range;
 
+use crate::compact_sort::CompactSort;
 use crate::model::{Listing, NameId};
 use crate::protocol::{Completion, Completions};
 use crate::query::edit::term;
@@ -101,11 +101,9 @@ pub fn complete_filter(listing: &Listing, text: &str, caret: usize) -> Option<Co
             (is_vocabulary || counts[key.index()] > 0) && column.name(key).contains(typed)
         })
         .collect();
-    keys.sort_by_cached_key(|&key| {
-        (
-            !column.name(key).starts_with(typed),
-            Reverse(counts[key.index()]),
-        )
+    keys.sort_by_number(|&key| {
+        let is_within = !column.name(key).starts_with(typed);
+        u64::from(is_within) << u32::BITS | u64::from(u32::MAX - counts[key.index()])
     });
     let choice = |&key: &NameId| Completion {
         text: term(field, column.name(key)),

@@ -1,10 +1,10 @@
 //! Orders and groups the rows of the Lines view, and lays them out as one list of items.
 
-use std::cmp::Reverse;
 use std::collections::HashSet;
 use std::ops::Range;
 
 use super::buckets::{Buckets, row_count};
+use crate::compact_sort::CompactSort;
 use crate::model::{HitId, Listing, NameId, ReportText, RowId};
 use crate::protocol::{Grouping, Sort};
 use crate::query::{Column, Field, WithContext};
@@ -273,9 +273,14 @@ fn push_with_context(listing: &Listing, matches: &[RowId], items: &mut Vec<u32>)
     );
 }
 
+/// What a row is sorted by. One without a number comes first.
+fn line_number(listing: &Listing, row: RowId) -> u64 {
+    listing.rows.line(row).unwrap_or(0).into()
+}
+
 fn path_ranks(listing: &Listing) -> Vec<u32> {
     let mut paths: Vec<_> = listing.rows.paths.names().iter().zip(0..).collect();
-    paths.sort_unstable();
+    paths.compact_sort();
     let mut ranks = vec![0; paths.len()];
     for (rank, (_, id)) in (0..).zip(paths) {
         ranks[id] = rank;
@@ -349,9 +354,11 @@ impl Arranger<'_> {
                 match self.sort {
                     Sort::Listing => {}
                     Sort::Path | Sort::Line => {
-                        runs.sort_by_key(|run| listing.rows.line(row_of(&run[0])))
+                        runs.sort_by_number(|run| line_number(listing, row_of(&run[0])))
                     }
-                    Sort::Size => runs.sort_by_cached_key(|run| Reverse(row_count(listing, run))),
+                    Sort::Size => {
+                        runs.sort_by_number(|run| u64::MAX - u64::from(row_count(listing, run)))
+                    }
                 }
                 for run in runs {
                     self.push_group(Some(Field::Func), scope_of(&run[0]), run, inner, parent);
@@ -398,12 +405,10 @@ impl Arranger<'_> {
         let added = &mut self.layout.matches[start..];
         match self.sort {
             Sort::Listing | Sort::Size => {}
-            Sort::Line => added.sort_by_key(|&row| rows.line(row)),
-            Sort::Path => added.sort_by_key(|&row| {
-                (
-                    self.path_ranks[rows.paths.ids()[row.index()].index()],
-                    rows.line(row),
-                )
+            Sort::Line => added.sort_by_number(|&row| line_number(self.listing, row)),
+            Sort::Path => added.sort_by_number(|&row| {
+                let rank = self.path_ranks[rows.paths.ids()[row.index()].index()];
+                u64::from(rank) << u32::BITS | line_number(self.listing, row)
             }),
         }
     }

@@ -14,6 +14,9 @@ mod findings;
 mod folders;
 mod harness;
 mod keys;
+#[allow(dead_code, reason = "the packager uses the rest")]
+#[path = "../../src/packager/linear_tables.rs"]
+mod linear_tables;
 mod marking;
 mod merging;
 mod offline;

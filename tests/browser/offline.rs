@@ -75,6 +75,9 @@ fn wasm_in_dist(name: &str) -> Vec<u8> {
     };
     let mut wasm = Vec::new();
     reader.read_to_end(&mut wasm).unwrap();
+    if path.extension().unwrap() == "lzma" {
+        return crate::linear_tables::unfold(wasm).unwrap();
+    }
     wasm
 }
 

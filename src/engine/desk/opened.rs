@@ -6,6 +6,7 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use crate::compact_sort::CompactSort;
 use crate::document::{Adder, Document, Input, rows_in_file};
 use crate::import::Format;
 use crate::model::{Coverage, Listing, NameId, RowId, TreeFiles};
@@ -459,7 +460,7 @@ fn spread(Listing { rows, .. }: &Listing) -> [usize; 2] {
             places.push(place);
         }
     }
-    places.sort_unstable();
+    places.sort_by_number(|(path, scope)| u64::from(path.0) << u32::BITS | u64::from(scope.0));
     places.dedup();
     if !rows.added().is_empty() {
         files = places

@@ -5,6 +5,7 @@
 use std::cmp::Reverse;
 
 use super::names::{is_keyword, is_name_letter, names, row_counts};
+use crate::compact_sort::CompactSort;
 
 /// A name that is whole in fewer than one of this many rows was sought as a piece, like `alloc`.
 const WHOLE_IN_ONE_OF: usize = 5;
@@ -20,7 +21,7 @@ pub fn candidates<'a>(rows: &[&'a str]) -> Vec<&'a str> {
             && (whole_rows == rows.len() || (is_often_whole && is_shared_piece(name, rows)))
     });
     // Of names that fit, the rarest in source at large was the one sought. Length stands in for rarity.
-    fitting.sort_by_cached_key(|&(name, whole_rows)| {
+    let rank = |&(name, whole_rows): &(&'a str, usize)| {
         let penalties = [
             // `GFP_KERNEL` comes with `kzalloc`.
             (!name.contains(char::is_lowercase), 6),
@@ -33,8 +34,10 @@ pub fn candidates<'a>(rows: &[&'a str]) -> Vec<&'a str> {
             .map(|&(applies, letters)| if applies { letters } else { 0 })
             .sum();
         (Reverse(name.len() as isize - penalty), name)
-    });
-    fitting.into_iter().map(|(name, _)| name).collect()
+    };
+    let mut ranked = Vec::from_iter(fitting.iter().map(rank));
+    ranked.compact_sort();
+    ranked.into_iter().map(|(_, name)| name).collect()
 }
 
 /// Whether every row holds `name`, and no longer piece around it: not `dev`, if all hold `dev_get_`.

@@ -2,12 +2,11 @@
 //!
 //! Where the rows do not single anything out, the answer is nothing.
 
-use std::collections::BTreeSet;
-
 use memchr::memmem;
 
 use super::candidates::candidates;
 use super::names::{is_keyword, names, row_counts};
+use crate::compact_sort::CompactSort;
 use crate::model::Pattern;
 
 pub const MAX_SYMBOLS: usize = 5;
@@ -21,11 +20,10 @@ pub struct Inference {
 
 /// Infers the subject of `sample`. `pointed` are the distinct names at the listing's columns, if it has any.
 pub fn infer(sample: &[&str], pointed: &[String]) -> Inference {
-    let distinct: BTreeSet<_> = sample.iter().map(|text| text.trim()).collect();
-    let rows: Vec<&str> = distinct
-        .into_iter()
-        .filter(|text| !text.is_empty())
-        .collect();
+    let mut rows = Vec::from_iter(sample.iter().map(|text| text.trim()));
+    rows.retain(|text| !text.is_empty());
+    rows.compact_sort();
+    rows.dedup();
     let is_pointed =
         |text: &&str| names(text).any(|name| pointed.iter().any(|known| known == name));
     let mut by_columns = (!rows.is_empty()
