@@ -84,6 +84,14 @@ impl Draw {
         }
     }
 
+    /// A `.c` file's path in the folder, and how many lines it has.
+    pub fn source(&mut self) -> (String, usize) {
+        let file = self.random.choice(&self.sources).unwrap();
+        let lines = memchr::memchr_iter(b'\n', &fs::read(file).unwrap()).count();
+        let path = file.strip_prefix(&self.folder).unwrap();
+        (path.to_str().unwrap().to_owned(), lines)
+    }
+
     pub fn any_name(&mut self) -> String {
         self.name_where(|_, _| true)
     }

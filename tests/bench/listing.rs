@@ -6,7 +6,7 @@ use std::process::Command;
 
 use crate::draw::{Draw, LISTING_ROWS, Listing};
 use crate::figures::{megabytes, print_head, print_row};
-use crate::page::{ANSWERED, Page, rest};
+use crate::page::{ANSWERED, Page};
 use crate::process::{Memory, run};
 use crate::setup::{Setup, rg, size};
 use crate::support::Kind;
@@ -110,23 +110,10 @@ pub fn round(
     });
     trials.add_task("Typing", typing);
     trials.add(PEAK_MEMORY, title, before.growth().peak);
-    trials.add_task("Scrolling", page.longest_task_during(|| scroll(&page)));
-}
-
-/// By wheel, by key and by scrollbar.
-fn scroll(page: &Page) {
-    let grid = page.browser.find("#results");
-    for _ in 0..10 {
-        grid.scroll_by(600);
-    }
-    page.browser.eval("bench.find('#results').focus()");
-    page.browser.press(&["PageDown"; 10].join(" "));
-    for tenth in 1..=10 {
-        page.browser.eval(&format!(
-            "((grid) => grid.scrollTop = grid.scrollHeight * {tenth} / 10)(bench.find('#results'))"
-        ));
-        rest();
-    }
+    trials.add_task(
+        "Scrolling",
+        page.longest_task_during(|| page.scroll("#results")),
+    );
 }
 
 fn count(file: &Path, pattern: &str) -> usize {

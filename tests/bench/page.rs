@@ -166,6 +166,23 @@ impl Page {
         ));
     }
 
+    /// Scrolls a grid by wheel, by key and by scrollbar.
+    pub fn scroll(&self, selector: &str) {
+        let grid = self.browser.find(selector);
+        for _ in 0..10 {
+            grid.scroll_by(600);
+        }
+        self.browser
+            .eval(&format!("bench.find('{selector}').focus()"));
+        self.browser.press(&["PageDown"; 10].join(" "));
+        for tenth in 1..=10 {
+            self.browser.eval(&format!(
+                "((grid) => grid.scrollTop = grid.scrollHeight * {tenth} / 10)(bench.find('{selector}'))"
+            ));
+            rest();
+        }
+    }
+
     /// The longest task since this time on the page's clock, or 0 if none took over 50 ms.
     pub fn longest_task_since(&self, start: f64) -> f64 {
         rest();

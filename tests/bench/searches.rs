@@ -80,6 +80,12 @@ pub fn section(setup: &Setup) {
                 }
             }
         }
+        let site = setup.scratch(&format!("site-{size}"));
+        fs::create_dir(&site).unwrap();
+        let published = run(setup
+            .refsift(&["publish", "--name=tree"])
+            .args([&folder, &site]));
+        figures.add("Publish", &native, published.milliseconds);
     }
     SIZES.print("Work", &figures);
     print_beside_rg(&figures, &peers);

@@ -3,8 +3,8 @@
 use std::process::Command;
 
 use crate::draw::{Draw, Frequency};
-use crate::figures::{Figures, print_head, print_row};
-use crate::page::Page;
+use crate::figures::{Figures, print_head, print_row, quantile};
+use crate::page::{Page, Timing};
 use crate::peers::{Peers, places};
 use crate::process::{Memory, run};
 use crate::setup::{NET, Setup, files_in, size};
@@ -206,7 +206,6 @@ pub fn whole_linux(setup: &Setup) {
         "Linux",
         growth.peak,
     );
-    trials.print();
 
     let mut times = Figures::default();
     times.add(
@@ -219,21 +218,69 @@ pub fn whole_linux(setup: &Setup) {
         times.add(&format!("`{query}`, complete"), "Chromium", found.done);
         check_against_command_line(setup, "linux", query, found.shown);
     }
+    page.close_listings();
+    point_at_names(&page, &mut draw, &mut times);
     read_largest_header(&page, &mut times);
+    page.browser.press("g");
+    trials.add_task(
+        "Scrolling the largest header",
+        page.longest_task_during(|| page.scroll("#source")),
+    );
+    trials.print();
     times.print("The whole Linux tree", &["Chromium"], &[]);
+}
+
+/// `line` is the one to show.
+fn find_file(page: &Page, path: &str, line: usize) -> Timing {
+    page.click(".pick.tree", "", "bench.find('.finder input')");
+    page.browser
+        .named("File name")
+        .type_text(&format!("{path}:{line}"));
+    (page.browser).wait_until(&format!("bench.text('.finder .pick').includes('{path}')"));
+    let name = path.rsplit('/').next().unwrap();
+    let is_shown = format!(
+        "bench.text('.source').includes('{name}') && bench.find('#source[aria-busy=false] [data-line=\"{line}\"]')"
+    );
+    let opened = page.click(".finder .pick", "", &is_shown);
+    page.browser
+        .wait_until("document.activeElement.id === 'source'");
+    opened
+}
+
+/// Rests the mouse on names in the middle of drawn files.
+fn point_at_names(page: &Page, draw: &mut Draw, times: &mut Figures) {
+    const FILES: usize = 10;
+    const NAMES_IN_A_FILE: usize = 4;
+    let mut all = Vec::new();
+    for _ in 0..FILES {
+        let (path, lines) = draw.source();
+        find_file(page, &path, lines.div_ceil(2));
+        let near = "#source :is(.cursor, .cursor + *, .cursor + * + *, .cursor + * + * + *)";
+        for name in page
+            .browser
+            .all(&format!("{near} [data-column]"))
+            .iter()
+            .take(NAMES_IN_A_FILE)
+        {
+            page.browser.find("#search").hover();
+            page.browser.wait_until("!bench.find('.card')");
+            all.push(
+                page.time("mousemove", "bench.find('.card')", || name.hover())
+                    .done,
+            );
+        }
+    }
+    times.add("Point at a name: median", "Chromium", quantile(&all, 0.5));
+    times.add("Point at a name: worst", "Chromium", quantile(&all, 1.0));
 }
 
 fn read_largest_header(page: &Page, times: &mut Figures) {
     const HEADER: &str = "dcn_3_2_0_sh_mask.h";
-    page.close_listings();
-    page.click(".pick.tree", "", "bench.find('.finder input')");
-    let is_offered = format!("bench.text('.finder .pick').includes('{HEADER}')");
-    page.browser.named("File name").type_text(HEADER);
-    page.browser.wait_until(&is_offered);
-    let opened = page.click(".finder .pick", "", "bench.find('#source .row')");
-    times.add(&format!("Show `{HEADER}`, 24 MB"), "Chromium", opened.done);
-    page.browser
-        .wait_until("document.activeElement.id === 'source'");
+    times.add(
+        &format!("Show `{HEADER}`, 24 MB"),
+        "Chromium",
+        find_file(page, HEADER, 1).done,
+    );
     let last = page
         .browser
         .find("#source")

@@ -1,10 +1,10 @@
 //! All that can be done with a listing, on a small one and on one ten times as large.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::figures::{Figures, Sizes};
-use crate::page::{ANSWERED, Page, Timing, rest};
+use crate::page::{ANSWERED, FILES, Page, Timing, rest};
 use crate::process::{Memory, Run, peak_memory, run};
 use crate::setup::{Setup, rg};
 use crate::support::Kind;
@@ -46,6 +46,11 @@ pub fn section(setup: &Setup) {
         let (file, edited) = (setup.scratch("dev.txt"), setup.scratch("edited.txt"));
         fs::write(&file, rows[..count].join("\n")).unwrap();
         fs::write(&edited, edit(&rows[..count])).unwrap();
+        let review = setup.scratch("dev.review.json");
+        let marked = run(setup
+            .refsift(&["list", "--set-mark=ok", "--format=review"])
+            .arg(&file));
+        fs::write(&review, marked.output).unwrap();
         for _ in 0..setup.repeats.min(3) {
             let page = Page::start(Kind::Chromium, &setup.server);
             let mut visit = Visit {
@@ -61,6 +66,7 @@ pub fn section(setup: &Setup) {
             visit.export();
             visit.mark();
             visit.compare(edited.clone());
+            visit.merge(&review);
         }
     }
     SIZES.print("Work", &figures);
@@ -191,6 +197,16 @@ impl Visit<'_> {
             page.click("[aria-label^='Compare with']", "", ANSWERED),
         );
         let printed = self.command(work, "diff", &[edited.to_str().unwrap()]);
+        self.agree(work, shown, &printed);
+    }
+
+    fn merge(&mut self, review: &Path) {
+        let (page, work) = (self.page, "Merge a review of every line");
+        let is_merged = "bench.isIdle() && /^[1-9]/.test(bench.text('.review .count'))";
+        let upload = || page.browser.upload(FILES, &[review]);
+        let shown = self.record(work, page.time("change", is_merged, upload));
+        let marks = ["--filter=mark:ok", "--marks", review.to_str().unwrap()];
+        let printed = self.command(work, "list", &marks);
         self.agree(work, shown, &printed);
     }
 }

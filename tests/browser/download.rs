@@ -58,8 +58,8 @@ fn bytes_until_filters_answer(fragment: &str) -> u64 {
 }
 
 #[test]
-fn a_link_to_a_seed_answers_within_950_kb() {
-    assert!(bytes_until_filters_answer(EP) <= 950_000);
+fn a_link_to_a_seed_answers_within_900_kb() {
+    assert!(bytes_until_filters_answer(EP) <= 900_000);
 }
 
 #[test]

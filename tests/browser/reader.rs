@@ -9,6 +9,7 @@ use crate::source::{start_on_ferry, wait_to_read};
 use crate::support::{App, Kind};
 
 in_both_browsers!(
+    a_dropped_tree_is_shown_and_takes_the_keys,
     folders_are_browsed_by_mouse,
     folders_are_browsed_by_keyboard,
     a_card_tells_of_a_member_and_lights_its_uses,
@@ -38,6 +39,16 @@ pub fn name_on(line: u32) -> String {
 pub fn wait_for_place(app: &App, path: &str, line: &str) {
     app.wait_for_all(".breadcrumb .where", &[path]);
     app.wait_for_all(".source .cursor .gutter .number", &[line]);
+}
+
+fn a_dropped_tree_is_shown_and_takes_the_keys(kind: Kind) {
+    let app = App::start(kind);
+    let code = app.file("lx/a.c", "int first;\nint second;\n");
+    app.drop_files(&[code.parent().unwrap()]);
+    app.wait_for_focus("Source");
+    app.wait_for_text("int second;");
+    app.press("j");
+    wait_for_place(&app, "a.c", "2");
 }
 
 fn folders_are_browsed_by_mouse(kind: Kind) {

@@ -57,6 +57,11 @@ fn a_million_rows(kind: Kind) {
     assert_eq!(app.focused().reference, grid.reference);
 
     app.filter("bit7", "100000 of 1000000 lines");
+    // Helpers have labelled many of them.
+    app.filter(
+        "member:bit3 access:write line:>500000",
+        "50000 of 1000000 lines",
+    );
     app.filter("path:f500.c", "1000 of 1000000 lines");
     app.press("Enter Control+a Control+c");
     app.wait_for_text("Copied 1,000 lines.");

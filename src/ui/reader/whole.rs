@@ -134,6 +134,8 @@ pub fn Reader(ReaderProps { shown }: &ReaderProps) -> Html {
     );
     let function = use_about(Some(FunctionAt { at: at.clone() }), &file);
     use_revealed_caret(&cursor);
+    // The results may have gone, and the focus with them, before a file was chosen.
+    use_effect_with((), |()| browser::regain_focus());
 
     let gutter_of = |number: u32| gutter.iter().find(|it: &&GutterLine| it.line == number);
     let diff = shown
