@@ -40,6 +40,8 @@ const CANDIDATES: &[Format] = &[
 /// The lines of `head`, but for a last one that is cut off before it shows its shape.
 pub fn head_lines(head: &str, is_whole: bool) -> HeldLines {
     let mut splitter = Splitter::for_head(head);
+    // It may turn out to hold messages, and no format is told by a no-break space.
+    splitter.holds_messages = true;
     let complete = head
         .rfind(char::from(splitter.terminator))
         .map_or(0, |at| at + 1);

@@ -1,7 +1,8 @@
 //! Turns the staged build into the two things that are shipped: a site that works offline, and
 //! `refsift.html`, the whole app in one file. `docs/offline.md` describes both.
 //!
-//! `./dev` runs this last. It names the two folders and the profile as Trunk does, so that this also serves as Trunk's hook.
+//! `./dev` runs this last. It names the two folders and the profile as Trunk does, so that this also
+//! serves as Trunk's hook.
 
 mod asset;
 mod code;

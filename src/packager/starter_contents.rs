@@ -26,7 +26,6 @@ pub const LISTING: Contents = Contents {
         "refsift::review::store::summary",
         "Read::read_exact",
         "Read::read_to_end",
-        "default_read_to_end",
         "base64",
         "flate2",
         "serde_json",

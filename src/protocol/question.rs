@@ -66,7 +66,8 @@ questions! {
     SkippedFiles { limit: u32 } -> Portion<Skipped>;
     /// The answer is paths, the best first.
     FilesLike { typed: String, limit: u32 } -> Portion<String>;
-    OutlineOf { path: String, limit: u32 } -> Portion<OutlineEntry>;
+    /// What a file defines, if the name holds `filter` in any case.
+    OutlineOf { path: String, filter: String, limit: u32 } -> Portion<OutlineEntry>;
     /// The name of the function that a line is in, if any.
     FunctionAt { at: Location } -> Option<String>;
     DefinitionsAt { at: Location, limit: u32 } -> Portion<Site>;

@@ -14,6 +14,7 @@ pub const NOTE: &str = "note";
 pub const LINE_NOTE: &str = "line-note";
 pub const FILES: &str = "files";
 pub const FIND: &str = "find";
+pub const OUTLINE: &str = "outline";
 pub const START_FINDING: &str = "start-finding";
 pub const GO_TO_LINE: &str = "go-to-line";
 pub const FILE_PICKER: &str = "file-picker";
@@ -30,7 +31,7 @@ pub fn focus(id: &str) -> bool {
     };
     if let Some(input) = element
         .dyn_ref::<HtmlInputElement>()
-        .filter(|_| [SEARCH, FIND].contains(&id))
+        .filter(|_| [SEARCH, FIND, OUTLINE].contains(&id))
     {
         input.select();
     }

@@ -10,6 +10,7 @@ use crate::support::{App, Kind};
 
 in_both_browsers!(
     a_dropped_tree_is_shown_and_takes_the_keys,
+    a_function_is_found_in_the_outline,
     folders_are_browsed_by_mouse,
     folders_are_browsed_by_keyboard,
     a_card_tells_of_a_member_and_lights_its_uses,
@@ -49,6 +50,22 @@ fn a_dropped_tree_is_shown_and_takes_the_keys(kind: Kind) {
     app.wait_for_text("int second;");
     app.press("j");
     wait_for_place(&app, "a.c", "2");
+}
+
+fn a_function_is_found_in_the_outline(kind: Kind) {
+    let app = start_on_ferry(kind);
+    read(&app, "core/ring.c:1");
+    app.type_text("O");
+    app.wait_for_focus("Name in this file");
+    app.type_text("PUSH");
+    app.wait_for_all(".navigator .target code", &["ring_push"]);
+    app.press("Enter");
+    wait_for_place(&app, "core/ring.c", "8");
+    app.wait_for_focus("Source");
+    app.type_text("O");
+    app.wait_for_focus("Name in this file");
+    app.press("Escape");
+    app.wait_for_all(".navigator", &[]);
 }
 
 fn folders_are_browsed_by_mouse(kind: Kind) {

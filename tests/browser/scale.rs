@@ -59,7 +59,7 @@ fn a_million_rows(kind: Kind) {
     app.filter("bit7", "100000 of 1000000 lines");
     // Helpers have labelled many of them.
     app.filter(
-        "member:bit3 access:write line:>500000",
+        "member:bit3 access:write line:500001-",
         "50000 of 1000000 lines",
     );
     app.filter("path:f500.c", "1000 of 1000000 lines");

@@ -58,6 +58,7 @@ fn each_question_about_the_tree_has_its_answer() {
     let outline = host
         .ask(OutlineOf {
             path: path(),
+            filter: String::new(),
             limit: 1,
         })
         .unwrap();
@@ -86,6 +87,7 @@ fn each_question_about_the_tree_has_its_answer() {
     assert_eq!((source.total, source.first, source.lines.len()), (5, 2, 2));
     let missing = host.ask(OutlineOf {
         path: "x.c".to_owned(),
+        filter: String::new(),
         limit,
     });
     assert_eq!(missing, Err("The open tree has no file x.c.".to_owned()));

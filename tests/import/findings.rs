@@ -106,6 +106,10 @@ fn a_logs_prefixes_change_nothing() {
         &[expected[0], expected[1], "c.c:1:1 error last"],
     );
     check_rows(
+        "a.c:41:\u{a0}WARNING:\u{a0}a\u{a0}split\u{a0}string\nb.c:7: CHECK: blank\n",
+        &["a.c:41 warning a split string", "b.c:7 note blank"],
+    );
+    check_rows(
         "[ERROR] /p/A.java:[9,6] lost\n",
         &["/p/A.java:9:6 error lost"],
     );

@@ -12,8 +12,8 @@ fn check(path: &str, describe: fn(&str, Declaration) -> String, cases: &[(&str, 
     check_all(cases, |text| {
         let (_, facts) = analyse_with_facts(&[(path, text)]);
         let spans = words(text, "x");
-        let described: Vec<_> = facts
-            .declarations_at(text, &spans)
+        let described: Vec<_> = (spans.iter())
+            .filter_map(|span| facts.declaration_at(text, span.start))
             .map(|it| describe(text, it))
             .collect();
         described.join(", ")

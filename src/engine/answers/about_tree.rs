@@ -53,10 +53,14 @@ pub fn folders(parts: &mut Parts, FoldersOf { open }: FoldersOf) -> Result<Vec<F
 
 pub fn outline(
     parts: &mut Parts,
-    OutlineOf { path, limit }: OutlineOf,
+    OutlineOf {
+        path,
+        filter,
+        limit,
+    }: OutlineOf,
 ) -> Result<Portion<OutlineEntry>> {
     let (tree, file) = tree_and_file(parts, &path)?;
-    let outline = tree.outline(file, "", limit as usize);
+    let outline = tree.outline(file, &filter, limit as usize);
     Ok(Portion {
         entries: outline.entries,
         total: outline.total as u32,

@@ -183,17 +183,6 @@ impl Facts {
             .map(|(start, packed)| packed.unpack(text, start))
     }
 
-    /// The declarations of one name, given its occurrences in order.
-    pub fn declarations_at<'a>(
-        &'a self,
-        text: &'a str,
-        spans: &'a [Range<usize>],
-    ) -> impl Iterator<Item = Declaration> + 'a {
-        spans
-            .iter()
-            .filter_map(|span| self.declaration_at(text, span.start))
-    }
-
     /// Each declaration, with the start of its name.
     fn packed(&self, from: Waypoint) -> impl Iterator<Item = (usize, Packed)> {
         let mut rest = self

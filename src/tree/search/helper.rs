@@ -3,16 +3,14 @@
 use super::batch::RowBatch;
 use super::driver::Search;
 use super::file::find_spans;
-use crate::syntax::{Declarations, Globals};
+use crate::syntax::Globals;
 use crate::tree::analysis::{AnalysisCache, SourceFile};
 use crate::tree::effort::Effort;
-use crate::tree::{Catalog, FileId};
+use crate::tree::{Catalog, FileId, Tree};
 
 pub struct SearchHelper {
     search: Search,
-    catalog: Catalog,
-    globals: Globals,
-    declarations: Declarations,
+    tree: Tree,
     cache: AnalysisCache,
 }
 
@@ -26,9 +24,7 @@ impl SearchHelper {
         globals.build_tables();
         Some(Self {
             search,
-            catalog,
-            globals,
-            declarations: Declarations::default(),
+            tree: Tree::without_texts(catalog, globals).ok()?,
             cache: AnalysisCache::keeping_nothing(),
         })
     }
@@ -37,15 +33,16 @@ impl SearchHelper {
     pub(crate) fn search(&mut self, assignment: &[u8]) -> Option<impl serde::Serialize + use<>> {
         let texts: Vec<(u32, &str)> = postcard::from_bytes(assignment).ok()?;
         let (mut batches, effort) = (Vec::<RowBatch>::new(), &mut Effort::unlimited());
+        let (catalog, (globals, declarations)) = (self.tree.catalog(), self.tree.types());
         for (number, text) in texts {
             let id = FileId(number);
             let file = SourceFile {
                 id,
-                path: self.catalog.path(id),
-                language: self.catalog.language(id),
+                path: catalog.path(id),
+                language: catalog.language(id),
                 text,
-                globals: &self.globals,
-                declarations: &self.declarations,
+                globals,
+                declarations,
                 gloss: None,
             };
             if let Some(found) = find_spans(&self.search.scan.plan, file, &mut self.cache, effort) {

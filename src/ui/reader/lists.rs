@@ -2,13 +2,15 @@
 
 use std::rc::Rc;
 
+use wasm_bindgen_futures::spawn_local;
+use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use crate::page::{Inquiry, Navigation, Shift};
 use crate::protocol::{CalleesAt, CallersOf, DefinitionsAt, Location, OutlineOf, Portion};
 use crate::syntax::Tag;
 use crate::tree::{OutlineEntry, Reference, Site, Use};
-use crate::ui::commands::{use_commands, use_list};
+use crate::ui::commands::{Commands, use_commands, use_list};
 use crate::ui::widgets::more_button;
 use crate::ui::{browser, keyboard};
 use crate::view_state::Change;
@@ -61,22 +63,69 @@ pub struct OutlineProps {
 
 #[component]
 pub fn Outline(OutlineProps { path, here }: &OutlineProps) -> Html {
-    let asked = path.clone();
-    let (answer, more) = use_list(
-        Box::new(move |limit| OutlineOf {
-            path: asked.clone(),
+    let (commands, typed) = (use_commands(), use_state(String::new));
+    let question = {
+        let path = path.clone();
+        move |filter, limit| OutlineOf {
+            path: path.clone(),
+            filter,
             limit,
-        }),
-        300,
-    );
-    list(answer.as_deref(), more, |entry: &OutlineEntry| {
+        }
+    };
+    let (ask, filter) = (question.clone(), (*typed).clone());
+    let (answer, more) = use_list(Box::new(move |limit| ask(filter.clone(), limit)), 300);
+    let value_of = |event: &Event| event.target_unchecked_into::<HtmlInputElement>().value();
+    let setter = typed.setter();
+    let oninput = move |event: InputEvent| setter.set(value_of(&event));
+    let onkeydown = move |event: KeyboardEvent| {
+        if keyboard::is_key(&event, "Enter") {
+            // The list that is drawn may be of an earlier letter.
+            spawn_local(go_to_definition(
+                question(value_of(&event), 1000),
+                commands.clone(),
+            ));
+        } else if keyboard::is_key(&event, "Escape") {
+            event.prevent_default();
+            browser::focus(browser::SOURCE);
+            commands.emit(Shift::Inquire(Inquiry::Nothing));
+        }
+    };
+    let entry = |entry: &OutlineEntry| {
         let is_here = match here {
             Here::Function(name) => entry.name == *name && entry.tag != Tag::Prototype,
             Here::Line(_, line) => entry.line == *line,
         };
         let (name, detail) = (entry.name.clone(), entry.tag.word().unwrap_or_default());
         html! { <Entry {name} {detail} at={Location::of_line(path, entry.line)} {is_here} /> }
-    })
+    };
+    html! {
+        <>
+            <input
+                id={browser::OUTLINE} type="search" aria-label="Name in this file" placeholder="Part of a name"
+                spellcheck="false" autocomplete="off" value={(*typed).clone()} {oninput} {onkeydown}
+            />
+            if let Some(Ok(Portion { total: 0, .. })) = answer.as_deref() {
+                <p class="hint">{ "None in this file." }</p>
+            } else {
+                { list(answer.as_deref(), more, entry) }
+            }
+        </>
+    }
+}
+
+/// To the definition of exactly the typed name if there is one, and else to the first that fits.
+async fn go_to_definition(question: OutlineOf, commands: Commands) {
+    let Ok(Portion { entries, .. }) = commands.bridge.ask(question.clone()).await else {
+        return;
+    };
+    let rank = |it: &&OutlineEntry| (it.name != question.filter, it.tag == Tag::Prototype);
+    if let Some(entry) = entries.iter().min_by_key(rank) {
+        commands.emit(Change::Source(Some(Location::of_line(
+            &question.path,
+            entry.line,
+        ))));
+        browser::focus(browser::SOURCE);
+    }
 }
 
 #[derive(PartialEq, Properties)]

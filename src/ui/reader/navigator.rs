@@ -34,7 +34,7 @@ pub fn navigator(
         Inquiry::Nothing => return Html::default(),
         Inquiry::Outline => (
             "Outline".to_owned(),
-            html! { <Outline path={at.path.clone()} {here} /> },
+            html! { <Outline key={&*at.path} path={at.path.clone()} {here} /> },
         ),
         Inquiry::Callers(name, in_file) => {
             let (commands, callee) = (commands.clone(), name.clone());
@@ -91,11 +91,13 @@ pub fn switch(
         }
     };
     let has_outline = *inquiry == Inquiry::Outline;
-    let outline = commands.with(Shift::Inquire(if has_outline {
-        Inquiry::Nothing
-    } else {
-        Inquiry::Outline
-    }));
+    let outline = commands.on(move || {
+        if has_outline {
+            return Shift::Inquire(Inquiry::Nothing);
+        }
+        browser::focus_soon(browser::OUTLINE);
+        Shift::Inquire(Inquiry::Outline)
+    });
     let onkeydown = |event: KeyboardEvent| {
         if event.key() == "ArrowDown" {
             event.prevent_default();

@@ -84,51 +84,41 @@ pub fn extend_without_selecting(event: MouseEvent) {
     }
 }
 
-/// A click on a name follows it. Anywhere else it moves the cursor, and with Shift it ends a range of lines.
-pub fn on_click(
-    cursor: &Cursor,
-    file: &Rc<SourceLines>,
-    offer: &Callback<Choices>,
-    commands: &Commands,
-) -> Callback<MouseEvent> {
-    let (cursor, file, offer, commands) = (
-        cursor.clone(),
-        file.clone(),
-        offer.clone(),
-        commands.clone(),
-    );
-    Callback::from(move |event: MouseEvent| {
-        let Some(line) = line_under(&event).filter(|_| !browser::has_text_selection()) else {
-            return;
-        };
-        let name = name_under(&event, &file).filter(|_| !event.shift_key());
-        let column = name.as_ref().map_or(0, |name| name.at.column);
-        cursor.change(&|reading| reading.go(line, column, event.shift_key()));
-        if let Some(name) = name.filter(|_| !file.is_prose) {
-            lookups::follow(&commands, &name, offer.clone());
-        }
-    })
+/// What a click of either button needs.
+#[derive(Clone)]
+pub struct Clicks {
+    pub cursor: Cursor,
+    pub file: Rc<SourceLines>,
+    pub offer: Callback<Choices>,
+    pub commands: Commands,
 }
 
-pub fn on_context_menu(
-    cursor: &Cursor,
-    file: &Rc<SourceLines>,
-    offer: &Callback<Choices>,
-    commands: &Commands,
-) -> Callback<MouseEvent> {
-    let (cursor, file, offer, commands) = (
-        cursor.clone(),
-        file.clone(),
-        offer.clone(),
-        commands.clone(),
-    );
-    Callback::from(move |event: MouseEvent| {
-        let name = name_under(&event, &file)
-            .filter(|it| it.link == Link::Name && !browser::has_text_selection());
-        if let Some(name) = name {
-            event.prevent_default();
-            cursor.go(name.at.line, name.at.column);
-            offer.emit((name.clone(), lookups::menu(&commands, &name)));
-        }
-    })
+impl Clicks {
+    /// A click on a name follows it. Anywhere else it moves the cursor, and with Shift it ends a range of lines.
+    pub fn left(self) -> Callback<MouseEvent> {
+        Callback::from(move |event: MouseEvent| {
+            let Some(line) = line_under(&event).filter(|_| !browser::has_text_selection()) else {
+                return;
+            };
+            let name = name_under(&event, &self.file).filter(|_| !event.shift_key());
+            let column = name.as_ref().map_or(0, |name| name.at.column);
+            (self.cursor).change(&|reading| reading.go(line, column, event.shift_key()));
+            if let Some(name) = name.filter(|_| !self.file.is_prose) {
+                lookups::follow(&self.commands, &name, self.offer.clone());
+            }
+        })
+    }
+
+    /// Offers a name's menu.
+    pub fn right(self) -> Callback<MouseEvent> {
+        Callback::from(move |event: MouseEvent| {
+            let name = name_under(&event, &self.file)
+                .filter(|it| it.link == Link::Name && !browser::has_text_selection());
+            if let Some(name) = name {
+                event.prevent_default();
+                self.cursor.go(name.at.line, name.at.column);
+                (self.offer).emit((name.clone(), lookups::menu(&self.commands, &name)));
+            }
+        })
+    }
 }

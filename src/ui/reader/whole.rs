@@ -13,7 +13,7 @@ use super::line::{Overlay, reveal_caret};
 use super::line_bar::line_bar;
 use super::lookups::{Choices, Name};
 use super::navigator::{navigator, switch};
-use super::pointer::{extend_without_selecting, on_click, on_context_menu, place_by, use_pointing};
+use super::pointer::{Clicks, extend_without_selecting, place_by, use_pointing};
 use super::text::{Text, surroundings, text, use_lines};
 use crate::page::{Action, Navigation};
 use crate::protocol::{
@@ -173,7 +173,12 @@ pub fn Reader(ReaderProps { shown }: &ReaderProps) -> Html {
     });
     let point = attend.reform(|pointed| (pointed, false));
     let onmousemove = use_pointing(file.clone(), pointed.clone(), point.clone());
-    let onclick = on_click(&cursor, &file, &offer, &commands);
+    let clicks = Clicks {
+        cursor: cursor.clone(),
+        file: file.clone(),
+        offer: offer.clone(),
+        commands: commands.clone(),
+    };
     let body = match lines {
         Err(problem) => html! { <p class="remark">{ problem }</p> },
         Ok(_) => {
@@ -231,8 +236,8 @@ pub fn Reader(ReaderProps { shown }: &ReaderProps) -> Html {
             <div class="reader-body">
                 <div
                     class={classes!("source", file.is_prose.then_some("prose"))}
-                    oncontextmenu={on_context_menu(&cursor, &file, &offer, &commands)}
-                    onmousedown={extend_without_selecting} {onclick} onmouseleave={onmousemove.clone()} {onmousemove}
+                    onclick={clicks.clone().left()} oncontextmenu={clicks.right()}
+                    onmousedown={extend_without_selecting} onmouseleave={onmousemove.clone()} {onmousemove}
                 >
                     { body }
                     <>{ for carded.map(|name| card(name, &cursor)) }</>

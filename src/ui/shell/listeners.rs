@@ -131,7 +131,7 @@ fn shortcut(event: &KeyboardEvent, commands: &Commands) -> bool {
         "j" | "k" => return browser::focus_main(),
         "e" => return browser::click("row-link"),
         "c" => return browser::click("show-callers") && browser::focus("show-callers"),
-        "O" => return browser::click("show-outline") && browser::focus("show-outline"),
+        "O" => return browser::focus(browser::OUTLINE) || browser::click("show-outline"),
         ":" => return browser::click(browser::GO_TO_LINE),
         "F" => Action::Files(None),
         "R" => Action::Reread,
