@@ -2,7 +2,7 @@
 
 #[cfg(target_arch = "wasm32")]
 #[global_allocator]
-static ALLOCATOR: refsift::worker::Striding = refsift::worker::Striding;
+static ALLOCATOR: refsift::worker::Counting = refsift::worker::Counting;
 
 fn main() {
     #[cfg(target_arch = "wasm32")]

@@ -14,5 +14,5 @@ mod listener;
 mod pieces;
 mod store;
 
-pub use heap::Striding;
+pub use heap::Counting;
 pub use listener::run;
