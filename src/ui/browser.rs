@@ -43,7 +43,9 @@ pub fn focus(id: &str) -> bool {
 
 /// Focuses the results or, where the source stands alone, that.
 pub fn focus_main() -> bool {
-    focus(RESULTS) || focus(SOURCE)
+    // Chromium leaves the focus in the results for a moment after they are hidden.
+    let has_results = element(RESULTS).is_some_and(|results| results.client_width() > 0);
+    (has_results && focus(RESULTS)) || focus(SOURCE)
 }
 
 /// Likewise, unless the focus is on something that can still be seen.

@@ -9,7 +9,7 @@ use crate::source::{start_on_ferry, wait_to_read};
 use crate::support::{App, Kind};
 
 in_both_browsers!(
-    a_dropped_tree_is_shown_and_takes_the_keys,
+    an_archive_is_shown_and_takes_the_keys,
     a_function_is_found_in_the_outline,
     folders_are_browsed_by_mouse,
     folders_are_browsed_by_keyboard,
@@ -42,10 +42,10 @@ pub fn wait_for_place(app: &App, path: &str, line: &str) {
     app.wait_for_all(".source .cursor .gutter .number", &[line]);
 }
 
-fn a_dropped_tree_is_shown_and_takes_the_keys(kind: Kind) {
+fn an_archive_is_shown_and_takes_the_keys(kind: Kind) {
     let app = App::start(kind);
-    let code = app.file("lx/a.c", "int first;\nint second;\n");
-    app.drop_files(&[code.parent().unwrap()]);
+    let archive = crate::trees::tar(&[("a.c", b"int first;\nint second;\n")]);
+    app.upload("Open files", &[&app.file("lx.tar", archive)]);
     app.wait_for_focus("Source");
     app.wait_for_text("int second;");
     app.press("j");
@@ -55,14 +55,14 @@ fn a_dropped_tree_is_shown_and_takes_the_keys(kind: Kind) {
 fn a_function_is_found_in_the_outline(kind: Kind) {
     let app = start_on_ferry(kind);
     read(&app, "core/ring.c:1");
-    app.type_text("O");
+    app.press("Shift+O");
     app.wait_for_focus("Name in this file");
     app.type_text("PUSH");
     app.wait_for_all(".navigator .target code", &["ring_push"]);
     app.press("Enter");
     wait_for_place(&app, "core/ring.c", "8");
     app.wait_for_focus("Source");
-    app.type_text("O");
+    app.press("Shift+O");
     app.wait_for_focus("Name in this file");
     app.press("Escape");
     app.wait_for_all(".navigator", &[]);

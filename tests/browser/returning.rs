@@ -101,7 +101,8 @@ fn changed_files_are_read_again(kind: Kind) {
     fs::remove_file(gone).unwrap();
     app.file("lx/d.c", "\n\n\nint gate;\n");
     app.refresh_dropped(&[code.parent().unwrap()]);
-    app.named("Lines").type_text("R");
+    app.named("Lines").type_text("");
+    app.press("Shift+R");
     app.wait_for_lines("5 3 4");
 }
 

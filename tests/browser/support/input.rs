@@ -204,8 +204,16 @@ impl Element<'_> {
 
     pub fn drag_by(&self, pixels: i64) {
         self.hover();
-        let travel = json!({ "type": "pointerMove", "origin": "pointer", "x": pixels, "y": 0 });
-        self.use_mouse(json!([{ "type": "pointerDown", "button": 0 }, travel, { "type": "pointerUp", "button": 0 }]));
+        let by = |x: i64| json!({ "type": "pointerMove", "origin": "pointer", "x": x, "y": 0 });
+        let button = |change: &str| json!({ "type": change, "button": 0 });
+        // The middle of a thin rule may be rounded to the pixel before it.
+        self.use_mouse(json!([
+            by(1),
+            button("pointerDown"),
+            by(1),
+            by(pixels),
+            button("pointerUp")
+        ]));
     }
 
     fn use_mouse(&self, actions: Value) {
