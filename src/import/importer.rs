@@ -12,7 +12,7 @@ use super::language;
 use super::notices::Notice;
 use super::opengrok::HtmlPage;
 use super::sarif::SarifLog;
-use super::scan::excerpt;
+use super::scan::abridged;
 use super::sink::{Observations, Sink};
 use super::splitter::Splitter;
 use crate::model::{Basis, Listing, MAX_ROWS, MAX_TEXT_BYTES, OverLimit, Rows, check_limits};
@@ -157,7 +157,7 @@ impl Importer {
             if head.contains('\0') {
                 return Err(ImportError::Binary);
             }
-            first_line = lines.first().map(|line| (line.number, excerpt(line.text)));
+            first_line = lines.first().map(|line| (line.number, abridged(line.text)));
             if is_whole {
                 break;
             }
@@ -194,7 +194,7 @@ impl Importer {
         if listing.rows.is_empty() && !self.observations.is_format_certain {
             let first = listing.provenance.skipped.first();
             let (number, text) = first.map_or((1, ""), |line| (line.number, &line.text));
-            let text = excerpt(text);
+            let text = abridged(text);
             return Err(ImportError::Unrecognised { number, text });
         }
         let notices = &mut self.observations.notices;

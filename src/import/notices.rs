@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::scan::excerpt;
+use super::scan::abridged;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Notice {
@@ -34,7 +34,7 @@ impl Notices {
     pub fn add(&mut self, notice: Notice, about: &str) {
         self.0
             .entry(notice)
-            .or_insert_with(|| (0, excerpt(about)))
+            .or_insert_with(|| (0, abridged(about)))
             .0 += 1;
     }
 

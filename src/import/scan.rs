@@ -119,7 +119,7 @@ pub fn is_code(text: &str) -> bool {
 }
 
 /// The start of `text`, short enough for a message.
-pub fn excerpt(text: &str) -> String {
+pub fn abridged(text: &str) -> String {
     const LETTERS: usize = 80;
     let shown = |letter: char| if letter.is_control() { ' ' } else { letter };
     let mut start: String = text.chars().take(LETTERS).map(shown).collect();

@@ -1,7 +1,7 @@
 //! Takes a stretch to a helper, and its hits back.
 
 use super::reader::Reader;
-use super::stretch::Excerpt;
+use super::stretch::Transcript;
 use crate::crew::{Craft, Crew, Ticket};
 use crate::model::{Hits, Subject};
 
@@ -10,9 +10,9 @@ const MOST_BYTES: usize = 4 << 20;
 
 // These two stay out of line, so that a starter can leave them out.
 #[inline(never)]
-pub(super) fn give(crew: &mut Crew, subject: &Subject, excerpt: &Excerpt) -> Option<Ticket> {
-    (excerpt.text.len() <= MOST_BYTES).then_some(())?;
-    crew.assign(Craft::Labelling, None, &(subject, excerpt))
+pub(super) fn give(crew: &mut Crew, subject: &Subject, transcript: &Transcript) -> Option<Ticket> {
+    (transcript.text.len() <= MOST_BYTES).then_some(())?;
+    crew.assign(Craft::Labelling, None, &(subject, transcript))
 }
 
 /// Says whether there was an answer to add.
@@ -26,11 +26,11 @@ pub struct LabellingHelper(Reader);
 
 impl LabellingHelper {
     pub fn label(&mut self, assignment: &[u8]) -> Option<Hits> {
-        let (subject, excerpt): (Subject, Excerpt) = postcard::from_bytes(assignment).ok()?;
-        let (mut hits, rows) = (Hits::default(), excerpt.kinds.len());
+        let (subject, transcript): (Subject, Transcript) = postcard::from_bytes(assignment).ok()?;
+        let (mut hits, rows) = (Hits::default(), transcript.kinds.len());
         hits.reserve(rows, rows + rows / 2);
         self.0.adopt(subject);
-        self.0.label(&excerpt, &mut hits);
+        self.0.label(&transcript, &mut hits);
         Some(hits)
     }
 }

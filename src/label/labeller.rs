@@ -50,7 +50,7 @@ impl Labeller {
             let first = (self.ahead.last()).map_or(listing.hits.labelled_rows(), Stretch::end);
             match Stretch::starting_at(listing, first, is_complete) {
                 Some(stretch) => self.ahead.push(stretch, |stretch| {
-                    handover::give(crew, self.reader.subject(), &stretch.excerpt(listing))
+                    handover::give(crew, self.reader.subject(), &stretch.transcript(listing))
                 }),
                 None if is_complete => break,
                 None => return true,
@@ -84,7 +84,7 @@ impl Labeller {
             && !ticket.is_some_and(|ticket| handover::take_back(&ticket, &mut listing.hits))
         {
             let mut hits = std::mem::take(&mut listing.hits);
-            self.reader.label(&stretch.excerpt(listing), &mut hits);
+            self.reader.label(&stretch.transcript(listing), &mut hits);
             listing.hits = hits;
         }
     }

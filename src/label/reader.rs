@@ -1,8 +1,8 @@
-//! Finds and labels one subject's hits in an excerpt of a listing.
+//! Finds and labels one subject's hits in the transcript of a stretch.
 
 use std::ops::Range;
 
-use super::stretch::{Excerpt, RowKind};
+use super::stretch::{RowKind, Transcript};
 use crate::compact_sort::CompactSort;
 use crate::model::{Alphabet, Basis, Finder, Hit, Hits, Label, NameSet, Pattern, Subject};
 use crate::syntax::{Fragments, Language, colour};
@@ -17,14 +17,14 @@ pub(super) struct Reader {
     /// The run's source lines, each once.
     text: String,
     spans: Vec<Range<usize>>,
-    /// For each span, its row in the excerpt and where that row's line starts in `text`.
+    /// For each span, its row in the transcript and where that row's line starts in `text`.
     span_rows: Vec<(u32, usize)>,
 }
 
 /// One source line, which may be listed once for each hit.
 struct Line<'a> {
     text: &'a str,
-    /// Its rows in the excerpt, and the first of them.
+    /// Its rows in the transcript, and the first of them.
     rows: Range<u32>,
     kind: RowKind,
     marks: &'a [(u32, Range<u32>)],
@@ -61,11 +61,11 @@ impl Reader {
         &self.subject
     }
 
-    /// Adds the excerpt's rows to `hits`.
-    pub fn label(&mut self, excerpt: &Excerpt, hits: &mut Hits) {
+    /// Adds the transcript's rows to `hits`.
+    pub fn label(&mut self, transcript: &Transcript, hits: &mut Hits) {
         let first_row = hits.labelled_rows();
-        let (mut text, mut marks, mut row) = (excerpt.text, &excerpt.marks[..], 0);
-        for run in excerpt.kinds.chunk_by(|_, next| next.starts.is_none()) {
+        let (mut text, mut marks, mut row) = (transcript.text, &transcript.marks[..], 0);
+        for run in transcript.kinds.chunk_by(|_, next| next.starts.is_none()) {
             let language = run[0].starts.unwrap_or(Language::Text);
             self.text.clear();
             self.spans.clear();
@@ -84,14 +84,14 @@ impl Reader {
                 text = &text[repeats.iter().map(|it| it.bytes as usize).sum()..];
                 marks = &marks[mark_count..];
             }
-            self.label_run(excerpt, language, first_row, hits);
+            self.label_run(transcript, language, first_row, hits);
         }
-        end_rows_before(hits, first_row + excerpt.kinds.len());
+        end_rows_before(hits, first_row + transcript.kinds.len());
     }
 
     fn label_run(
         &mut self,
-        excerpt: &Excerpt,
+        transcript: &Transcript,
         language: Language,
         first_row: usize,
         hits: &mut Hits,
@@ -101,7 +101,7 @@ impl Reader {
             let ((row, line_start), span) = (self.span_rows[index], &self.spans[index]);
             end_rows_before(hits, first_row + row as usize);
             let span = span.start - line_start..span.end - line_start;
-            let label = match given_label(excerpt, row, span.start) {
+            let label = match given_label(transcript, row, span.start) {
                 // Older exports name the callee, but not whether it is a writer.
                 Some(given) if given.writer.is_none() && given.callee == label.writer => Label {
                     writer: label.writer,
@@ -183,10 +183,10 @@ fn end_rows_before(hits: &mut Hits, row: usize) {
 }
 
 #[inline]
-fn given_label<'a>(excerpt: &'a Excerpt, row: u32, start: usize) -> Option<&'a Label<'a>> {
-    let marks = &excerpt.marks[..excerpt.given.len()];
+fn given_label<'a>(transcript: &'a Transcript, row: u32, start: usize) -> Option<&'a Label<'a>> {
+    let marks = &transcript.marks[..transcript.given.len()];
     let found = marks.binary_search_by_key(&(row, start as u32), |(row, span)| (*row, span.start));
-    Some(&excerpt.given[found.ok()?]).filter(|label| label.place.is_some())
+    Some(&transcript.given[found.ok()?]).filter(|label| label.place.is_some())
 }
 
 /// The names in a line's code, which leaves out keywords, comments and strings. Prose has none.

@@ -31,7 +31,7 @@ pub(super) struct Stretch {
 
 /// All that the labels of a stretch depend on, but for the subject.
 #[derive(Serialize, Deserialize)]
-pub(super) struct Excerpt<'a> {
+pub(super) struct Transcript<'a> {
     pub text: &'a str,
     pub kinds: Vec<RowKind>,
     /// What the listing's tool highlighted, each with its row's place in the stretch.
@@ -81,7 +81,7 @@ impl Stretch {
         self.first + self.kinds.len()
     }
 
-    pub fn excerpt<'a>(&self, listing: &'a Listing) -> Excerpt<'a> {
+    pub fn transcript<'a>(&self, listing: &'a Listing) -> Transcript<'a> {
         let (first, last) = (RowId(self.first as u32), RowId(self.end() as u32 - 1));
         let (rows, marked) = (&listing.rows, &listing.provenance.marked);
         let marks = marked.partition_point(|(row, _)| *row < first)
@@ -92,7 +92,7 @@ impl Stretch {
         };
         let given = |index| listing.given.get(HitId(index as u32)).label;
         let mark = |(row, span): &(RowId, Range<u32>)| (row.0 - first.0, span.clone());
-        Excerpt {
+        Transcript {
             text: &rows.all_text()[rows.span(first).start..=rows.span(last).end],
             kinds: self.kinds.clone(),
             given: (marks.start..marks.end.min(given_count))

@@ -1,12 +1,12 @@
 //! Puts an error of the JSON parser into words.
 
 use crate::import::error::ImportError;
-use crate::import::scan::excerpt;
+use crate::import::scan::abridged;
 
 /// The parser's own words, less the place.
 pub fn reason_of(error: &serde_json::Error) -> String {
     let message = error.to_string();
-    excerpt(
+    abridged(
         message
             .rsplit_once(" at line ")
             .map_or(&*message, |(reason, _)| reason),

@@ -13,7 +13,7 @@ use crate::import::error::ImportError;
 use crate::import::feed::Step;
 use crate::import::line::Line;
 use crate::import::notices::Notice;
-use crate::import::scan::excerpt;
+use crate::import::scan::abridged;
 use crate::import::sink::Sink;
 use crate::model::{MAX_ROWS, MAX_TEXT_BYTES};
 
@@ -184,7 +184,7 @@ impl SarifLog {
                 if !version.starts_with("2.1") {
                     return Err(self.stream.problem(&format!(
                         "it is version {}, and only 2.1.0 is read",
-                        excerpt(&version)
+                        abridged(&version)
                     )));
                 }
             }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::excerpt;
+use super::quotation;
 use crate::syntax::{Member, Storage, Tag, Target, is_compiled};
 use crate::tree::analysis::{Analysis, SourceFile};
 use crate::tree::navigate::{declared_on, name_at};
@@ -69,8 +69,9 @@ pub fn describe(tree: &mut Tree, file: FileId, line: u32, column: usize) -> Opti
                 .and_then(|it| Some(file.text[it.owner.clone()?].to_owned()));
             description.owner = description.owner.take().or(owner);
             description.tag = analysis.outline.tag_at(file.text, span.clone()).or(tag);
-            description.declaration = Some(excerpt::declaration(file.text, analysis, span.clone()));
-            description.comment = excerpt::comment(file.text, analysis, span);
+            description.declaration =
+                Some(quotation::declaration(file.text, analysis, span.clone()));
+            description.comment = quotation::comment(file.text, analysis, span);
             Some(())
         });
     }

@@ -3,10 +3,10 @@
 //! The file's text must be at hand. Lines count from 1, and bytes of a line from 0.
 
 mod description;
-mod excerpt;
 mod find;
 mod includes;
 mod names;
+mod quotation;
 
 pub use description::{Description, describe};
 pub use find::{Find, Found};
