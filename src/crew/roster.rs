@@ -9,6 +9,8 @@ use serde::{Deserialize, Serialize};
 pub(super) const DEPTH: usize = 6;
 /// The most that the copies of one briefing may come to.
 const BRIEFING_BYTES: usize = 96 << 20;
+/// Sending a briefing takes about six times its size in memory, which the tab of a very large tree cannot spare.
+const LARGEST_BRIEFING: usize = 48 << 20;
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub enum Craft {
@@ -60,7 +62,10 @@ impl Briefing {
 
     /// How many helpers may have a copy.
     pub fn most_told(&self) -> usize {
-        BRIEFING_BYTES / (*self.0).max(1)
+        match *self.0 {
+            bytes @ ..=LARGEST_BRIEFING => BRIEFING_BYTES / bytes.max(1),
+            _ => 0,
+        }
     }
 }
 

@@ -239,7 +239,7 @@ fn find_file(page: &Page, path: &str, line: usize) -> Timing {
     (page.browser).wait_until(&format!("bench.text('.finder .pick').includes('{path}')"));
     let name = path.rsplit('/').next().unwrap();
     let is_shown = format!(
-        "bench.text('.source').includes('{name}') && bench.find('#source[aria-busy=false] [data-line=\"{line}\"]')"
+        "bench.text('.breadcrumb').includes('{name}') && bench.find('#source[aria-busy=false] [data-line=\"{line}\"]')"
     );
     let opened = page.click(".finder .pick", "", &is_shown);
     page.browser

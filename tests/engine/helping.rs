@@ -107,3 +107,9 @@ fn a_search_has_the_same_rows_with_any_helpers() {
     };
     check_every_crew(begin, 2 * SOURCES);
 }
+
+#[test]
+fn no_helper_is_sent_globals_as_large_as_those_of_linux() {
+    let most_told = |megabytes: usize| refsift::crew::Briefing::new(megabytes << 20).most_told();
+    assert_eq!([16, 40, 80].map(most_told), [6, 2, 0]);
+}
