@@ -1,7 +1,7 @@
 //! Measures the built site in real browsers, and the command line, beside the native peers.
 //!
-//! `./dev bench [SECTION]... [REPEATS]` prints the tables of docs/performance.md, which gives the
-//! method. A missed target is printed as such. Only a wrong answer fails the run.
+//! `./dev bench [SECTION]... [REPEATS]` prints a table for each section, by the method in
+//! docs/performance.md. A missed target is printed as such. Only a wrong answer fails the run.
 
 mod command;
 mod draw;
