@@ -12,6 +12,9 @@ use crate::compact_sort::CompactSort;
 pub const PIECES_FOLDER: &str = "pieces";
 /// Some hosts refuse a file of over 25 MiB, so a larger piece is stored in parts.
 pub(in crate::tree) const PART_BYTES: usize = 16 << 20;
+/// A block stays unpacked, since its files are read in turn. A very common name's rows are read once, and the
+/// listing that is made of them needs their memory.
+const LARGEST_KEPT_OPEN: usize = 4 << 20;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum PublishedError {
@@ -204,17 +207,12 @@ impl Pieces {
         self.clock += 1;
         let (packed, used) = self.held.get_mut(&piece)?;
         *used = self.clock;
-        if self
-            .last_opened
-            .as_ref()
-            .is_none_or(|(last, _)| *last != piece)
-        {
-            self.last_opened = unpack(packed).map(|plain| (piece, plain));
-        }
-        let parsed = self
-            .last_opened
-            .as_ref()
-            .and_then(|(_, plain)| parse(plain));
+        let kept = self.last_opened.take().filter(|(last, _)| *last == piece);
+        let plain = kept.map(|(_, plain)| plain).or_else(|| unpack(packed));
+        let parsed = plain.as_deref().and_then(parse);
+        self.last_opened = plain
+            .filter(|plain| plain.len() <= LARGEST_KEPT_OPEN)
+            .map(|plain| (piece, plain));
         self.has_met_damage |= parsed.is_none();
         parsed
     }
