@@ -157,12 +157,16 @@ impl App {
             Effect::SetAddressOnceAtRest(fragment) => self.address_bar.set_once_at_rest(fragment),
             Effect::LeaveAddress => self.address_bar.leave(),
             Effect::Focus(target) => {
-                browser::focus_soon(match target {
+                let id = match target {
                     Target::Results => browser::RESULTS,
                     Target::Search => browser::SEARCH,
                     Target::Note => browser::NOTE,
                     Target::Files => browser::FILES,
-                });
+                };
+                // Focusing a search box selects its text, so the next key would erase what is half typed.
+                if !browser::has_focus(id) {
+                    browser::focus_soon(id);
+                }
             }
             Effect::CloseDialog => browser::close_dialog(),
             Effect::PickFolder => intake::pick_folder(&commands),

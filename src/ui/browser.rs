@@ -35,10 +35,13 @@ pub fn focus(id: &str) -> bool {
     {
         input.select();
     }
-    element.focus().is_ok()
-        && document()
-            .active_element()
-            .is_some_and(|active| active.id() == id)
+    element.focus().is_ok() && has_focus(id)
+}
+
+pub fn has_focus(id: &str) -> bool {
+    document()
+        .active_element()
+        .is_some_and(|active| active.id() == id)
 }
 
 /// Focuses the results or, where the source stands alone, that.

@@ -15,6 +15,7 @@ in_both_browsers!(
     a_refused_paste_stays_in_its_dialog,
     a_links_problem_goes_with_the_link,
     the_source_scrolls_sideways_to_a_hit,
+    a_half_typed_search_outlasts_the_opening_of_a_tree,
 );
 
 /// Selects the definition of `ring_push`.
@@ -166,4 +167,14 @@ fn the_source_scrolls_sideways_to_a_hit(kind: Kind) {
             json!(is_scrolled),
         );
     }
+}
+
+fn a_half_typed_search_outlasts_the_opening_of_a_tree(kind: Kind) {
+    let app = App::start(kind);
+    app.named("Search source").fill("refs:la");
+    app.drop_files(&[&app.file("latch.c", "int other;\nint latch;\n")]);
+    app.wait_until("document.querySelector('.search .scope').textContent.includes('latch.c')");
+    app.type_text("tch");
+    app.press("Enter");
+    app.wait_for_lines("2");
 }
