@@ -1,6 +1,7 @@
 //! Nothing lost and nothing leaked: what the browser stores, and what happens when it cannot.
 
 use crate::audit::{GATE, open_gate, select_line, wait_until_saved, write_note};
+use crate::offline::wait_for_offline_copy;
 use crate::support::{App, Browser, EP, Kind, Options, Quirk, Server, dist};
 use serde_json::json;
 use std::fs;
@@ -250,6 +251,8 @@ fn marks_outlast_a_crash(kind: Kind) {
         ..Options::default()
     };
     let mut app = App::with(kind, options());
+    // Chromium logs an error of its own if the crash catches the service worker installing.
+    wait_for_offline_copy(&app);
     let doomed = app.new_tab("about:blank");
     let spare = app.switch_to(&doomed);
     app.press("j b t");
